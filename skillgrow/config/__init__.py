@@ -1,0 +1,1 @@
+"""The tables of skillgrow.toml, one module each."""

@@ -1,0 +1,26 @@
+"""Regular expressions that a user or a model wrote, run under a time limit."""
+
+from functools import lru_cache
+
+import regex
+
+from skillgrow import limits
+from skillgrow.errors import InputError
+
+
+@lru_cache(maxsize=4096)
+def compile_pattern(pattern: str) -> "regex.Pattern[str]":
+    try:
+        return regex.compile(pattern)
+    except (regex.error, RecursionError) as error:
+        raise InputError(f"/{pattern}/ is not a regular expression ({error}).", hint="Mend it.") from error
+
+
+def search(pattern: str, text: str) -> "regex.Match[str] | None":
+    try:
+        return compile_pattern(pattern).search(text, timeout=limits.REGEX_SECONDS)
+    except TimeoutError as error:
+        raise InputError(
+            f"/{pattern}/ ran for more than {limits.REGEX_SECONDS:g} s on one text.",
+            hint="Remove its nested repeats.",
+        ) from error

@@ -1,0 +1,155 @@
+"""The seams: five Protocols, and the Scenario that bundles them for one kind of skill.
+
+A `skill` argument is always the folder of one version, which must be treated as read-only.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
+
+from skillgrow.files.bundled import BUNDLED
+from skillgrow.records import (
+    Block,
+    Case,
+    CaseResult,
+    CaseSet,
+    Check,
+    Command,
+    Completed,
+    Diagnosis,
+    Failure,
+    Output,
+    Patch,
+    Rejection,
+    Task,
+)
+
+if TYPE_CHECKING:
+    from skillgrow.config.model import ModelConfig
+
+Concurrency = Literal["threads", "processes", "serial"]
+
+
+class Runner(Protocol):
+    """Executes a skill on a task.
+
+    An unreadable input raises InputError. A crash or timeout of the skill's own making is returned
+    as `Output.failure`. Any other exception is a broken harness: it is retried, then stops the run.
+    A runner must be picklable to run in processes or on a cluster.
+    """
+
+    @property
+    def deterministic(self) -> bool: ...
+
+    @property
+    def concurrency(self) -> Concurrency: ...
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes whenever the engine, the model or a setting could change an output."""
+
+    def __call__(self, skill: Path, task: Task) -> Output: ...
+
+
+class Scorer(Protocol):
+    """Grades an output. It is called from several threads, and never for an output that has a `failure`."""
+
+    @property
+    def fingerprint(self) -> str: ...
+
+    def __call__(self, case: Case, output: Output) -> Sequence[Check]: ...
+
+
+class Judge(Protocol):
+    """Groups train failures by cause."""
+
+    def __call__(self, skill: Path, failures: Sequence[Failure]) -> Sequence[Diagnosis]: ...
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a proposer may know beside the diagnoses. Nothing in it comes from the holdout."""
+
+    results: Sequence[CaseResult] = ()
+    """The latest result of every train case, passed or failed, on the skill being patched."""
+    rejected: Sequence[Rejection] = ()
+    notes: Sequence[str] = ()
+    """What reviewers chose to pass on."""
+    seed: int = 0
+    """Differs from call to call within a run."""
+    writable: Sequence[str] = ()
+    """The whitelist, as glob patterns."""
+    refusal: Callable[[Patch], str | None] = lambda patch: None
+    """Asks the guard why it would refuse a patch. Nothing is executed."""
+
+
+class Proposer(Protocol):
+    """Returns alternative patches, best first. The search tries each, and stacks those that help."""
+
+    def __call__(self, skill: Path, diagnoses: Sequence[Diagnosis], context: Context) -> Sequence[Patch]: ...
+
+
+class Sandbox(Protocol):
+    """Starts every subprocess. A sandbox that cannot start one raises HarnessError."""
+
+    @property
+    def isolates(self) -> bool:
+        """Whether it is a security boundary."""
+
+    def run(self, command: Command) -> Completed: ...
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What a project gives a scenario."""
+
+    cache: Path
+    """A folder of the scenario's own, which `gc` may empty. It may not exist yet."""
+    sandbox: Sandbox
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The skill's `options` table in skillgrow.toml."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark of the user's tables, where they have declared it."""
+    model: "ModelConfig | None" = None
+    """The judging model, where the user has configured one."""
+
+
+class Scenario(ABC):
+    """Everything that one kind of skill needs. Register a subclass under `skillgrow.scenarios`.
+
+    Only the runner is required. A part left as None is the generic one.
+    """
+
+    example: ClassVar[Path] = BUNDLED
+    """The folder whose `skills/<name>` and `replay_cases/<name>` `init --example <name>` copies."""
+    budget: ClassVar[int | None] = None
+    """The default budget in executions, where the general one does not suit."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @abstractmethod
+    def runner(self) -> Runner: ...
+
+    def scorer(self) -> Scorer | None:
+        """Grades against `Case.expected`. A case's own `checks` are graded beside it."""
+        return None
+
+    def judge(self) -> Judge | None:
+        return None
+
+    def proposer(self) -> Proposer | None:
+        return None
+
+    def load_cases(self, path: Path) -> CaseSet | None:
+        """Read a file or folder in the scenario's own form. None leaves it to the generic case reader."""
+        return None
+
+    def view(self, result: CaseResult) -> Sequence[Block]:
+        return ()
+
+    def summarise(self, results: Sequence[CaseResult]) -> Sequence[Block]:
+        """What to show under a whole replay, such as a scorecard."""
+        return ()

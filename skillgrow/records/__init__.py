@@ -1,0 +1,48 @@
+"""The data that flows through SkillGrow, as frozen pydantic models."""
+
+from skillgrow.records.base import Record
+from skillgrow.records.case import Case, CaseSet, Expectation, Split, Task, Unreadable
+from skillgrow.records.diagnosis import Diagnosis, Failure, Fault
+from skillgrow.records.patch import Add, Append, Create, Edit, Patch, Rejection, Remove, Replace, Set
+from skillgrow.records.process import Command, Completed
+from skillgrow.records.result import Box, CaseResult, Check, Evidence, Output
+from skillgrow.records.trajectory import Step, Trajectory
+from skillgrow.records.usage import Usage
+from skillgrow.records.view import Block, ImageBlock, Mark, TableBlock, TextBlock
+
+__all__ = [
+    "Add",
+    "Append",
+    "Block",
+    "Box",
+    "Case",
+    "CaseResult",
+    "CaseSet",
+    "Check",
+    "Command",
+    "Completed",
+    "Create",
+    "Diagnosis",
+    "Edit",
+    "Evidence",
+    "Expectation",
+    "Failure",
+    "Fault",
+    "ImageBlock",
+    "Mark",
+    "Output",
+    "Patch",
+    "Record",
+    "Rejection",
+    "Remove",
+    "Replace",
+    "Set",
+    "Split",
+    "Step",
+    "TableBlock",
+    "Task",
+    "TextBlock",
+    "Trajectory",
+    "Unreadable",
+    "Usage",
+]

@@ -1,0 +1,21 @@
+"""Tokens and money."""
+
+from skillgrow.records.base import Record
+
+
+class Usage(Record):
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float = 0
+    """In US dollars."""
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=self.cost + other.cost,
+        )

@@ -1,0 +1,1 @@
+"""The bundled scenarios. Each uses only what a stranger's scenario could."""
