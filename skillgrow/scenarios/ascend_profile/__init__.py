@@ -1,0 +1,1 @@
+"""Ascend profiles: find the bottleneck, its cause and what to do."""

@@ -1,0 +1,5 @@
+"""The `operator` commands that judge a candidate kernel."""
+
+import typer
+
+app = typer.Typer()
