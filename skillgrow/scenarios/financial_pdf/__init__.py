@@ -1,0 +1,1 @@
+"""Figures from English and Chinese financial reports, read by rules that the loop can improve."""

@@ -1,0 +1,77 @@
+"""The DocumentIR: a document as words in boxes. It holds nothing that depends on the rules."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from skillgrow.records import Box
+
+Source = Literal["text", "ocr", "markup", "image"]
+"""Where a page's words came from. An `image` page has none: it is a scan, and OCR is not installed."""
+
+
+class Word(NamedTuple):
+    """Text without a space in it. The box is in points from the top left corner of the upright page."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    text: str
+
+
+Line = list[Word]
+"""The words at one height, from left to right."""
+
+
+@dataclass(frozen=True)
+class Page:
+    """One page, turned so that its text is upright."""
+
+    number: int
+    """Counted from 1."""
+    width: float
+    height: float
+    words: list[Word]
+    source: Source = "text"
+    turn: int = 0
+    """The degrees by which the page, as a viewer shows it, was turned clockwise to make it upright."""
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return group_lines(self.words)
+
+    def shown(self, box: Box) -> Box:
+        """Where an upright box lies on the page as a viewer shows it."""
+        x0, y0, x1, y1 = box
+        width, height = self.width, self.height
+        if self.turn == 90:
+            return (y0, width - x1, y1, width - x0)
+        if self.turn == 180:
+            return (width - x1, height - y1, width - x0, height - y0)
+        if self.turn == 270:
+            return (height - y1, x0, height - y0, x1)
+        return box
+
+
+@dataclass(frozen=True)
+class DocumentIR:
+    name: str
+    """The file's name, for messages and evidence."""
+    sha256: str
+    pages: list[Page]
+
+
+def group_lines(words: list[Word]) -> list[Line]:
+    """Group words by height, from the top down."""
+    lines: list[Line] = []
+    limit = float("-inf")
+    for word in sorted(words, key=lambda word: word.y0 + word.y1):
+        middle = (word.y0 + word.y1) / 2
+        if middle > limit:
+            lines.append([])
+            limit = middle + 0.4 * (word.y1 - word.y0)
+        lines[-1].append(word)
+    for line in lines:
+        line.sort()
+    return lines
