@@ -10,7 +10,24 @@ from skillgrow.records import Record
 class SandboxConfig(Record):
     type: Literal["process", "bubblewrap", "docker"] = "process"
     timeout: float = Field(default=300, gt=0)
+    """Seconds for one command."""
+    memory_mb: int = Field(default=4096, ge=16)
+    """For a command and everything that it starts."""
+    processes: int = Field(default=1024, ge=8)
+    """Processes and threads at one time."""
+    output_mb: int = Field(default=64, gt=0)
+    """For standard output, and again for standard error."""
+    disk_mb: int = Field(default=2048, gt=0)
+    """For the files in the execution's folder."""
     env: tuple[str, ...] = ()
     """Names of the environment variables to pass in."""
+    network: bool = False
+    """Share the machine's network, loopback included. The `process` sandbox always does."""
+    readable: tuple[str, ...] = ()
+    """More files and folders to show read-only, such as a toolchain. Absolute, or starting with `~`."""
+    devices: tuple[str, ...] = ()
+    """Devices to pass in, such as `/dev/davinci0`."""
+    image: str = "python:3.13-slim"
+    """The image that `docker` runs. It is never pulled for you."""
     allow_unsandboxed: tuple[Literal["scripts", "shell"], ...] = ()
     """What may run without isolation: a candidate's changed `scripts`, or a model's `shell`."""

@@ -7,6 +7,8 @@ from pydantic import Field
 
 from skillgrow.records.base import Record
 
+Limit = Literal["time", "memory", "output", "processes", "disk"]
+
 
 class Command(Record):
     """Every path is absolute, and is the same inside the sandbox as outside."""
@@ -28,5 +30,5 @@ class Completed(Record):
     stdout: str
     stderr: str
     seconds: float
-    limit: Literal["time", "memory", "output"] | None = None
+    limit: Limit | None = None
     """The limit that ended the command, if one did."""

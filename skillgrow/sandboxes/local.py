@@ -1,0 +1,108 @@
+"""Run a process tree on this machine, within limits, and leave none of it behind."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+import psutil
+
+from skillgrow.config.sandbox import SandboxConfig
+from skillgrow.errors import HarnessError
+from skillgrow.limits import MB
+from skillgrow.records import Command, Completed
+from skillgrow.records.process import Limit
+from skillgrow.sandboxes.watch import Watch, disk_bytes, in_background
+
+_DRAIN_SECONDS = 5
+
+
+def run_local(config: SandboxConfig, command: Command, pass_fds: Sequence[int] = ()) -> Completed:
+    """Run `command` as it stands: its `env` is the whole environment."""
+    watch = Watch(config, command)
+    process = _start(command, pass_fds)
+    tree = _Tree(process.pid, config, command.workdir)
+    readers = [
+        in_background(_read, pipe, n, watch) for n, pipe in enumerate((process.stdout, process.stderr))
+    ]
+    in_background(_write, process.stdin, command.stdin)
+    in_background(lambda: (process.wait(), watch.exited()))
+    try:
+        watch.wait(tree.exceeded)
+    finally:
+        tree.kill(alive=process.returncode is None)
+        process.kill()
+        process.wait()
+    for reader in readers:
+        reader.join(_DRAIN_SECONDS)
+    return watch.completed(process.returncode)
+
+
+def _start(command: Command, pass_fds: Sequence[int]) -> "subprocess.Popen[bytes]":
+    try:
+        return subprocess.Popen(
+            command.argv,
+            cwd=command.workdir,
+            env=command.env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            pass_fds=pass_fds,
+            start_new_session=True,
+        )
+    except (OSError, ValueError) as error:
+        raise HarnessError(
+            f"cannot start {command.argv[0]}: {error}.", hint="Check that it is installed and on PATH."
+        ) from error
+
+
+def _read(pipe: IO[bytes], stream: int, watch: Watch) -> None:
+    with pipe:
+        while chunk := os.read(pipe.fileno(), 1 << 16):
+            watch.collect(stream, chunk)
+
+
+def _write(pipe: IO[bytes], text: str) -> None:
+    with suppress(OSError), pipe:  # A command need not read its input.
+        pipe.write(text.encode(errors="replace"))
+
+
+class _Tree:
+    """A process and its descendants. One that has been seen is remembered after its parent is gone."""
+
+    def __init__(self, pid: int, config: SandboxConfig, workdir: Path) -> None:
+        self._pid, self._config, self._workdir = pid, config, workdir
+        self._seen: set[psutil.Process] = set()
+
+    def exceeded(self) -> Limit | None:
+        self._refresh()
+        memory = threads = 0
+        for process in self._seen:
+            with suppress(psutil.Error):
+                memory += process.memory_info().rss
+                threads += process.num_threads()
+        if threads > self._config.processes:
+            return "processes"
+        if memory > self._config.memory_mb * MB:
+            return "memory"
+        return "disk" if disk_bytes([self._workdir]) > self._config.disk_mb * MB else None
+
+    def kill(self, *, alive: bool) -> None:
+        if alive:
+            self._refresh()
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(self._pid, signal.SIGKILL)
+        for process in self._seen:
+            with suppress(psutil.Error):
+                process.kill()
+
+    def _refresh(self) -> None:
+        self._seen = {process for process in self._seen if process.is_running()}
+        with suppress(psutil.Error):
+            root = psutil.Process(self._pid)
+            self._seen.update([root, *root.children(recursive=True)])
