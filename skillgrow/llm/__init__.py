@@ -1,0 +1,18 @@
+"""The one model client: chat, tools, structured output, retries and usage."""
+
+from skillgrow.llm.client import AskAgent, Memo, ModelClient
+from skillgrow.llm.messages import Message, Reply, ToolCall, ToolSpec
+from skillgrow.llm.quoting import as_text, clip, quoted
+
+__all__ = [
+    "AskAgent",
+    "Memo",
+    "Message",
+    "ModelClient",
+    "Reply",
+    "ToolCall",
+    "ToolSpec",
+    "as_text",
+    "clip",
+    "quoted",
+]
