@@ -5,6 +5,7 @@ A `skill` argument is always the folder of one version, which must be treated as
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Protocol
@@ -100,6 +101,9 @@ class Sandbox(Protocol):
 
     def run(self, command: Command) -> Completed: ...
 
+    def wrap(self, command: Command) -> AbstractContextManager[Command]:
+        """A command that the caller starts itself, for a long-lived server. Its `env` is complete."""
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -108,6 +112,8 @@ class Setup:
     cache: Path
     """A folder of the scenario's own, which `gc` may empty. It may not exist yet."""
     sandbox: Sandbox
+    skill: Path | None = None
+    """The live skill's folder, for what no patch may change, such as its `gates/`."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The skill's `options` table in skillgrow.toml."""
     decimal: Literal[".", ","] | None = None

@@ -4,11 +4,14 @@ import datetime
 import json
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skillgrow import limits
 from skillgrow.errors import InputError
 from skillgrow.files.text import read_text
+
+if TYPE_CHECKING:
+    from ruamel.yaml import YAML
 
 _TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
 
@@ -49,13 +52,11 @@ def _parse_toml(text: str, source: Path) -> Any:
 
 
 def parse_yaml(text: str, source: Path, first_line: int = 1) -> Any:
-    from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
     try:
-        loader = YAML(typ="safe", pure=True)
-        loader.max_depth = limits.NESTING * 2
-        return _plain(loader.load(text), source, spare_nodes=len(text) + limits.YAML_ALIAS_NODES)
+        data = yaml_loader(text, source).load(text)
+        return _plain(data, source, spare_nodes=len(text) + limits.YAML_ALIAS_NODES)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise InputError(
@@ -64,10 +65,32 @@ def parse_yaml(text: str, source: Path, first_line: int = 1) -> Any:
             place=f"line {mark.line + first_line}" if mark else "",
             hint="Mend that line; text that holds a colon needs quotes.",
         ) from error
-    except RecursionError as error:
-        raise InputError(_TOO_DEEP, file=source, hint="Flatten it.") from error
     except (ValueError, TypeError) as error:
         raise InputError(f"a value cannot be read ({error}).", file=source, hint="Quote it.") from error
+
+
+def yaml_loader(text: str, source: Path) -> "YAML":
+    """The C loader where it accepts the text, else the slow one, which knows all of YAML 1.2.
+
+    Depth is measured first, on a stream of events, because deep input would overflow the C stack.
+    """
+    from ruamel.yaml import YAML, events
+    from ruamel.yaml.error import YAMLError
+
+    def measured(pure: bool) -> YAML:
+        depth = 0
+        for event in YAML(typ="safe", pure=pure).parse(text):
+            depth += isinstance(event, events.CollectionStartEvent) - isinstance(
+                event, events.CollectionEndEvent
+            )
+            if depth > limits.NESTING:
+                raise InputError(_TOO_DEEP, file=source, hint="Flatten it.")
+        return YAML(typ="safe", pure=pure)
+
+    try:
+        return measured(pure=False)
+    except YAMLError:
+        return measured(pure=True)
 
 
 def _plain(data: Any, source: Path, spare_nodes: float = float("inf")) -> Any:

@@ -61,6 +61,8 @@ class Task(Record):
     files: tuple[Path, ...] = ()
     companions: tuple[Path, ...] = ()
     """Folders of other skills that the agent should have beside this one."""
+    discover: bool = False
+    """The agent must choose the skill by its description. Otherwise it is told to use it."""
 
 
 class Case(Record):
@@ -92,7 +94,13 @@ class Case(Record):
 
     @property
     def task(self) -> Task:
-        return Task(id=self.id, input=self.input, files=self.files, companions=self.companions)
+        return Task(
+            id=self.id,
+            input=self.input,
+            files=self.files,
+            companions=self.companions,
+            discover=self.should_trigger is not None,
+        )
 
 
 class Unreadable(Record):

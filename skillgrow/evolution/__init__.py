@@ -1,0 +1,1 @@
+"""The search, the gate, and the short loop that joins them."""

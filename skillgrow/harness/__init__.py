@@ -1,0 +1,1 @@
+"""Replay: executing a skill on cases, and scoring what it produced."""

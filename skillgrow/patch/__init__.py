@@ -1,0 +1,1 @@
+"""Applying, guarding and proposing patches."""
