@@ -1,0 +1,69 @@
+"""`skillgrow perf`: screen two pyperf results, then take one benchmark apart."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skillgrow.terminal import JsonFlag, print_json, print_table, say, warn
+
+app = typer.Typer(help="Compare CPython builds or platforms, and explain a gap.", no_args_is_help=True)
+
+_NOISE_HELP = "The gap, in percent, that still counts as noise."
+
+
+@app.command()
+def compare(
+    base: Annotated[Path, typer.Argument(help="A pyperf result, as .json or .json.gz.")],
+    head: Annotated[Path, typer.Argument(help="The result to compare with it.")],
+    noise_band: Annotated[float, typer.Option(min=0, help=_NOISE_HELP)] = 3,
+    json: JsonFlag = False,
+) -> None:
+    """List the benchmarks that are worth a deep dive, the widest gap first."""
+    from skillgrow.scenarios.perf_deepdive.screen import screen, screen_block
+
+    result = screen(base, head, noise_band)
+    if json:
+        print_json(result)
+        return
+    block = screen_block(result)
+    print_table(block.columns, block.rows)
+    worth = sum(row.deep_dive for row in result.benchmarks)
+    say(f"\nGeometric mean speedup (base / head): {result.geometric_mean:.4f}x", "bold")
+    say(f"{worth} of {len(result.benchmarks)} differ between processes, by more than {noise_band:g}%.")
+    for name, why in result.skipped.items():
+        warn(f"Left out {name}: {why}.")
+
+
+@app.command()
+def deepdive(
+    run: Annotated[Path, typer.Argument(help="A folder with the evidence in base/ and head/.")],
+    benchmark: Annotated[str | None, typer.Option(help="Overrides the one in deepdive.yaml.")] = None,
+    collect: Annotated[
+        bool, typer.Option("--collect", help="First run the programs in deepdive.yaml to collect evidence.")
+    ] = False,
+    noise_band: Annotated[
+        float | None, typer.Option(min=0, help=_NOISE_HELP, show_default="the skill's, 3")
+    ] = None,
+    skill: Annotated[Path | None, typer.Option(help="Use the skill in this folder.")] = None,
+    out: Annotated[Path | None, typer.Option(help="Write the report here.", show_default="RUN")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Check one benchmark's evidence and rank the options. Exit 1 if a conclusion lacks its evidence."""
+    from skillgrow.evolution.active import active_skill
+    from skillgrow.scenarios.perf_deepdive.dive import dive_folder
+    from skillgrow.scenarios.perf_deepdive.report import report_blocks
+
+    active = active_skill("perf-deepdive", skill)
+    report = dive_folder(
+        active.folder, run, out or run, benchmark=benchmark, noise_band=noise_band, collect=collect
+    )
+    if json:
+        print_json(report)
+    else:
+        for block in report_blocks(report):
+            print_table(block.columns, block.rows, block.title)
+            say()
+        say(f"Wrote {(out or run) / 'report.md'} and report.json, with the skill in {active.folder}.")
+    if any(row.refuted for row in report.table.rows):
+        raise typer.Exit(1)

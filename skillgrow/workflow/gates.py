@@ -1,0 +1,78 @@
+"""Applying one stage's gates to what the run holds."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from skillgrow.files import patterns
+from skillgrow.workflow.citations import cited_sources
+from skillgrow.workflow.findings import MISSING_EVIDENCE, Finding, Gap, select
+from skillgrow.workflow.spec import Gate, Stage, Workflow
+
+
+def gate_gaps(workflow: Workflow, stage: Stage, findings: Mapping[str, Finding]) -> list[Gap]:
+    own = findings[stage.id]
+    scope: dict[str, Any] = {name: finding.documents for name, finding in findings.items()} | own.documents
+    gaps = []
+    for gate in stage.gates:
+        if gate.separate_from:
+            gaps += _shared_files(gate, own, findings[gate.separate_from])
+        elif gate.value and all(
+            _readable(path, stage, findings) for path in (gate.value, gate.within) if path
+        ):
+            for path, value in select(scope, gate.value):
+                gaps += _value_gaps(workflow, gate, path, value, scope)
+    return gaps
+
+
+def _value_gaps(workflow: Workflow, gate: Gate, path: str, value: Any, scope: dict[str, Any]) -> list[Gap]:
+    if value is None or (value in ("", [], {}) and value != gate.equals):
+        if scope[path.partition(".")[0]].get("missing"):
+            return []  # The file has said what it lacks, which is a gap already.
+        cause = gate.cause if gate.cause and _bare(gate) else MISSING_EVIDENCE
+        return [Gap(cause=cause, message=f"{gate.name}: {path} is not there", missing=True)]
+    if problem := _problem(workflow, gate, value, scope):
+        return [
+            Gap(cause=gate.cause or "gate_failed", message=f"{gate.name}: {path} is {value!r}, {problem}")
+        ]
+    return []
+
+
+def _bare(gate: Gate) -> bool:
+    """Whether presence is all that a gate asks. Otherwise its cause describes a wrong value only."""
+    return gate.model_fields_set <= {"name", "cause", "value"}
+
+
+def _readable(path: str, stage: Stage, findings: Mapping[str, Finding]) -> bool:
+    """A file that is absent is a gap already, in its own stage; no gate need repeat that."""
+    root, part, *_ = [*path.split("."), ""]
+    return part in findings[root].documents if root in findings else root in findings[stage.id].documents
+
+
+def _shared_files(gate: Gate, own: Finding, other: Finding) -> list[Gap]:
+    theirs = {digest: name for name, digest in other.hashes.items()}
+    return [
+        Gap(cause=gate.cause or "gate_failed", message=f"{gate.name}: {name} is the same as {theirs[digest]}")
+        for name, digest in own.hashes.items()
+        if digest in theirs
+    ]
+
+
+def _problem(workflow: Workflow, gate: Gate, value: Any, scope: dict[str, Any]) -> str | None:
+    numeric = isinstance(value, int | float) and not isinstance(value, bool)
+    if gate.equals is not None and value != gate.equals:
+        return f"not {gate.equals!r}"
+    if gate.above is not None and not (numeric and value > workflow.limit(gate.above)):
+        return f"not above {workflow.limit(gate.above):g}"
+    if gate.below is not None and not (numeric and value < workflow.limit(gate.below)):
+        return f"not below {workflow.limit(gate.below):g}"
+    if gate.one_of is not None and value not in gate.one_of:
+        return f"not one of {', '.join(map(str, gate.one_of))}"
+    if gate.matches and not patterns.search(gate.matches, str(value)):
+        return f"which does not match /{gate.matches}/"
+    if gate.within and value not in [item for _, item in select(scope, gate.within)]:
+        return f"which is not in {gate.within}"
+    if gate.cites is not None:
+        stages = {source.partition(".")[0] for source in cited_sources(value)}
+        if not (stages & set(gate.cites) if gate.cites else stages):
+            return f"which cites no figure{' of ' if gate.cites else ''}{' or '.join(gate.cites)}"
+    return None

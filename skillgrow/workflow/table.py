@@ -1,0 +1,127 @@
+"""The evidence table: for each stage its files by hash, its verdict and the result of its gates."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from skillgrow.errors import InputError
+from skillgrow.files.documents import parse_json
+from skillgrow.files.hashing import digest
+from skillgrow.files.text import decode
+from skillgrow.records import Record
+from skillgrow.workflow.citations import citation_gaps
+from skillgrow.workflow.findings import Finding, Gap, read_finding
+from skillgrow.workflow.gates import gate_gaps
+from skillgrow.workflow.run_files import RunFiles
+from skillgrow.workflow.spec import Stage, Workflow
+
+TABLE_FILE = "evidence.json"
+
+Status = Literal["passed", "evidence_gap", "blocked", "sent_back"]
+
+
+class Row(Record):
+    stage: str
+    title: str
+    status: Status
+    verdict: str
+    evidence: dict[str, str]
+    """The SHA-256 of each file, by its path in the run."""
+    gaps: tuple[Gap, ...] = ()
+    blocked_by: tuple[str, ...] = ()
+    concluded: bool = False
+    """Someone has written this stage's judgement."""
+    reused: bool = False
+    """It passed at the last check too, on the same files, so there is nothing to do again."""
+
+    @property
+    def refuted(self) -> bool:
+        """A conclusion was drawn that the evidence does not bear."""
+        return self.concluded and self.status in ("evidence_gap", "blocked")
+
+
+class EvidenceTable(Record):
+    rows: tuple[Row, ...]
+    returns: dict[str, str] = Field(default_factory=dict)
+    """For each request to redo a stage, the hash of that stage's files when it was first seen."""
+
+
+def build_table(workflow: Workflow, files: RunFiles) -> EvidenceTable:
+    """Check a run. The table of the last check, if it is among the files, says what has changed since."""
+    previous = _previous(files)
+    findings = {stage.id: read_finding(stage, files) for stage in workflow.stages}
+    for stage in workflow.stages:
+        finding = findings[stage.id]
+        finding.gaps += gate_gaps(workflow, stage, findings)
+        visible = {name: findings[name] for name in (*workflow.ancestors(stage.id), stage.id)}
+        finding.gaps += citation_gaps(finding.documents.get("judgement", {}), visible, files)
+    returns = _send_back(workflow, findings, previous)
+    rows: dict[str, Row] = {}
+    for stage in workflow.stages:
+        ancestors = [rows[name] for name in workflow.ancestors(stage.id)]
+        rows[stage.id] = _row(stage, findings[stage.id], ancestors, previous)
+    return EvidenceTable(rows=tuple(rows.values()), returns=returns)
+
+
+def _previous(files: RunFiles) -> EvidenceTable:
+    if TABLE_FILE not in files:
+        return EvidenceTable(rows=())
+    source = Path(TABLE_FILE)
+    try:
+        return EvidenceTable.model_validate(parse_json(decode(files[TABLE_FILE], source)[0], source))
+    except (InputError, ValueError):
+        # It is only a memory, and the skill under test may have written anything there.
+        return EvidenceTable(rows=())
+
+
+def _send_back(
+    workflow: Workflow, findings: Mapping[str, Finding], previous: EvidenceTable
+) -> dict[str, str]:
+    """A stage that a later one sends back stays open until its files change."""
+    returns = {}
+    for sender, finding in findings.items():
+        for request in finding.sends_back:
+            if request.stage not in workflow.ancestors(sender):
+                message = f"it sends back {request.stage}, which it does not depend on"
+                finding.gaps.append(Gap(cause="unreadable", message=message))
+                continue
+            key = digest(sender, request.stage, request.reason)
+            now = digest(findings[request.stage].hashes)
+            returns[key] = previous.returns.get(key, now)
+            if returns[key] == now:
+                message = f"{sender} sent it back: {request.reason}"
+                findings[request.stage].gaps.append(Gap(cause="sent_back", message=message, missing=True))
+    return returns
+
+
+def _row(stage: Stage, finding: Finding, ancestors: list[Row], previous: EvidenceTable) -> Row:
+    open_stages = [row for row in ancestors if row.status != "passed"] if stage.judgement else []
+    blockers = tuple(row.stage for row in open_stages if row.status != "blocked")
+    # A judgement that only says what it lacks, or what must be redone, has concluded nothing.
+    judgement = finding.documents.get("judgement", {})
+    concluded = bool(judgement.keys() - {"evidence", "missing", "sends_back"})
+    gaps = list(finding.gaps)
+    if blockers and concluded:
+        message = f"it draws a conclusion although {', '.join(blockers)} did not pass"
+        gaps.insert(0, Gap(cause="skipped_stage", message=message))
+    status: Status = "evidence_gap" if gaps else "passed"
+    if any(gap.cause == "sent_back" for gap in gaps):
+        status = "sent_back"
+    elif blockers:
+        status = "blocked"
+    before = next((row for row in previous.rows if row.stage == stage.id), None)
+    return Row(
+        stage=stage.id,
+        title=stage.title,
+        status=status,
+        verdict=finding.verdict,
+        evidence=finding.hashes,
+        gaps=tuple(gaps),
+        blocked_by=blockers,
+        concluded=concluded,
+        reused=before is not None
+        and before.status == status == "passed"
+        and before.evidence == finding.hashes,
+    )

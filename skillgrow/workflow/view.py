@@ -1,0 +1,38 @@
+"""An evidence table as plain blocks, for the terminal, a report or the dashboard."""
+
+from collections.abc import Sequence
+
+from skillgrow.records import CaseResult, TableBlock
+from skillgrow.workflow.scoring import checked_rows
+from skillgrow.workflow.table import Row
+
+
+def stage_blocks(result: CaseResult) -> list[TableBlock]:
+    rows = [row for _, row in checked_rows(result)]
+    return [*table_blocks(rows), files_block(rows)] if rows else []
+
+
+def table_blocks(rows: Sequence[Row]) -> list[TableBlock]:
+    """The stages, then their gaps if there are any."""
+    stages = TableBlock(
+        title="Evidence",
+        columns=("stage", "question", "gate", "verdict"),
+        rows=tuple((row.stage, row.title, _status(row), row.verdict) for row in rows),
+    )
+    # What a blocked stage has not written yet is no news.
+    shown = [row for row in rows if row.status != "blocked" or row.concluded]
+    gaps = tuple((row.stage, gap.cause, gap.message) for row in shown for gap in row.gaps)
+    return [stages, TableBlock(title="Gaps", columns=("stage", "cause", "detail"), rows=gaps)][
+        : 1 + bool(gaps)
+    ]
+
+
+def files_block(rows: Sequence[Row]) -> TableBlock:
+    files = tuple((row.stage, name, sha[:12]) for row in rows for name, sha in row.evidence.items())
+    return TableBlock(title="Files", columns=("stage", "file", "sha256"), rows=files)
+
+
+def _status(row: Row) -> str:
+    if row.status == "blocked":
+        return f"blocked by {', '.join(row.blocked_by)}"
+    return "passed, unchanged" if row.reused else row.status
