@@ -3,6 +3,8 @@
 from functools import cache
 from pathlib import Path
 
+from pydantic import Field
+
 from skillgrow.files.documents import read_document
 from skillgrow.records import Record
 
@@ -38,7 +40,7 @@ class Convention(Record):
     notes: str = ""
     note: str = "{}"
     entities: tuple[str, str] = ("", "")
-    house: dict[str, str] = {}
+    house: dict[str, str] = Field(default_factory=dict)
     """What a co-operative prints instead, by a row's key or by a statement's title."""
     statements: tuple[Template, ...]
 

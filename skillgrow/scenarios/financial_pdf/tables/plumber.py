@@ -1,0 +1,48 @@
+"""pdfplumber as a second reader. It shares no code with PyMuPDF, so the two rarely fail alike."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillgrow.errors import InputError
+from skillgrow.scenarios.financial_pdf.document import Page, Word
+
+if TYPE_CHECKING:
+    from pdfplumber.page import Page as PlumberPage
+
+
+def read_pages(path: Path, numbers: Sequence[int] | None = None) -> list[Page]:
+    """The level words of every page, or of the pages with these numbers, as a viewer shows them."""
+    with _opened(path, numbers) as pages:
+        return [_page(page) for page in pages]
+
+
+@contextmanager
+def _opened(path: Path, numbers: Sequence[int] | None) -> Iterator[list["PlumberPage"]]:
+    import pdfplumber
+    from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
+
+    try:
+        with pdfplumber.open(path, pages=None if numbers is None else list(numbers)) as pdf:
+            yield pdf.pages
+    except (PdfminerException, MalformedPDFException, OSError) as error:
+        raise InputError(
+            f"pdfplumber cannot read it ({error!r}).", file=path, hint="Use the default reader."
+        ) from error
+
+
+def _page(page: "PlumberPage") -> Page:
+    left, top, right, bottom = page.cropbox
+    level = page.filter(lambda item: item["object_type"] == "char" and _is_level(item["matrix"]))
+    words = [
+        Word(word["x0"] - left, word["top"] - top, word["x1"] - left, word["bottom"] - top, word["text"])
+        for word in level.extract_words(x_tolerance_ratio=0.2)
+    ]
+    page.close()  # Frees its characters, which a long report would otherwise keep.
+    return Page(page.page_number, right - left, bottom - top, words)
+
+
+def _is_level(matrix: Sequence[float]) -> bool:
+    """False for a slanted watermark or text up the margin."""
+    return abs(matrix[1]) < 0.1 * matrix[0]
