@@ -1,0 +1,143 @@
+"""Removing keys, tokens, passwords, e-mail addresses and home paths from text and from trajectories."""
+
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from skillgrow import limits
+from skillgrow.records import Trajectory
+
+_SECRET = "[secret]"
+_NAME = (
+    r"(?:(?:api|access|secret|private|auth|account|client|license|signing|encryption)[_-]?key"
+    r"|token|secret|passw(?:or)?d|passphrase|credentials?|authorization|cookie)"
+)
+_SECRET_NAME = re.compile(_NAME + "$", re.I)
+_PASSWORD = re.compile("pass|密码", re.I)
+_NOT_A_VALUE = re.compile(r"[$<{\[%*]|(?:none|null|true|false|str|string|bearer|basic)$|[\w.]+[(\[]", re.I)
+
+
+class _Rule(NamedTuple):
+    """`cue` is sought in lower-case text or JSON. Each starts with a literal, which `re` finds quickly."""
+
+    cues: tuple[re.Pattern[str], ...]
+    pattern: re.Pattern[str]
+    replacement: str | Callable[[re.Match[str]], str]
+
+    def is_cued(self, lowered: str) -> bool:
+        return any(cue.search(lowered) for cue in self.cues)
+
+
+def _rule(cues: Sequence[str], pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _Rule:
+    return _Rule(tuple(map(re.compile, cues)), re.compile(pattern), replacement)
+
+
+def _is_secret(name: str, value: str) -> bool:
+    """Tell `token = "a8Fk2…"` from `token = next_token`, which is code."""
+    if not value or _NOT_A_VALUE.match(value):
+        return False
+    if _PASSWORD.search(name):
+        return not _SECRET_NAME.search(value) or not value.isidentifier()
+    return len(value) >= 8 and (not value.replace(".", "_").isidentifier() or not _is_wordy(value))
+
+
+def _is_wordy(value: str) -> bool:
+    return not any(map(str.isdigit, value)) and (len(value) < 20 or "_" in value or "." in value)
+
+
+def _assignment(match: re.Match[str]) -> str:
+    return match["lead"] + _SECRET if _is_secret(match["lead"], match["value"]) else match[0]
+
+
+_ASSIGNS = r"""(?:\\*["'])? ?[:= ]"""
+_RULES = (
+    _rule(
+        ["-----begin "],
+        r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\Z)",
+        _SECRET,
+    ),
+    _rule(
+        [
+            r"-(?:(?<=sk-)|(?<=xox.-)|(?<=glpat-)|(?<=pypi-))[\w-]{10}",
+            r"_(?:(?<=gh[pousr]_)|(?<=github_)|(?<=hf_)|(?<=npm_)|(?<=gsk_)|(?<=[sr]k_))\w{20}",
+            r"k(?<=ak)(?:ia|lt)\w{16}",
+            r"z(?<=aiz)a[\w-]{30}",
+            r"j(?<=eyj)[\w-]{8}",
+            r"asia\w{16}",
+        ],
+        r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))(?:sk-(?=[\w-]*[\dA-Z]|[a-z]{20})[\w-]{16,}|xox[a-z]-[\w-]{10,}"
+        r"|glpat-[\w-]{16,}|pypi-Ag[\w-]{30,}|gh[pousr]_\w{20,}|github_pat_\w{20,}"
+        r"|(?:hf|npm|gsk)_[A-Za-z0-9]{30,}|[sr]k_(?:live|test)_\w{16,}|A[KS]IA[A-Z0-9]{16}|AKLT\w{16,}"
+        r"|AIza[\w-]{30,}|eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*)",
+        _SECRET,
+    ),
+    _rule(
+        ["bearer ", r": basic "],
+        r"(?i)(bearer |: basic )(?=[\w.~+/-]{0,64}[\d=]|[\w.~+/-]{20})[\w.~+/-]{8,}=*",
+        r"\1" + _SECRET,
+    ),
+    _rule([r"://[^\s/:@]{0,99}:[^\s/@]{1,200}@"], r"(://[^\s/:@]{0,99}:)[^\s/@]{1,200}@", rf"\1{_SECRET}@"),
+    _rule(
+        [name + _ASSIGNS for name in ("key", "token", "secret", "credentials?", "cookie")]
+        + [r"pass(?:w|phrase)", "密码", r"\\u5bc6\\u7801"],
+        rf"""(?i)(?P<lead>(?:(?:{_NAME}|(?-i:_KEY)|密码)(?:\\?["'])? ?[:=：] ?|--(?:\w+-)?{_NAME} )"""
+        r"""(?:\\?["'])?)(?P<value>(?<=["'])[^"'\\\n]{1,4000}|[^\s"'\\,;&)，。]{1,4000})""",
+        _assignment,
+    ),
+    _rule(
+        [r"@[a-z0-9-]{1,63}\.[a-z0-9]"],
+        r"(?a)(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b(?![(\w])",
+        lambda match: match[0] if match[0][1:2] == "@" and match[0][0] in "+-" else "[email]",
+    ),
+    _rule(
+        [r"/(?:home|users)/", r":\\+users\\"],
+        r"""(?:/(?<![\w.]/)(?:mnt/[a-z]/)?(?:home|Users)/|/(?<=\\n/)(?:home|Users)/)[\w.@-]+"""
+        r"""|[A-Za-z]:[\\/]+[Uu]sers[\\/]+(?:[\w.-]+ [\w.-]+(?=\\)|[\w.-]+)""",
+        "~",
+    ),
+    # Claude Code names a project's folder after its path.
+    _rule([r"/-(?:home|users)-"], r"/-(?:home|Users)-\w+", "/-home"),
+    # Half an emoji, left by a tool that cut its output, cannot be stored as UTF-8.
+    _rule([r"\\ud[89a-f]", "[\ud800-\udfff]"], "[\ud800-\udfff]", "\ufffd"),
+)
+
+
+def redact(text: str) -> str:
+    return _redact_text(text, _RULES)
+
+
+def redact_trajectory(trajectory: Trajectory) -> Trajectory:
+    data = trajectory.model_dump()
+    return Trajectory.model_validate(redact_data(data, json.dumps(data)))
+
+
+def redact_data(data: Any, as_json: str) -> Any:
+    """Redact every string in plain data. One scan of its JSON finds the few rules that can apply."""
+    lowered = as_json.lower()
+    return _redact_value(data, [rule for rule in _RULES if rule.is_cued(lowered)], 0)
+
+
+def _redact_text(text: str, rules: Sequence[_Rule]) -> str:
+    lowered = text.lower()
+    for rule in rules:
+        if rule.is_cued(lowered):
+            text = rule.pattern.sub(rule.replacement, text)
+    return text
+
+
+def _redact_value(value: Any, rules: Sequence[_Rule], depth: int) -> Any:
+    if isinstance(value, str):
+        return _redact_text(value, rules) if rules else value
+    if depth > limits.NESTING:
+        return "[nested too deeply]"
+    if isinstance(value, dict):
+        return {
+            _redact_value(key, rules, depth): _SECRET
+            if isinstance(item, str) and _SECRET_NAME.search(key) and _is_secret(key, item)
+            else _redact_value(item, rules, depth + 1)
+            for key, item in value.items()
+        }
+    if isinstance(value, list | tuple):
+        return [_redact_value(item, rules, depth + 1) for item in value]
+    return value
