@@ -25,6 +25,8 @@ class SandboxConfig(Record):
     """Share the machine's network, loopback included. The `process` sandbox always does."""
     readable: tuple[str, ...] = ()
     """More files and folders to show read-only, such as a toolchain. Absolute, or starting with `~`."""
+    hidden: tuple[str, ...] = ()
+    """Files and folders to keep out of sight even under a readable folder. The project always is."""
     devices: tuple[str, ...] = ()
     """Devices to pass in, such as `/dev/davinci0`."""
     image: str = "python:3.13-slim"

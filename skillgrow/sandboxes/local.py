@@ -16,29 +16,31 @@ from skillgrow.errors import HarnessError
 from skillgrow.limits import MB
 from skillgrow.records import Command, Completed
 from skillgrow.records.process import Limit
-from skillgrow.sandboxes.watch import Watch, disk_bytes, in_background
+from skillgrow.sandboxes.watch import Watch, in_background
 
 _DRAIN_SECONDS = 5
 
 
-def run_local(config: SandboxConfig, command: Command, pass_fds: Sequence[int] = ()) -> Completed:
+def run_local(
+    config: SandboxConfig, command: Command, scratch: Path, pass_fds: Sequence[int] = ()
+) -> Completed:
     """Run `command` as it stands: its `env` is the whole environment."""
-    watch = Watch(config, command)
+    watch = Watch(config, command, writable=(command.workdir, scratch))
     process = _start(command, pass_fds)
-    tree = _Tree(process.pid, config, command.workdir)
+    tree = _Tree(process.pid, config)
     readers = [
         in_background(_read, pipe, n, watch) for n, pipe in enumerate((process.stdout, process.stderr))
     ]
     in_background(_write, process.stdin, command.stdin)
-    in_background(lambda: (process.wait(), watch.exited()))
+    in_background(_await_exit, process, watch)
     try:
         watch.wait(tree.exceeded)
     finally:
         tree.kill(alive=process.returncode is None)
         process.kill()
         process.wait()
-    for reader in readers:
-        reader.join(_DRAIN_SECONDS)
+        for reader in readers:
+            reader.join(_DRAIN_SECONDS)
     return watch.completed(process.returncode)
 
 
@@ -60,6 +62,11 @@ def _start(command: Command, pass_fds: Sequence[int]) -> "subprocess.Popen[bytes
         ) from error
 
 
+def _await_exit(process: "subprocess.Popen[bytes]", watch: Watch) -> None:
+    process.wait()
+    watch.exited()
+
+
 def _read(pipe: IO[bytes], stream: int, watch: Watch) -> None:
     with pipe:
         while chunk := os.read(pipe.fileno(), 1 << 16):
@@ -74,8 +81,8 @@ def _write(pipe: IO[bytes], text: str) -> None:
 class _Tree:
     """A process and its descendants. One that has been seen is remembered after its parent is gone."""
 
-    def __init__(self, pid: int, config: SandboxConfig, workdir: Path) -> None:
-        self._pid, self._config, self._workdir = pid, config, workdir
+    def __init__(self, pid: int, config: SandboxConfig) -> None:
+        self._pid, self._config = pid, config
         self._seen: set[psutil.Process] = set()
 
     def exceeded(self) -> Limit | None:
@@ -87,9 +94,7 @@ class _Tree:
                 threads += process.num_threads()
         if threads > self._config.processes:
             return "processes"
-        if memory > self._config.memory_mb * MB:
-            return "memory"
-        return "disk" if disk_bytes([self._workdir]) > self._config.disk_mb * MB else None
+        return "memory" if memory > self._config.memory_mb * MB else None
 
     def kill(self, *, alive: bool) -> None:
         if alive:

@@ -13,7 +13,7 @@ from skillgrow.limits import MB
 from skillgrow.records import Command, Completed
 from skillgrow.records.process import Limit
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.2
 _running: set["Watch"] = set()
 
 
@@ -26,8 +26,10 @@ def interrupt_all() -> None:
 class Watch:
     """One running command, from its start to its `Completed`."""
 
-    def __init__(self, config: SandboxConfig, command: Command) -> None:
-        self.limit: Limit | None = None
+    def __init__(self, config: SandboxConfig, command: Command, writable: Iterable[Path]) -> None:
+        self._limit: Limit | None = None
+        self._writable = tuple(writable)
+        self._disk_bytes = config.disk_mb * MB
         self._output_bytes = config.output_mb * MB
         self._streams = (bytearray(), bytearray())
         self._over = threading.Event()
@@ -41,7 +43,7 @@ class Watch:
         room = self._output_bytes - len(kept)
         kept += chunk[:room]
         if len(chunk) > room:
-            self._stop("output")
+            self.stop("output")
 
     def exited(self) -> None:
         self._ended = time.perf_counter()
@@ -51,13 +53,13 @@ class Watch:
         self._interrupted = True
         self._over.set()
 
-    def wait(self, exceeded: Callable[[], Limit | None]) -> None:
+    def wait(self, exceeded: Callable[[], Limit | None] = lambda: None) -> None:
         """Return when the command has exited or broken a limit. The caller then kills what is left."""
         _running.add(self)
         try:
             while not self._over.wait(min(_POLL_SECONDS, self._deadline - time.perf_counter())):
-                if limit := "time" if time.perf_counter() >= self._deadline else exceeded():
-                    self._stop(limit)
+                if limit := "time" if time.perf_counter() >= self._deadline else exceeded() or self._disk():
+                    self.stop(limit)
         finally:
             _running.discard(self)
         if self._interrupted:
@@ -66,25 +68,26 @@ class Watch:
     def completed(self, exit_code: int) -> Completed:
         stdout, stderr = (kept.decode(errors="replace") for kept in self._streams)
         seconds = self._ended - self._started
-        return Completed(exit_code=exit_code, stdout=stdout, stderr=stderr, seconds=seconds, limit=self.limit)
+        limit = self._limit or self._disk()
+        return Completed(exit_code=exit_code, stdout=stdout, stderr=stderr, seconds=seconds, limit=limit)
 
-    def _stop(self, limit: Limit) -> None:
-        self.limit = self.limit or limit
-        self.exited()
+    def _disk(self) -> Limit | None:
+        """Every entry counts as at least one block, so that a flood of empty files is caught too."""
+        total = 0
+        for folder in self._writable:
+            for parent, subfolders, files in os.walk(folder):
+                for name in subfolders + files:
+                    with suppress(OSError):
+                        total += max(Path(parent, name).lstat().st_size, 4096)
+        return "disk" if total > self._disk_bytes else None
+
+    def stop(self, limit: Limit) -> None:
+        self._limit = self._limit or limit
+        if not self._over.is_set():
+            self.exited()
 
 
 def in_background(work: Callable[..., object], *arguments: object) -> threading.Thread:
     thread = threading.Thread(target=work, args=arguments, daemon=True)
     thread.start()
     return thread
-
-
-def disk_bytes(folders: Iterable[Path]) -> int:
-    """Every entry counts as at least one block, so that a flood of empty files is caught too."""
-    total = 0
-    for folder in folders:
-        for parent, subfolders, files in os.walk(folder):
-            for name in subfolders + files:
-                with suppress(OSError):
-                    total += max(Path(parent, name).lstat().st_size, 4096)
-    return total
