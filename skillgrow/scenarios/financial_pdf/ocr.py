@@ -29,7 +29,7 @@ def available() -> bool:
 
 
 def read_page(page: "pymupdf.Page") -> Page:
-    """Recognise a page, whichever way up it was scanned. A skewed page's boxes are on the straightened one."""
+    """Recognise a page, whichever way up it was scanned. Boxes are on the straightened page."""
     if not available():
         raise InputError(
             "this page is an image, and OCR is not installed.",
@@ -43,10 +43,6 @@ def read_page(page: "pymupdf.Page") -> Page:
     words = [Word(x0 / zoom, y0 / zoom, x1 / zoom, y1 / zoom, text) for x0, y0, x1, y1, text in found]
     width, height = (page.rect.height, page.rect.width) if turn % 180 else (page.rect.width, page.rect.height)
     return Page(page.number + 1, width, height, words, "ocr", turn)
-
-
-def read_words(page: "pymupdf.Page") -> list[Word]:
-    return read_page(page).words
 
 
 @cache
@@ -138,7 +134,7 @@ def _straightened(image: "_Image") -> "_Image":
 
 def _words(text: str, box: Any, pieces: Any) -> Iterator[Word]:
     """Split a recognised line at its spaces. `pieces` are its words, or its characters, with their boxes."""
-    _, top, _, bottom = (*box.min(axis=0).tolist(), *box.max(axis=0).tolist())
+    top, bottom = float(box[:, 1].min()), float(box[:, 1].max())
     margin = 0.1 * (bottom - top)  # The detector pads its boxes.
     spans = [
         (min(x for x, _ in corners), max(x for x, _ in corners))

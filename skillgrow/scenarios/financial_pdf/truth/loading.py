@@ -1,38 +1,185 @@
-"""A folder of PDFs with their truth, as cases."""
+"""PDFs with their truth, as cases. What cannot be read is set aside, and the rest still loads."""
 
-from decimal import Decimal
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from skillgrow import cases as general
 from skillgrow.errors import InputError
 from skillgrow.files.documents import read_document
+from skillgrow.files.validation import validate
 from skillgrow.protocols import Setup
 from skillgrow.records import Case, CaseSet, Unreadable
-from skillgrow.scenarios.financial_pdf.truth.model import Entry, Truth
+from skillgrow.scenarios.financial_pdf.truth.claims import Claim
+from skillgrow.scenarios.financial_pdf.truth.model import Entry, Truth, item_key
+from skillgrow.scenarios.financial_pdf.truth.options import read_options
+from skillgrow.scenarios.financial_pdf.truth.owners import Library
+from skillgrow.scenarios.financial_pdf.truth.sidecar import is_sidecar, read_sidecar
+from skillgrow.scenarios.financial_pdf.truth.spreadsheet import read_spreadsheet
+
+_TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls"}
+_DOCUMENTS = {".json", ".jsonl", ".yaml", ".yml"}
 
 
 def load_cases(path: Path, setup: Setup) -> CaseSet | None:
-    """Read PDFs with one truth JSON each. None where the path holds no PDF."""
-    pdfs = sorted(path.glob("*.pdf"))
-    cases, unreadable = [], []
-    for pdf in pdfs:
+    """Read a folder of PDFs and truth files, one PDF, or one truth file whose PDFs are in its folder.
+
+    None where the path holds nothing but general case files.
+    """
+    if not path.exists():
+        return None
+    if _is_pdf(path):
+        sources = [file for file in _files(path.parent, deep=False) if _is_json_of(file, path)]
+        survey = _Survey.of(path.parent, [path], sources, setup)
+        return survey.cases([path])
+    root = path if path.is_dir() else path.parent
+    files = list(_files(root))
+    pdfs = [file for file in files if _is_pdf(file)]
+    survey = _Survey.of(root, pdfs, files if path.is_dir() else [path], setup)
+    if survey.broken and not path.is_dir():
+        raise survey.broken[path]
+    found = survey.cases(pdfs if path.is_dir() else [])
+    return found if (pdfs and path.is_dir()) or survey.claims or survey.unmatched or survey.broken else None
+
+
+def truth_for(source: Path, document: str, setup: Setup) -> Truth:
+    """What a truth file, or a folder of them, expects of the PDF with this name. The PDF may be absent."""
+    if source.suffix.lower() in _DOCUMENTS:
+        return _merged([read_sidecar(source, read_document(source))])
+    if not source.is_dir() and source.suffix.lower() not in _TABLES:
+        raise InputError(
+            "there is no truth here.", file=source, hint="Name a JSON, CSV or XLSX file, or a folder."
+        )
+    root = source if source.is_dir() else source.parent
+    files = list(_files(root, deep=source.is_dir()))
+    pdf = next((file for file in files if file.name == document), root / document)
+    survey = _Survey.of(
+        root, sorted({pdf, *filter(_is_pdf, files)}), files if source.is_dir() else [source], setup
+    )
+    if survey.broken and pdf not in survey.claims:
+        raise next(iter(survey.broken.values()))
+    return _merged(survey.claims[pdf])
+
+
+@dataclass
+class _Survey:
+    """What a set of files says, sorted by the PDF that it is said of."""
+
+    library: Library
+    claims: dict[Path, list[Claim]] = field(default_factory=lambda: defaultdict(list))
+    unmatched: list[Unreadable] = field(default_factory=list)
+    broken: dict[Path, InputError] = field(default_factory=dict)
+    case_files: list[Path] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, root: Path, pdfs: list[Path], sources: list[Path], setup: Setup) -> "_Survey":
+        options = read_options(setup)
+        survey, stems = cls(Library(root, pdfs, options)), {pdf.stem for pdf in pdfs}
+        for source in sources:
+            if source.suffix.lower() in _DOCUMENTS:
+                survey._read_document(source, has_pdf=source.stem in stems)
+            elif source.suffix.lower() in _TABLES and source.parent == root:
+                try:
+                    for claim in read_spreadsheet(source, options, setup.decimal):
+                        survey._file(claim)
+                except InputError as error:
+                    survey.broken[source] = error
+        return survey
+
+    def cases(self, pdfs: list[Path]) -> CaseSet:
+        """The cases that the files make, and one with no truth for each of `pdfs` that they leave out."""
+        others = [general.load_cases(file) for file in self.case_files]
+        cases = [case for other in others for case in other.cases]
+        unreadable = [Unreadable(id=file.name, message=str(error)) for file, error in self.broken.items()]
+        unreadable += self.unmatched + [each for other in others for each in other.unreadable]
+        used = {file for case in cases for file in case.files}
+        for pdf in sorted({*self.claims, *(pdf for pdf in pdfs if pdf.resolve() not in used)}):
+            try:
+                cases.append(self._case(pdf))
+            except InputError as error:
+                unreadable.append(Unreadable(id=self.library.case_id(pdf), message=str(error)))
+        return _with_unique_ids(cases, unreadable)
+
+    def _read_document(self, source: Path, *, has_pdf: bool) -> None:
         try:
-            cases.append(_case(pdf))
+            data = None if source.suffix.lower() == ".jsonl" else read_document(source)
         except InputError as error:
-            unreadable.append(Unreadable(id=pdf.stem, message=str(error)))
-    return CaseSet(cases=tuple(cases), unreadable=tuple(unreadable)) if pdfs else None
+            self._file(Claim(source, document=source.stem, error=error))
+            return
+        if is_sidecar(data) or (has_pdf and not (isinstance(data, dict) and "files" in data)):
+            self._file(read_sidecar(source, data))
+        else:
+            self.case_files.append(source)
+
+    def _file(self, claim: Claim) -> None:
+        try:
+            for pdf, share in self.library.assign(claim):
+                self.claims[pdf].append(share)
+        except InputError as error:
+            name = claim.document.removesuffix(".pdf") or claim.company
+            self.unmatched.append(Unreadable(id=name, message=str(claim.error or error)))
+
+    def _case(self, pdf: Path) -> Case:
+        claims = self.claims.get(pdf, [])
+        truth = _merged(claims)
+        data = {key: value for claim in claims for key, value in claim.settings.items()} | {
+            "id": self.library.case_id(pdf),
+            "files": [pdf.resolve()],
+            "expected": truth.model_dump(mode="json", exclude_defaults=True) if truth.entries else None,
+            "group": next((claim.company for claim in claims if claim.company), self.library.company(pdf)),
+        }
+        return validate(Case, data, claims[0].source if claims else pdf, claims[0].place if claims else "")
 
 
-def _case(pdf: Path) -> Case:
-    sidecar = pdf.with_suffix(".json")
-    data = read_document(sidecar) if sidecar.exists() else {}
-    entries = tuple(
-        Entry(item=m["item"], period=m["period"], expected=Decimal(m["expected"]))
-        for m in data.get("metrics", ())
-    )
-    return Case(
-        id=pdf.stem,
-        files=(pdf.resolve(),),
-        expected=Truth(entries=entries).model_dump(mode="json") if entries else None,
-        group=data.get("issuer"),
-        **{key: data[key] for key in ("critical", "tags", "split", "expect_error") if key in data},
-    )
+def _merged(claims: list[Claim]) -> Truth:
+    """One document's entries. A figure may be given twice, but not with two values."""
+    keyed_by = next((claim.keyed_by for claim in claims if claim.entries), "item")
+    seen: dict[tuple[object, ...], tuple[str, Entry]] = {}
+    for claim in claims:
+        if claim.error:
+            raise claim.error
+        if claim.entries and claim.keyed_by != keyed_by:
+            cause = "one file gives this document's truth by item, and another by printed label."
+            raise InputError(cause, file=claim.source, hint="Keep one of the two.")
+        for place, entry in claim.entries:
+            # Several rows of a statement may be printed with one label.
+            apart = (entry.date, entry.expected) if keyed_by == "label" else ()
+            key = (item_key(entry.item), entry.period, *apart)
+            where, first = seen.setdefault(key, (f"{claim.source.name}, {place}", entry))
+            if not (first.matches(entry.expected) or entry.matches(first.expected)):
+                raise InputError(
+                    f'"{entry.item}" for {entry.period} is {entry.expected:,} here, '
+                    f"but {first.expected:,} in {where}.",
+                    file=claim.source,
+                    place=place,
+                    hint="Keep one figure for each document, item and year.",
+                )
+    return Truth(keyed_by=keyed_by, entries=tuple(entry for _, entry in seen.values()))
+
+
+def _with_unique_ids(cases: list[Case], unreadable: list[Unreadable]) -> CaseSet:
+    unique: dict[str, Case] = {}
+    for case in cases:
+        if unique.setdefault(case.id, case) is not case:
+            message = f'the id "{case.id}" is used twice.\nRename one of the two cases.'
+            unreadable.append(Unreadable(id=f"{case.id} (again)", message=message))
+    return CaseSet(cases=tuple(unique.values()), unreadable=tuple(unreadable))
+
+
+def _files(root: Path, *, deep: bool = True) -> Iterator[Path]:
+    """Files in order, less hidden ones, Excel's lock files and the record of splits."""
+    for folder, folders, names in os.walk(root):
+        folders[:] = sorted(name for name in folders if deep and not name.startswith((".", "__MACOSX")))
+        for name in sorted(names):
+            if not name.startswith((".", "~$")) and not name.endswith(".splits.json"):
+                yield Path(folder, name)
+
+
+def _is_pdf(path: Path) -> bool:
+    return path.suffix.lower() == ".pdf" and not path.is_dir()
+
+
+def _is_json_of(file: Path, pdf: Path) -> bool:
+    return file.stem == pdf.stem and file.suffix.lower() in _DOCUMENTS

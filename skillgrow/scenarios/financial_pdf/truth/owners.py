@@ -1,0 +1,117 @@
+"""Which PDF a claim is about. A name that fits no file, or several, is reported and never guessed at."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from fnmatch import fnmatch
+from pathlib import Path, PureWindowsPath
+
+from skillgrow.errors import InputError
+from skillgrow.scenarios.financial_pdf.truth.claims import Claim
+from skillgrow.scenarios.financial_pdf.truth.model import item_key
+from skillgrow.scenarios.financial_pdf.truth.options import WHERE, Options, Owner
+
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
+class Library:
+    """The PDFs under a folder, and whose they are."""
+
+    def __init__(self, root: Path, pdfs: Sequence[Path], options: Options) -> None:
+        self._root = root
+        self._keys = {pdf: item_key(pdf.stem) for pdf in pdfs}
+        self._owners: dict[Path, Owner] = {
+            pdf: owner
+            for pattern, owner in options.documents.items()
+            for pdf in pdfs
+            if any(
+                name == pattern.lower() or fnmatch(name, pattern.lower())
+                for name in (pdf.name.lower(), f"{self.case_id(pdf)}.pdf".lower())
+            )
+        }
+
+    def case_id(self, pdf: Path) -> str:
+        inside = pdf.relative_to(self._root) if pdf.is_relative_to(self._root) else Path(pdf.name)
+        return inside.with_suffix("").as_posix()
+
+    def company(self, pdf: Path) -> str | None:
+        """As declared. Failing that, files whose names differ only in the year are one company's."""
+        if pdf in self._owners:
+            return self._owners[pdf].company
+        name = self.case_id(pdf)
+        return (_YEAR.search(name) and item_key(_YEAR.sub(" ", name))) or None
+
+    def assign(self, claim: Claim) -> list[tuple[Path, Claim]]:
+        """The files that a claim is about, each with its share of the entries."""
+        if claim.document and (named := self._named(claim)):
+            return [(named, claim)]
+        name = claim.document or claim.company
+        files = self._files_of(name)
+        if not files:
+            raise self._no_file(claim, name)
+        claim = replace(claim, company=claim.company or name)
+        years = self._years(claim, files)
+        return [
+            (
+                pdf,
+                replace(claim, entries=[pair for pair in claim.entries if int(pair[1].period) in years[pdf]]),
+            )
+            for pdf in files
+        ]
+
+    def _named(self, claim: Claim) -> Path | None:
+        written = PureWindowsPath(claim.document)  # Takes either kind of slash.
+        stem = re.sub(r"\.pdf$", "", written.name, flags=re.IGNORECASE)
+        files = [pdf for pdf, key in self._keys.items() if key == item_key(stem)]
+        beside = claim.source.parent / written.parent.as_posix()
+        files = [pdf for pdf in files if pdf.stem == stem] or files
+        files = [pdf for pdf in files if pdf.parent == beside] or files
+        if len(files) > 1:
+            cause = f'"{claim.document}" may be {" or ".join(self.case_id(pdf) for pdf in files)}.'
+            raise InputError(cause, file=claim.source, place=claim.place, hint="Give the folder too.")
+        if files or not (beside / written.name).is_file() or written.suffix.lower() != ".pdf":
+            return files[0] if files else None
+        return (beside / written.name).resolve()
+
+    def _files_of(self, company: str) -> list[Path]:
+        key = item_key(company)
+        if declared := [pdf for pdf, owner in self._owners.items() if item_key(owner.company) == key]:
+            return declared
+        if exact := [pdf for pdf, stem in self._keys.items() if stem == key]:
+            return exact
+        inside = re.compile(rf"(?<![a-z0-9]){re.escape(key)}(?![a-z])(?!(?<=\d)\d)")
+        files = [p for p in self._keys if p not in self._owners and inside.search(item_key(self.case_id(p)))]
+        return files if key and len({_YEAR.sub("", self.case_id(pdf)) for pdf in files}) == 1 else []
+
+    def _years(self, claim: Claim, files: list[Path]) -> dict[Path, set[int]]:
+        """Each year is expected from the earliest report that can hold it, unless the years are declared."""
+        years = {pdf: set(self._owners[pdf].years if pdf in self._owners else ()) for pdf in files}
+        rest = [pdf for pdf in files if not years[pdf]]
+        dated = {int(found[-1]): pdf for pdf in rest if (found := _YEAR.findall(self.case_id(pdf)))}
+        if len(rest) > 1 and len(dated) < len(rest):
+            raise InputError(
+                f'"{claim.company}" has {len(files)} files, whose names do not tell their years apart.',
+                file=claim.source,
+                place=claim.place,
+                hint=f'Set documents."{rest[0].name}" = {{company = "...", years = [...]}} {WHERE}.',
+            )
+        undeclared = {int(entry.period) for _, entry in claim.entries}.difference(*years.values())
+        for year in undeclared if rest else ():
+            report = min((each for each in dated if each >= year), default=max(dated, default=0))
+            years[dated.get(report, rest[0])].add(year)
+        return years
+
+    def _no_file(self, claim: Claim, name: str) -> InputError:
+        close = difflib.get_close_matches(name, [pdf.name for pdf in self._keys], n=1)
+        if claim.document:
+            cause, hint = (
+                f'there is no PDF for "{name}" in {self._root}.',
+                "Add the PDF, or correct the name.",
+            )
+            hint += f' Did you mean "{close[0]}"?' if close else ""
+        else:
+            cause = f'nothing says which PDF is the report of "{name}".'
+            file = close[0] if close else "FILE.pdf"
+            hint = f'Set documents."{file}" = "{name}" {WHERE}, or add it to ignore.'
+        return InputError(cause, file=claim.source, place=claim.place, hint=hint)

@@ -1,0 +1,197 @@
+"""A truth table or an analyst's workbook, brought to whole units and compared at its own precision."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from skillgrow.errors import InputError
+from skillgrow.files.tables import detect_delimiter, read_sheets
+from skillgrow.files.text import read_text
+from skillgrow.scenarios.financial_pdf.truth.amounts import (
+    Mark,
+    decimal_mark,
+    is_blank,
+    parse_amount,
+    parse_unit,
+)
+from skillgrow.scenarios.financial_pdf.truth.claims import CASE_SETTINGS, Claim
+from skillgrow.scenarios.financial_pdf.truth.layout import Figure, figures, find_layout, split_unit
+from skillgrow.scenarios.financial_pdf.truth.model import Entry, item_key
+from skillgrow.scenarios.financial_pdf.truth.options import WHERE, Options
+from skillgrow.scenarios.financial_pdf.truth.periods import Period, parse_period_or_serial
+
+# These describe the names that analysts give to items. The wording of reports is in the skill's rules.
+_COST = re.compile(
+    r"cost|expens|expenditure|^(?:income_)?tax|provision|成本|[费費]用|支出|[开開]支|^所得[税稅]"
+)
+_RESULT = re.compile(
+    r"income|profit|loss|earning|ebit|eps|revenue|sales|equity|flow|cash|^[ocif]?f?cf[oif]?$|^net|change"
+    r"|利[润潤益]|[溢净淨毛]利|[收损損权權]益|收入|[现現]金|[净淨][额額]"
+)
+_PER_SHARE = re.compile(r"(?:^|_)[de]ps(?:_|$)|per_share|每股")
+_YES = {"x", "y", "yes", "true", "1", "是"}
+
+
+@dataclass(frozen=True)
+class _Found:
+    place: str
+    sheet: str
+    unit: int | None
+    figure: Figure
+
+
+@dataclass(frozen=True)
+class _Typed:
+    """A figure as it was typed, with the unit that it is in."""
+
+    place: str
+    item: str
+    period: Period
+    number: Decimal
+    unit: int
+
+    @property
+    def decimals(self) -> int:
+        return -int(self.number.as_tuple().exponent)
+
+
+def read_spreadsheet(path: Path, options: Options, mark: Mark | None) -> list[Claim]:
+    """One claim for each document or company. What spoils the whole file raises InputError."""
+    found = _find_figures(path, options)
+    mark = mark or decimal_mark(((f.place, f.figure.fields["expected"]) for f in found), path, _usual(path))
+    by_owner: dict[tuple[str, str], list[_Found]] = defaultdict(list)
+    for each in found:
+        document, company = (str(each.figure.fields.get(role, "")) for role in ("document", "company"))
+        by_owner[document, "" if document else company or each.sheet].append(each)
+    return [_claim(path, *owner, own, options, mark) for owner, own in by_owner.items()]
+
+
+def _usual(path: Path) -> set[str]:
+    """Whoever separates fields with commas does not use them as decimal marks."""
+    is_text = path.suffix.lower() not in {".xlsx", ".xlsm"}
+    return {","} if is_text and detect_delimiter(read_text(path)[:65536]) == "," else set()
+
+
+def _find_figures(path: Path, options: Options) -> list[_Found]:
+    sheets, ignored = read_sheets(path), {item_key(name) for name in options.ignore}
+    found = []
+    for sheet in sheets:
+        layout = None if item_key(sheet.name) in ignored else find_layout(sheet)
+        if not layout:
+            continue
+        prefix = f'sheet "{sheet.name}", ' if len(sheets) > 1 else ""
+        if layout.unit and options.unit and layout.unit != options.unit:
+            raise InputError(
+                f"its title or header gives a unit of {layout.unit:,}, but {options.unit:,} is declared.",
+                file=path,
+                place=prefix.rstrip(", "),
+                hint=f"Correct the sheet, or unit {WHERE}.",
+            )
+        found += [
+            _Found(f"{prefix}row {figure.row}", sheet.name, layout.unit or options.unit, figure)
+            for figure in figures(sheet, layout)
+            if not ignored
+            & {item_key(split_unit(str(figure.fields.get(role, "")))[0]) for role in ("item", "company")}
+        ]
+    if not any(not is_blank(f.figure.fields["expected"]) or "expect_error" in f.figure.fields for f in found):
+        cause = (
+            "every amount is empty." if found else "no header row names the item, the period and the amount."
+        )
+        hint = (
+            "Head the columns document, item, period, expected; or put items down the side and years on top."
+        )
+        raise InputError(
+            cause, file=path, hint="Open and save it, so that formulas have values." if found else hint
+        )
+    return found
+
+
+def _claim(
+    path: Path, document: str, company: str, found: list[_Found], options: Options, mark: Mark
+) -> Claim:
+    claim = Claim(path, found[0].place, document, company, options.keyed_by)
+    typed = []
+    for each in found:
+        fields = each.figure.fields
+        claim.company = claim.company or str(fields.get("company", ""))
+        claim.settings |= {key: _setting(key, str(fields[key])) for key in CASE_SETTINGS if key in fields}
+        try:
+            if not is_blank(fields["expected"]):
+                typed.append(_typed(each, options, mark))
+        except ValueError as error:
+            hint = "Correct the cell, or empty it."
+            claim.error = claim.error or InputError(str(error), file=path, place=each.place, hint=hint)
+    typed = _reported(typed)
+    decimals = _usual_decimals(typed)
+    claim.entries = [(each.place, _entry(each, decimals, options)) for each in typed]
+    return claim
+
+
+def _setting(key: str, text: str) -> Any:
+    if key == "tags":
+        return [tag for tag in re.split(r"\s*[,;，；|]\s*", text) if tag]
+    if key == "critical":
+        return text.lower() in _YES or text.lower()
+    return text.lower() if key == "split" else text
+
+
+def _typed(found: _Found, options: Options, mark: Mark) -> _Typed:
+    fields = found.figure.fields
+    if found.figure.overflows:
+        raise ValueError("it has more cells than the header; an amount with a comma in it needs quotes.")
+    if "item" not in fields:
+        raise ValueError("it has an amount but no item.")
+    period = parse_period_or_serial(fields.get("period", ""))
+    if not period:
+        raise ValueError(f'the period "{fields.get("period", "")}" does not give one certain year.')
+    number, own_unit = parse_amount(fields["expected"], mark)
+    if options.keyed_by == "label":
+        return _Typed(found.place, str(fields["item"]), period, number, own_unit or 1)
+    item, item_unit = split_unit(str(fields["item"]))
+    row_unit = 1 if fields.get("unit") in {"元", "units"} else parse_unit(str(fields.get("unit", "")))
+    sheet_unit = 1 if _PER_SHARE.search(item_key(item)) else found.unit
+    return _Typed(found.place, item, period, number, own_unit or item_unit or row_unit or sheet_unit or 1)
+
+
+def _reported(typed: list[_Typed]) -> list[_Typed]:
+    """Leave out forecasts, and the quarters of a year that is also given whole."""
+    actual = [each for each in typed if not each.period.forecast]
+    whole = {each.period.year for each in actual if not each.period.interim}
+    return [each for each in actual if not (each.period.interim and each.period.year in whole)]
+
+
+def _usual_decimals(typed: list[_Typed]) -> dict[int, int]:
+    """For each unit, the decimals that most amounts have. A spreadsheet drops the zero of 12.0."""
+    counts = Counter((each.unit, each.decimals) for each in typed)
+    totals = Counter(each.unit for each in typed)
+    return {unit: places for (unit, places), count in counts.items() if count >= max(4, 0.7 * totals[unit])}
+
+
+def _entry(typed: _Typed, usual_decimals: dict[int, int], options: Options) -> Entry:
+    decimals = typed.decimals
+    if decimals >= 0:  # Fewer is 3.94328E+11, which has lost its last digits for good.
+        decimals = max(decimals, usual_decimals.get(typed.unit, 0))
+    key = item_key(typed.item)
+    item = next((ours for theirs, ours in options.items.items() if item_key(theirs) == key), typed.item)
+    return Entry(
+        item=item,
+        period=str(typed.period.year),
+        expected=_plain(typed.number * typed.unit),
+        tolerance=_plain(Decimal(5).scaleb(-decimals - 1) * typed.unit),
+        signed=options.signs == "printed" or _keeps_its_sign({key, item_key(item)}, typed.number, options),
+        date=typed.period.date and typed.period.date.isoformat(),
+    )
+
+
+def _keeps_its_sign(names: set[str], number: Decimal, options: Options) -> bool:
+    """With costs positive, a profit still differs from a loss, but a cost may be printed either way."""
+    if names & {item_key(name) for name in options.costs} or any(map(_COST.search, names)):
+        return False
+    return number < 0 or any(map(_RESULT.search, names))
+
+
+def _plain(number: Decimal) -> Decimal:
+    return Decimal(f"{number.normalize():f}")
