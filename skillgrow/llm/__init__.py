@@ -2,7 +2,7 @@
 
 from skillgrow.llm.client import AskAgent, Memo, ModelClient
 from skillgrow.llm.messages import Message, Reply, ToolCall, ToolSpec
-from skillgrow.llm.quoting import as_text, clip, quoted
+from skillgrow.llm.quoting import as_text, clip, file_text, quoted, quoted_within
 
 __all__ = [
     "AskAgent",
@@ -14,5 +14,7 @@ __all__ = [
     "ToolSpec",
     "as_text",
     "clip",
+    "file_text",
     "quoted",
+    "quoted_within",
 ]

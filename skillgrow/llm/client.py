@@ -1,11 +1,12 @@
 """The client that runners, judges and proposers share."""
 
+import copy
 import json
 import logging
 import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from skillgrow.config.model import ModelConfig
 from skillgrow.errors import HarnessError
@@ -45,6 +46,7 @@ class ModelClient:
         self.config = config
         self.usage = Usage()
         """Everything so far. A reply from the memo counts once, so a resumed run knows its whole cost."""
+        self._name = config.agent or config.name or "the model"
         self._memo = memo
         self._prompts = prompts
         self._ask_agent = ask_agent
@@ -62,6 +64,17 @@ class ModelClient:
         """True until the endpoint declines them. One that ignores them in silence cannot be told apart."""
         return self._endpoint.takes_tools and not self.config.agent
 
+    @property
+    def room(self) -> int:
+        """The characters that one request may hold, with space left for the reply."""
+        return self.config.context * _CHARACTERS_A_TOKEN
+
+    def fork(self) -> Self:
+        """A client on the same connections that counts its own usage, from zero."""
+        fork = copy.copy(self)
+        fork.usage, fork._counted = Usage(), set()
+        return fork
+
     def prompt(self, name: str) -> str:
         """The project's `prompts/<name>.md`, else the packaged one."""
         if self._prompts and (own := self._prompts / f"{name}.md").is_file():
@@ -69,8 +82,18 @@ class ModelClient:
         return read_text(_PACKAGED_PROMPTS / f"{name}.md").strip()
 
     def ping(self) -> Reply:
-        """Make one small request, past the memo."""
-        return self._count(self._call([{"role": "user", "content": "Reply with the one word: ready"}]))
+        """Make one harmless request, past the memo. A model that will not answer even that is broken."""
+        reply = self._count(self._call([{"role": "user", "content": "Reply with the one word: ready"}]))
+        if reply.problem not in {None, "truncated"}:
+            raise HarnessError(
+                f"{self._name} does not answer the simplest request: {reply.explanation}.",
+                hint="Check the model's name and the server's log.",
+            )
+        return reply
+
+    def hide_key(self, text: str) -> str:
+        """Text that is safe to record, though a tool may have come across this model's key."""
+        return text if self.config.agent else self._endpoint.hide_key(text)
 
     def chat(
         self,
@@ -99,7 +122,7 @@ class ModelClient:
         """
         shape = schema.model_json_schema()
         system += f"\n\nReply with one JSON object that fits this schema:\n{json.dumps(shape)}"
-        size = self.config.context * _CHARACTERS_A_TOKEN
+        size = self.room
         repair: list[Message] = []
         repairs = 0
         while True:
@@ -114,7 +137,7 @@ class ModelClient:
             except ValueError as error:
                 complaint = reply.explanation or str(error)
             if reply.problem in {"overflow", "refused"} or repairs == _REPAIRS:
-                _log.warning("No usable reply from %s: %s.", self.config.agent or self.config.name, complaint)
+                _log.warning("No usable reply from %s: %s.", self._name, complaint)
                 return None
             repairs += 1
             repair = [

@@ -104,7 +104,7 @@ class Endpoint:
         try:
             completion = self._post(self._body(messages) | fields, on_text)
         except openai.APIStatusError as error:
-            said = self._hide_key(_error_text(error.body))
+            said = self.hide_key(_error_text(error.body))
             if error.status_code == 413 or (error.status_code != 429 and _OVERFLOW.search(said)):
                 return Reply(problem="overflow")
             raise self._declined(error.status_code, said) from None
@@ -114,7 +114,7 @@ class Endpoint:
         except json.JSONDecodeError as error:
             completion = error.doc
         except (openai.APIError, httpx2.HTTPError, EOFError) as error:
-            cause = self._hide_key(f"{self.url} cannot be reached ({error.__cause__ or error}).")
+            cause = self.hide_key(f"{self.url} cannot be reached ({error.__cause__ or error}).")
             raise HarnessError(cause, hint="Check base_url, and that the server is running.") from None
         return self._read(completion)
 
@@ -134,17 +134,17 @@ class Endpoint:
         with self._openai.post(
             "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=Stream[Any]
         ) as chunks:
-            return join_chunks(chunks, lambda text: on_text(self._hide_key(text)))
+            return join_chunks(chunks, lambda text: on_text(self.hide_key(text)))
 
     def _read(self, completion: Any) -> Reply:
         try:
             reply = read_completion(completion, self._config)
         except (AttributeError, LookupError, TypeError, ValueError):
-            said = clip(self._hide_key(_error_text(completion)), 300)
+            said = clip(self.hide_key(_error_text(completion)), 300)
             raise HarnessError(
                 f"{self.url} did not answer with a chat completion: {said}", hint=_HINTS[404]
             ) from None
-        return Reply.model_validate_json(self._hide_key(reply.model_dump_json()))
+        return Reply.model_validate_json(self.hide_key(reply.model_dump_json()))
 
     def _declined(self, status: int, said: str) -> _Declined:
         hint = _HINTS.get(status, "Check the model's settings and the server, then run the command again.")
@@ -152,7 +152,7 @@ class Endpoint:
         error.status, error.said = status, said
         return error
 
-    def _hide_key(self, text: str) -> str:
+    def hide_key(self, text: str) -> str:
         """Servers quote a key that they refuse. A short one is a placeholder, and may be a common word."""
         return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
 

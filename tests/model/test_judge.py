@@ -1,0 +1,101 @@
+import re
+
+import pytest
+
+from skillgrow.judge.model import ModelJudge
+from skillgrow.llm import ModelClient
+from skillgrow.records import Case, CaseResult, Check, Evidence, Failure, Output, Step, Trajectory
+from tests import model_server as ms
+
+TOKEN = "ghp_" + "a1B2" * 9
+
+
+def failed(name, check="equals", text="Hello"):
+    checks = (Check(id=check, score=0, expected="Bonjour", evidence=(Evidence(source="in.pdf", page=3),)),)
+    return Failure(
+        result=CaseResult(case=Case(id=name, input="Hi"), output=Output(value=text), checks=checks)
+    )
+
+
+def trace(name, texts, outcome="failed"):
+    steps = tuple(Step(kind="tool", tool="shell", arguments={"run": name}, text=text) for text in texts)
+    return Failure(trace=Trajectory(id=name, format="atif", task="Book it", steps=steps, outcome=outcome))
+
+
+def finding(*evidence, **fields):
+    base = {"category": "Output format", "cause": "wrong-language", "summary": "English.", "fault": "skill"}
+    return base | {"evidence": evidence} | fields
+
+
+@pytest.fixture
+def judge(server, make_skill):
+    return lambda failures, **settings: ModelJudge(ModelClient(server.config(**settings)))(
+        make_skill(), failures
+    )
+
+
+def test_only_evidence_that_exists_supports_a_diagnosis(server, judge):
+    real = finding("[F2.check1]", "F1.step4", "F9.output", skill_lines=[5, 99])
+    server.inject({"diagnoses": [finding("F3.check1", cause="invented"), real]})
+    [diagnosis] = judge([failed("a"), failed("b")])
+    assert (diagnosis.category, diagnosis.cause) == ("output_format", "wrong_language")
+    assert diagnosis.cases == ("b",)
+    assert diagnosis.skill_lines == (5,)
+    assert [(e.source, e.page) for e in diagnosis.evidence] == [("b", None), ("in.pdf", 3)]
+    assert "5| Greet in French." in server.requests[0].user
+
+
+def test_faults_are_kept_apart(server, judge):
+    server.inject({"diagnoses": [finding("F1.output"), finding("F2.output", fault="expectation")]})
+    assert [d.fault for d in judge([failed("a"), failed("b")])] == ["skill", "expectation"]
+
+
+@pytest.mark.parametrize("answer", [ms.refusal(), ms.empty(), ms.truncated(), ms.overflow(), "It is bad."])
+def test_a_poor_reply_is_an_abstention(server, judge, answer):
+    server.script = lambda _: answer
+    assert judge([failed("a"), trace("t", ["x" * 1500] * 30)]) == []
+
+
+def test_one_cause_is_merged_across_batches_and_a_rare_failure_is_seen(server, judge):
+    server.script = lambda r: {"diagnoses": [finding(*re.findall(r"F\d+\.check1", r.user))]}
+    [diagnosis] = judge([*(failed(f"c{n}") for n in range(60)), failed("rare", check="regex")])
+    assert len(diagnosis.cases) == 40
+    assert "rare" in diagnosis.cases
+    assert "wrong_language" in server.requests[-1].user
+
+
+def test_the_decisive_step_is_found_in_a_trace_far_longer_than_the_context(server, judge):
+    texts = [f"listing {n} " + "ok " * 100 for n in range(900)]
+    texts[613] = "ok " * 50 + "booked the WRONG flight" + " ok" * 50
+
+    def script(request):
+        seen = re.findall(r"\[F1\.step(\d+)\]:\n```\n[^`]*WRONG", request.user)
+        if "one stretch" in request.system:
+            return {"reason": "", "step": int(seen[0]) if seen else None}
+        return {"diagnoses": [finding(*(f"F1.step{n}" for n in seen))]}
+
+    server.script = script
+    [diagnosis] = judge([trace("long", texts)])
+    assert [(e.source, e.step) for e in diagnosis.evidence] == [("long", 613)]
+    assert max(len(request.user) for request in server.requests) < 64_000
+
+
+def test_a_passing_trace_is_a_comparison_and_no_failure(server, judge):
+    server.inject({"diagnoses": [finding("F1.step0", "F2.step0")]})
+    [diagnosis] = judge([trace("good", ["ok"], "passed"), trace("bad", ["no"])])
+    assert diagnosis.cases == ("bad",)
+    assert '"run": "good"' in server.requests[0].user
+
+
+def test_secrets_are_redacted_before_they_are_sent(server, judge):
+    server.inject({"diagnoses": [finding("F1.output", "F2.step0")]})
+    diagnoses = judge([failed("a", text=f"token {TOKEN}"), trace("t", [f"GH={TOKEN}"])])
+    assert len(diagnoses[0].evidence) == 2
+    assert TOKEN not in server.requests[0].text + str(diagnoses)
+
+
+def test_a_project_can_override_the_prompt(server, make_skill, tmp_path):
+    (tmp_path / "judge.md").write_bytes("请用中文诊断。\r\n".encode("gb18030"))
+    server.inject({"diagnoses": []})
+    ModelJudge(ModelClient(server.config(), prompts=tmp_path))(make_skill(), [failed("a")])
+    assert server.requests[0].system.startswith("请用中文诊断。")
