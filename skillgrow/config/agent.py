@@ -12,3 +12,10 @@ class AgentConfig(Record):
 
     type: Literal["agent", "chat"] = "agent"
     max_steps: int = Field(default=30, gt=0)
+    """Replies of the model for one task."""
+    tools: tuple[Literal["read", "write", "shell"], ...] | None = None
+    """By default all three, but replay leaves out the shell where the sandbox would not contain it."""
+    mcp: str | None = None
+    """A JSON file with an `mcpServers` object, relative to the project."""
+    allow: tuple[str, ...] = ()
+    """What `skillgrow run` may do without asking, such as `write(out/*)` or `shell(git status)`."""

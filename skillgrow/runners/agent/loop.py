@@ -1,0 +1,78 @@
+"""The agent's loop: ask the model, run the tools that it calls, and go round until it answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from skillgrow.errors import InputError
+from skillgrow.llm import ModelClient, Reply, ToolCall, clip
+from skillgrow.runners.agent.conversation import Conversation, Entry, arguments_of
+from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError
+
+_LONGEST_RESULT = 24_000
+_INTERRUPTED = "Interrupted: this call may not have run, or only in part. Check before you repeat it."
+
+
+@dataclass(frozen=True)
+class Agent:
+    client: ModelClient
+    system: str
+    tools: Sequence[Tool]
+    max_steps: int
+    on_text: Callable[[str], None] | None = None
+    before_call: Callable[[Tool, Arguments], None] = lambda tool, arguments: None
+    """May raise ToolError to refuse the call."""
+
+    def work(self, conversation: Conversation) -> str | None:
+        """Go on until it is the user's turn. Returns why the agent stopped short, if it did."""
+        self._answer_calls(conversation)
+        for _ in range(self.max_steps):
+            reply = self._ask(conversation)
+            if reply.problem:
+                # The calls of a reply that was cut off are not to be trusted.
+                reply = reply.model_copy(update={"tool_calls": ()})
+            if reply.problem in {"refused", "empty", "overflow"}:
+                # This raises if the model treats every request so, which is no fault of the skill.
+                self.client.ping()
+            if reply.problem != "overflow":
+                conversation.add(Entry(reply=reply))
+            if not reply.tool_calls:
+                return None if reply.problem in {None, "empty"} else reply.explanation
+            self._answer_calls(conversation)
+        return f"the agent did not finish within {self.max_steps} steps"
+
+    def recover(self, conversation: Conversation) -> None:
+        """After an interruption, tell the model about a change that was under way, and do not redo it."""
+        for call in conversation.unanswered[:1]:
+            if any(tool.spec.name == call.name and tool.subject for tool in self.tools):
+                conversation.add(Entry(answers=call, text=_INTERRUPTED, failed=True))
+
+    def _ask(self, conversation: Conversation) -> Reply:
+        specs = [tool.spec for tool in self.tools]
+        while True:
+            messages = [{"role": "system", "content": self.system}, *conversation.messages]
+            reply = self.client.chat(messages, specs, self.on_text)
+            if reply.problem != "overflow" or not conversation.make_room():
+                return reply
+
+    def _answer_calls(self, conversation: Conversation) -> None:
+        for call in conversation.unanswered:
+            try:
+                result = self._run(call)
+            except OSError as error:
+                result = Result(error.strerror or "The file cannot be used.", failed=True)
+            except (ToolError, InputError, ValueError) as error:
+                result = Result(str(error), failed=True)
+            text = self.client.hide_key(result.text)
+            text = text if result.loaded else clip(text, _LONGEST_RESULT)
+            conversation.add(Entry(answers=call, text=text, failed=result.failed, loaded=result.loaded))
+
+    def _run(self, call: ToolCall) -> Result:
+        tools = {tool.spec.name: tool for tool in self.tools}
+        if call.name not in tools:
+            raise ToolError(f"There is no tool named {call.name}. There are: {', '.join(tools) or 'none'}.")
+        tool, arguments = tools[call.name], arguments_of(call)
+        if not isinstance(arguments, dict):
+            raise ToolError("The arguments must be one JSON object.")
+        tool.check(arguments)
+        self.before_call(tool, arguments)
+        return tool.run(arguments)

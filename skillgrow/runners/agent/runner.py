@@ -1,0 +1,131 @@
+"""The built-in agent as a Runner."""
+
+import logging
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from skillgrow import llm
+from skillgrow.config.agent import AgentConfig
+from skillgrow.config.model import ModelConfig
+from skillgrow.config.sandbox import SandboxConfig
+from skillgrow.errors import InputError
+from skillgrow.files.hashing import digest, source_digest
+from skillgrow.files.text import read_bytes
+from skillgrow.llm import ModelClient, as_text, file_text, quoted
+from skillgrow.protocols import Concurrency
+from skillgrow.records import Output, Task
+from skillgrow.runners.agent.conversation import Conversation, Entry
+from skillgrow.runners.agent.kit import ALL_TOOLS, Kit
+from skillgrow.runners.agent.shelf import Shelf
+from skillgrow.runners.folder import collect_files, execution_folder
+
+_log = logging.getLogger(__name__)
+
+_TYPICAL_TOKENS = {"chat": (2_000, 500), "agent": (15_000, 1_500)}
+_AGENT_CLI_PRICE = 0.15
+_INLINED_BYTES = 4_000
+_SHELL_HINT = 'Set the sandbox\'s type to "bubblewrap" or "docker", or add "shell" to its allow_unsandboxed.'
+
+
+class _Choice(BaseModel):
+    skill: str | None
+
+
+class AgentRunner:
+    deterministic = False
+    concurrency: Concurrency = "threads"
+
+    def __init__(self, config: AgentConfig, model: ModelConfig, sandbox: SandboxConfig, root: Path) -> None:
+        self._kit = Kit(config, model, sandbox, root)
+        self._sandbox = sandbox
+        shell_allowed = self._kit.sandbox.isolates or "shell" in sandbox.allow_unsandboxed
+        if config.tools is None:
+            self._tools: tuple[str, ...] = ALL_TOOLS if shell_allowed else ("read", "write")
+        elif "shell" in config.tools and not shell_allowed:
+            raise InputError("a model's shell needs a real sandbox during replay.", hint=_SHELL_HINT)
+        else:
+            self._tools = config.tools
+        self.price = _AGENT_CLI_PRICE if model.agent else model.cost(*_TYPICAL_TOKENS[config.type])
+        """A rough guess at the dollars that one execution costs, or 0 where no prices are set."""
+
+    @property
+    def fingerprint(self) -> str:
+        kit = self._kit
+        return digest(
+            [source_digest(Path(module).parent) for module in (__file__, llm.__file__)],
+            kit.client.fingerprint,
+            kit.config.model_dump(include={"type", "max_steps"}),
+            self._tools,
+            self._sandbox.model_dump(),
+            kit.prompts,
+            kit.servers and kit.servers.fingerprint,
+        )
+
+    def __call__(self, skill: Path, task: Task) -> Output:
+        client, shelf = self._kit.client.fork(), Shelf(skill, task.companions)
+        output = self._with_tools(client, shelf, task) if self._kit.has_tools else None
+        # That attempt may be the one at which the endpoint declined tools.
+        if output is None or not self._kit.has_tools:
+            output = self._in_one_turn(client, shelf, task)
+        return output.model_copy(update={"usage": client.usage})
+
+    def _with_tools(self, client: ModelClient, shelf: Shelf, task: Task) -> Output:
+        name = shelf.main.skill.name
+        if self._kit.config.tools is None and "shell" not in self._tools:
+            _mention_scripts(name, (shelf.main.folder / "scripts").is_dir())
+        with execution_folder(task) as folder:
+            opening = Entry(text=_request(task, can_read=True), loaded=None if task.discover else name)
+            conversation = Conversation([opening])
+            with self._kit.agent(client, shelf, folder, self._tools, discover=task.discover) as agent:
+                failure = agent.work(conversation)
+            return _output(conversation, shelf, failure, collect_files(folder, task))
+
+    def _in_one_turn(self, client: ModelClient, shelf: Shelf, task: Task) -> Output:
+        request = _request(task, can_read=False)
+        if task.discover:
+            question = f"{shelf.catalogue(with_main=True)}\n\n{quoted('Task', request)}"
+            choice = client.structured(self._kit.prompts["choose"], question, _Choice)
+            used = [installed for name, installed in shelf.skills.items() if choice and name == choice.skill]
+        else:
+            used = list(shelf.skills.values())
+        conversation = Conversation([Entry(text=request, loaded=used[0].skill.name if used else None)])
+        failure = self._kit.chat(client, [installed.in_full for installed in used]).work(conversation)
+        return _output(conversation, shelf, failure, {})
+
+
+def _request(task: Task, *, can_read: bool) -> str:
+    """Short files are quoted even to a model that could read them: it saves a step, and some never call."""
+    sections = [] if task.input is None else [as_text(task.input)]
+    if can_read and task.files:
+        sections.append(f"In the working folder: {', '.join(path.name for path in task.files)}")
+    for path in task.files:
+        if can_read and path.stat().st_size > _INLINED_BYTES // len(task.files):
+            continue
+        if path.is_file() and (text := file_text(read_bytes(path))) is not None:
+            sections.append(quoted(path.name, text))
+        elif not can_read:
+            raise InputError(
+                "a model without tools can be given only text files.",
+                file=path,
+                hint='Use the runner type "agent", with a model that takes tools.',
+            )
+    return "\n\n".join(sections) or "Begin."
+
+
+def _output(conversation: Conversation, shelf: Shelf, failure: str | None, files: dict[str, bytes]) -> Output:
+    last = conversation.entries[-1].reply
+    return Output(
+        value=last.text.strip() if last else None,
+        files=files,
+        failure=failure,
+        triggered=any(entry.loaded == shelf.main.skill.name for entry in conversation.entries),
+        trajectory=conversation.trajectory(shelf.skills),
+    )
+
+
+@cache
+def _mention_scripts(name: str, has_scripts: bool) -> None:
+    if has_scripts:
+        _log.warning("%s has scripts, but the agent has no shell to run them. %s", name, _SHELL_HINT)

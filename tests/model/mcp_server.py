@@ -1,0 +1,21 @@
+"""A small real MCP server, on standard input and output, or over HTTP on the port that is given."""
+
+import os
+import sys
+
+from mcp.server.mcpserver import MCPServer
+
+server = MCPServer("stock")
+
+
+@server.tool()
+def count(item: str) -> str:
+    """How many of an item are in stock."""
+    return f"7 {item} in {os.environ.get('DEPOT')}"
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
+    else:
+        server.run()
