@@ -4,6 +4,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ MIGRATIONS: list[str] = [
         id INTEGER PRIMARY KEY, skill TEXT NOT NULL, at TEXT NOT NULL, actor TEXT NOT NULL,
         action TEXT NOT NULL, version INTEGER NOT NULL, note TEXT NOT NULL, shared INTEGER NOT NULL);
     CREATE INDEX events_by_skill ON events (skill, id);
-    CREATE TABLE swaps (skill TEXT PRIMARY KEY, folder TEXT NOT NULL, event TEXT NOT NULL);
+    CREATE TABLE swaps (skill TEXT PRIMARY KEY, event TEXT NOT NULL);
     CREATE TABLE runs (
         id TEXT PRIMARY KEY, skill TEXT NOT NULL, started TEXT NOT NULL, inputs TEXT NOT NULL,
         settings TEXT NOT NULL, progress TEXT NOT NULL, summary TEXT, report BLOB);
@@ -40,13 +41,17 @@ MIGRATIONS: list[str] = [
     CREATE TABLE executions (key TEXT PRIMARY KEY, run TEXT NOT NULL, attempts INTEGER NOT NULL,
         output BLOB, error TEXT);
     CREATE TABLE scores (key TEXT PRIMARY KEY, run TEXT NOT NULL, checks BLOB NOT NULL);
-    CREATE TABLE memos (run TEXT, key TEXT, value BLOB NOT NULL, PRIMARY KEY (run, key));
+    CREATE TABLE memos (run TEXT, key TEXT, value TEXT NOT NULL, PRIMARY KEY (run, key));
     CREATE TABLE traces (
-        skill TEXT, id TEXT, imported TEXT NOT NULL, summary TEXT NOT NULL, body BLOB NOT NULL,
-        PRIMARY KEY (skill, id));
+        skill TEXT, id TEXT, digest TEXT NOT NULL, imported TEXT NOT NULL, summary TEXT NOT NULL,
+        body BLOB NOT NULL, PRIMARY KEY (id, skill), UNIQUE (skill, digest));
     """,
 ]
 """Entry N takes a store from format N to N + 1. Released entries never change: add one instead."""
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 class Database:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zlib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -50,6 +51,12 @@ def _assignment(match: re.Match[str]) -> str:
     return match["lead"] + _SECRET if _is_secret(match["lead"], match["value"]) else match[0]
 
 
+def _pseudonym(match: re.Match[str]) -> str:
+    """Two addresses stay apart, so that a wrong one can be seen. `+@app.route` is a line of a diff."""
+    is_code = match[0].startswith(("+@", "-@"))
+    return match[0] if is_code else f"[email-{zlib.crc32(match[0].encode()) % 4096:03x}]"
+
+
 _ASSIGNS = r"""(?:\\*["'])? ?[:= ]"""
 _RULES = (
     _rule(
@@ -88,7 +95,7 @@ _RULES = (
     _rule(
         [r"@[a-z0-9-]{1,63}\.[a-z0-9]"],
         r"(?a)(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b(?![(\w])",
-        lambda match: match[0] if match[0][1:2] == "@" and match[0][0] in "+-" else "[email]",
+        _pseudonym,
     ),
     _rule(
         [r"/(?:home|users)/", r":\\+users\\"],

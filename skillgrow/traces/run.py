@@ -14,6 +14,7 @@ _INJECTED = re.compile(
     r"|Caveat: The messages below|<(?:skill|environment_context|user_instructions|system-reminder"
     r"|local-command-\w+|task-notification|turn_aborted|subagent_notification|ide_\w+|bash-\w+)>)"
 )
+_NOT_A_TASK = re.compile(r"/(?:[\w:-]+|model \S+)|\[Request interrupted by user.*")
 
 
 @dataclass
@@ -84,7 +85,7 @@ class Reader(ABC):
             return
         if kind == "user" and _INJECTED.match(text):
             kind = "system"
-        if kind == "user":
+        if kind == "user" and not _NOT_A_TASK.fullmatch(text):
             self.run.facts.setdefault("task", text)
         self._add({"kind": kind, "text": _clipped(text), "speaker": speaker}, len(text))
 

@@ -1,0 +1,254 @@
+"""`skillgrow traces`: look at transcripts, import them, and turn the failed ones into cases."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from skillgrow.errors import InputError
+from skillgrow.terminal import JsonFlag, print_json, print_table, say, warn
+
+if TYPE_CHECKING:
+    from skillgrow.records import Step, Trajectory
+
+app = typer.Typer(help="Read agents' transcripts, and turn failed ones into cases.", no_args_is_help=True)
+
+_Skill = Annotated[str, typer.Argument(metavar="SKILL", help="The skill's name or folder.")]
+_COUNTS = ("tool_calls", "failed_calls", "unparseable_lines", "foreign_lines")
+_STEP_CHARS = 150
+
+
+class _Outcome(StrEnum):
+    passed = "passed"
+    failed = "failed"
+
+
+@app.command()
+def show(
+    file: Annotated[Path, typer.Argument(help="A transcript, a folder of them, or an imported trace's id.")],
+    step: Annotated[int | None, typer.Option(min=0, help="Print this step in full.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show a transcript as SkillGrow reads it, redacted."""
+    totals: Counter[str] = Counter(dict.fromkeys(_COUNTS, 0))
+    formats: Counter[str] = Counter()
+    runs: list[dict[str, Any]] = []
+    for trace in _load(file):
+        counts = {name: getattr(trace, name) for name in _COUNTS}
+        totals.update(counts)
+        formats[trace.format] += 1
+        runs.append({"id": trace.id, "format": trace.format, "outcome": trace.outcome} | counts)
+    if step is not None and (len(runs) > 1 or step >= len(trace.steps)):
+        raise InputError(f"there is no single step {step}.", file=file, hint="Show it without --step first.")
+    if step is not None:
+        _print_step(trace.steps[step], as_json)
+    elif as_json:
+        alone = trace.model_dump() if len(runs) == 1 else {"format": formats.most_common(1)[0][0]}
+        print_json(alone | dict(totals) | {"runs": runs})
+    elif len(runs) == 1:
+        _print_timeline(trace)
+    else:
+        columns = ("id", "format", "outcome", "tool_calls", "failed_calls")
+        print_table([c.replace("_", " ") for c in columns], ([run[c] for c in columns] for run in runs))
+        say(f"{len(runs)} runs, {totals['tool_calls']} tool calls, {totals['failed_calls']} failed.")
+
+
+@app.command("import")
+def import_(
+    skill: _Skill,
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Transcripts, or folders of them.")],
+    outcome: Annotated[_Outcome | None, typer.Option(help="For the runs that nothing else labels.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Store transcripts for a skill, redacted. Importing one again adds nothing."""
+    from skillgrow.evolution.project import Project
+    from skillgrow.traces import read_traces
+
+    problems: list[InputError] = []
+    counts = dict.fromkeys(("imported", "known", "unparseable_lines", "foreign_lines"), 0)
+    with Project.require() as project:
+        name = project.skill(skill).name
+        for trace in read_traces(paths, problems.append):
+            if outcome and trace.outcome == "unknown":
+                trace = trace.model_copy(update={"outcome": outcome.value})
+            counts["imported" if project.store.traces.add(name, trace) else "known"] += 1
+            counts["unparseable_lines"] += trace.unparseable_lines
+            counts["foreign_lines"] += trace.foreign_lines
+            _warn_of_skipped_lines(trace)
+    for problem in problems:
+        warn(problem)
+    if as_json:
+        print_json({"skill": name} | counts | {"problems": list(map(str, problems))})
+    else:
+        say(f"Imported {counts['imported']} for {name}; {counts['known']} were there already.")
+    if not counts["imported"] + counts["known"]:
+        raise typer.Exit(InputError.exit_code)
+
+
+@app.command("list")
+def list_(skill: _Skill, as_json: JsonFlag = False) -> None:
+    """List a skill's imported traces."""
+    from skillgrow.evolution.project import Project
+
+    with Project.require() as project:
+        summaries = project.store.traces.summaries(project.skill(skill).name)
+    if as_json:
+        print_json({"traces": summaries})
+    elif not summaries:
+        say(f"No traces yet. Import some with: skillgrow traces import {skill} PATH")
+    else:
+        rows = (
+            (s.id, s.format, s.outcome, s.tool_calls, s.failed_calls, _line(s.task, 60)) for s in summaries
+        )
+        print_table(("id", "format", "outcome", "tool calls", "failed", "task"), rows)
+
+
+@app.command()
+def remove(skill: _Skill, traces: Annotated[list[str], typer.Argument(metavar="TRACE...")]) -> None:
+    """Remove imported traces from the store. Their files, and cases made from them, stay."""
+    from skillgrow.evolution.project import Project
+
+    with Project.require() as project:
+        name = project.skill(skill).name
+        for trace in [project.store.traces.get(trace_id, name) for trace_id in traces]:
+            project.store.traces.remove(name, trace.id)
+            say(f"Removed {trace.id}.")
+
+
+@app.command()
+def draft(
+    skill: _Skill,
+    traces: Annotated[
+        list[str] | None, typer.Argument(metavar="[TRACE]...", help="By default, all that did not pass.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Write a draft case for each imported trace. A draft is not run until it is confirmed."""
+    from skillgrow.cases.drafts import lacking, write_draft
+    from skillgrow.evolution.project import Project
+
+    with Project.require() as project:
+        name, store = project.skill(skill).name, project.store.traces
+        wanted = traces or [s.id for s in store.summaries(name) if s.outcome != "passed"]
+        paths = [write_draft(store.get(trace_id, name), project.cases_path(name)) for trace_id in wanted]
+    drafts = [{"id": path.stem, "path": path, "lacks": lacking(path)} for path in paths]
+    if as_json:
+        print_json({"drafts": drafts})
+    elif not paths:
+        say(f"There is no failed trace to draft from. Import some with: skillgrow traces import {skill} PATH")
+    else:
+        print_table(("case", "still lacks"), ((path.stem, "; ".join(lacking(path))) for path in paths))
+        say(f"The files are in {paths[0].parent}. Read each, then: skillgrow traces confirm {skill} CASE")
+
+
+@app.command()
+def confirm(
+    skill: _Skill,
+    case: Annotated[str, typer.Argument(help="The draft's id.")],
+    prompt: Annotated[str | None, typer.Option("--input", help="The prompt.")] = None,
+    expected: Annotated[str | None, typer.Option(help="The exact answer.")] = None,
+    contains: Annotated[list[str] | None, typer.Option(help="Text that the answer must hold.")] = None,
+    file: Annotated[list[Path] | None, typer.Option(help="An input file, to copy beside the case.")] = None,
+    no_files: Annotated[bool, typer.Option("--no-files", help="The task needs no input files.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Confirm a draft, so that it counts. Options replace what the draft suggests."""
+    from skillgrow.cases import drafts
+    from skillgrow.evolution.project import Project
+    from skillgrow.files.validation import suggest
+
+    with Project.require() as project:
+        folder = project.cases_path(project.skill(skill).name)
+    path = drafts.draft_path(folder, case)
+    if not path.is_file():
+        known = [other.stem for other in folder.glob("*.yaml")]
+        hint = suggest(case, known) if known else f"Write drafts with: skillgrow traces draft {skill}"
+        raise InputError(f'there is no draft "{case}".', file=folder, hint=hint)
+    confirmed = drafts.confirm(
+        path,
+        input=prompt,
+        expected=expected,
+        checks=[{"contains": text} for text in contains or ()] if contains or expected else None,
+        files=file or ([] if no_files else None),
+    )
+    if as_json:
+        print_json({"case": confirmed, "path": path})
+    else:
+        say(f"Confirmed {confirmed.id}. It now counts in replay and evolve.")
+
+
+def _load(file: Path) -> "Iterator[Trajectory]":
+    """At least one trajectory, or else an InputError."""
+    from skillgrow.traces import read_traces
+
+    if not file.exists() and not file.suffix and len(file.parts) == 1:
+        from skillgrow.evolution.project import Project
+
+        if project := Project.find():
+            with project:
+                yield project.store.traces.get(file.name)
+            return
+    problems: list[InputError] = []
+    found = False
+    for trace in read_traces([file], problems.append):
+        found = True
+        _warn_of_skipped_lines(trace)
+        yield trace
+    for problem in problems if found else problems[:-1]:
+        warn(problem)
+    if not found:
+        raise problems[-1]
+
+
+def _warn_of_skipped_lines(trace: "Trajectory") -> None:
+    kinds = {"not a JSON object": trace.unparseable_lines, "of another format": trace.foreign_lines}
+    if skipped := [f"{count} {kind}" for kind, count in kinds.items() if count]:
+        warn(
+            f"{trace.source}: lines that are no part of the transcript: {', '.join(skipped)}. The rest was read."
+        )
+
+
+def _print_timeline(trace: "Trajectory") -> None:
+    reward = "" if trace.reward is None else f" (reward {trace.reward:g})"
+    say(f"{trace.id}: {trace.format}, outcome {trace.outcome}{reward}", "bold")
+    say(f"Task: {_line(trace.task, 300) or 'not recorded'}")
+    active = None
+    for index, step in enumerate(trace.steps):
+        if step.skill and step.skill != active:
+            say(f"      skill {step.skill}", "cyan")
+        active = step.skill
+        who = step.tool or step.speaker or step.kind
+        if step.kind == "tool":
+            say(f"{index:>4}  {who} {_line(_as_json(step.arguments), _STEP_CHARS)}")
+        if step.failed:
+            lead = "" if step.kind == "tool" else index
+            say(f"{lead:>4}  failed: {_line(step.text, _STEP_CHARS, keep_end=True)}", "red")
+        elif step.kind != "tool":
+            say(
+                f"{index:>4}  {who}: {_line(step.text, _STEP_CHARS)}",
+                "dim" if step.kind == "system" else None,
+            )
+    say(f"{trace.tool_calls} tool calls, {trace.failed_calls} failed; {trace.usage.tokens:,} tokens.", "bold")
+
+
+def _print_step(step: "Step", as_json: bool) -> None:
+    if as_json:
+        print_json(step)
+        return
+    say(f"{step.tool} {_as_json(step.arguments)}" if step.kind == "tool" else step.kind, "bold")
+    say(step.text)
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _line(text: str, size: int, keep_end: bool = False) -> str:
+    text = " ".join(text.split())
+    if len(text) <= size:
+        return text
+    return f"{text[: size // 3]} … {text[-size * 2 // 3 :]}" if keep_end else text[: size - 1] + "…"

@@ -1,0 +1,147 @@
+"""How an agent got round a failed call, and the lesson that several such recoveries agree on."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from skillgrow.judge.traces.calls import (
+    command_of,
+    complaint_of,
+    only_looks,
+    program_of,
+    segments,
+    shorten,
+    tokens_of,
+    went_wrong,
+)
+from skillgrow.records import Step
+
+_HORIZON = 12
+"""How many calls later a success still counts as the answer to a failure."""
+_MOST_TOKENS = 6
+_LONGEST_TOKEN = 80
+_VARIES = "<value>"
+_NOT_FOUND = re.compile(r"not found|No such file|can't open file|No module named|Cannot find module", re.I)
+_EDITS = re.compile(r"write|edit|patch|file_change", re.I)
+
+
+@dataclass(frozen=True)
+class Recovery:
+    """With nothing removed, added or run before, the agent reworked its own code or simply tried again."""
+
+    step: int
+    program: str
+    complaint: str
+    removed: tuple[str, ...] = ()
+    added: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()
+    """A command that the agent ran first."""
+    retried: bool = False
+    """The same call worked with nothing changed."""
+
+    @property
+    def advice(self) -> str:
+        old, new = " ".join(self.removed), " ".join(self.added)
+        if self.before:
+            return f"run `{' '.join(self.before)}` first"
+        if old and new:
+            return f"use `{new}` in place of `{old}`"
+        return f"add `{new}`" if new else f"leave out `{old}`" if old else ""
+
+    @property
+    def shape(self) -> tuple[tuple[str, ...], ...]:
+        """What two recoveries must share to be one lesson: the options, but not their values."""
+        return _shape(self.removed), _shape(self.added), self.before[:2] + ("",) * len(self.before)
+
+
+def find_recovery(steps: Sequence[Step], failed: int, later: Sequence[int]) -> Recovery | None:
+    """`later` holds the indexes of the calls that follow the failed one."""
+    broken = steps[failed]
+    program, complaint, old = program_of(broken), complaint_of(broken), tokens_of(broken)
+    worked = [index for index in later[:_HORIZON] if not went_wrong(steps[index])]
+    for count, index in enumerate(worked):
+        step = steps[index]
+        if step.tool != broken.tool or (only_looks(step) and not only_looks(broken)):
+            continue
+        removed, added = _difference(old, tokens_of(step))
+        swapped = len(removed) == len(added) == 1 and len(old) > 1 and _NOT_FOUND.search(complaint)
+        if program_of(step) != program and not (swapped and _is_kin(removed[0], added[0])):
+            continue
+        between = [steps[earlier] for earlier in worked[:count]]
+        if not (removed or added):
+            before = _preparation(between)
+            same = command_of(step) == command_of(broken)
+            retried = same and all(map(only_looks, between))
+            usable = same or _NOT_FOUND.search(complaint)
+            return Recovery(index, program, complaint, before=before if usable else (), retried=retried)
+        if _is_quotable(removed) and _is_quotable(added) and len(removed) < max(len(old), 2):
+            return Recovery(index, program, complaint, removed, added)
+        return Recovery(index, program, complaint)
+    return None
+
+
+def common_lesson(recoveries: Sequence[Recovery]) -> Recovery | None:
+    """Recoveries of one shape as one, with a placeholder for whatever belongs to a single task."""
+    first = recoveries[0]
+    removed, added, before = (
+        _merged([getattr(recovery, part) for recovery in recoveries], _VARIES)
+        for part in ("removed", "added", "before")
+    )
+    complaint = " ".join(_merged([recovery.complaint.split() for recovery in recoveries], "…"))
+    if not before and set(added) == set(removed):
+        return None
+    return Recovery(first.step, first.program, shorten(complaint, 120), removed, added, before)
+
+
+def _difference(old: Sequence[str], new: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """An option whose value changed is quoted with it."""
+    removed: list[str] = []
+    added: list[str] = []
+    for change, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if change != "equal":
+            of_option = (
+                change == "replace" and i and old[i - 1].startswith("-") and not old[i].startswith("-")
+            )
+            removed += old[i - 1 if of_option else i : j]
+            added += new[k - 1 if of_option else k : m]
+    return tuple(removed), tuple(added)
+
+
+def _is_kin(old: str, new: str) -> bool:
+    """Two spellings of one program or path, rather than two unrelated ones."""
+    return SequenceMatcher(None, old.rpartition("/")[2], new.rpartition("/")[2]).ratio() >= 0.6
+
+
+def _preparation(between: Sequence[Step]) -> tuple[str, ...]:
+    """The one thing that the agent did between a failure and the same call's success."""
+    acts = [
+        step
+        for step in between
+        if not only_looks(step) and (command_of(step) or _EDITS.search(step.tool or ""))
+    ]
+    if len(acts) != 1 or not command_of(acts[0]) or "\n" in command_of(acts[0]):
+        return ()
+    command = tuple(next(iter(segments(tokens_of(acts[0]))), ()))
+    return command if _is_quotable(command, 2 * _MOST_TOKENS) else ()
+
+
+def _is_quotable(tokens: Sequence[str], most: int = _MOST_TOKENS) -> bool:
+    return len(tokens) <= most and not any(
+        len(token) > _LONGEST_TOKEN or "`" in token or "[secret]" in token or "[email" in token
+        for token in tokens
+    )
+
+
+def _shape(tokens: Sequence[str]) -> tuple[str, ...]:
+    if not any(token.startswith("-") or "=" in token for token in tokens):
+        return tuple(tokens)
+    return tuple(token.partition("=")[0] if token.startswith("-") or "=" in token else "" for token in tokens)
+
+
+def _merged(versions: Sequence[Sequence[str]], placeholder: str) -> tuple[str, ...]:
+    def merge(words: tuple[str, ...]) -> str:
+        name, equals, _ = words[0].partition("=")
+        return words[0] if len(set(words)) == 1 else (name + equals if equals else "") + placeholder
+
+    return tuple(map(merge, zip(*versions, strict=False)))
