@@ -1,0 +1,48 @@
+"""What differs from one agent CLI to the next."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from skillgrow.records import Completed
+from skillgrow.runners.agent_cli.session import Session
+
+
+@dataclass(frozen=True)
+class Reply:
+    completed: Completed
+    trace: str
+    """The transcript, in the agent's own format."""
+    answer: str | None = None
+    """None if the agent never finished."""
+    error: str | None = None
+    """Why it stopped, in its own words."""
+
+
+class Agent(ABC):
+    program: ClassVar[str]
+    skills_folder: ClassVar[str]
+    """Where it looks for a project's skills."""
+    mention: ClassVar[str]
+    """How a prompt tells it to use a skill."""
+    inlines_mention: ClassVar[bool] = False
+    """A mention loads the skill without a tool call."""
+    lists_skills: ClassVar[bool] = False
+    """Its transcript says which skills it found."""
+    needs_model: ClassVar[bool] = False
+
+    @abstractmethod
+    def run(self, session: Session, prompt: str) -> Reply: ...
+
+
+def events(text: str) -> Iterator[dict[str, Any]]:
+    """The JSON objects among lines that may be mixed with a log, or cut off."""
+    for line in text.split("\n"):
+        try:
+            event = json.loads(line)
+        except (ValueError, RecursionError):
+            continue
+        if isinstance(event, dict):
+            yield event

@@ -1,0 +1,56 @@
+"""Codex."""
+
+import json
+
+from skillgrow.runners.agent_cli.agent import Agent, Reply, events
+from skillgrow.runners.agent_cli.session import Session
+
+_HEADLESS = ("exec", "--json", "--skip-git-repo-check")
+_WITHOUT_TOOLS = ("--ephemeral", "--ignore-user-config", "--sandbox", "read-only")
+_TOOL_FEATURES = ("shell_tool", "unified_exec")
+
+
+class Codex(Agent):
+    program = "codex"
+    skills_folder = ".agents/skills"
+    mention = "${} "
+    inlines_mention = True
+
+    def run(self, session: Session, prompt: str) -> Reply:
+        env = {"CODEX_API_KEY": session.key} if session.key else {}
+        completed = session.run(*_options(session), *session.config.arguments, "-", stdin=prompt, env=env)
+        # Standard error is where it says that a skill did not load. It comes first, as it happens first.
+        trace = f"{completed.stderr}\n{completed.stdout}"
+        text, answer, error = "", None, None
+        for event in events(completed.stdout):
+            match event:
+                case {"type": "item.completed", "item": {"type": "agent_message", "text": str(said)}}:
+                    text = said
+                case {"type": "turn.completed"}:
+                    answer, error = text, None
+                case {"type": "turn.failed", "error": {"message": str(message)}}:
+                    answer, error = None, message
+        return Reply(completed, trace, answer, error)
+
+
+def _options(session: Session) -> list[str]:
+    options = [*_HEADLESS]
+    settings: dict[str, object] = {"analytics.enabled": False, "features.plugins": False}
+    if not session.skills:
+        options += _WITHOUT_TOOLS
+        settings |= {f"features.{name}": False for name in _TOOL_FEATURES} | {"web_search": "disabled"}
+    else:  # Its own sandbox cannot start inside ours.
+        options += [
+            "--sandbox",
+            "workspace-write" if session.sandbox.type == "process" else "danger-full-access",
+        ]
+    if model := session.model:
+        options += ["--model", model.name] if model.name else []
+        if model.base_url:
+            provider = {"name": "endpoint", "base_url": model.base_url}
+            provider |= {"env_key": "CODEX_API_KEY"} if session.key else {}
+            settings |= {f"model_providers.endpoint.{name}": value for name, value in provider.items()}
+            settings["model_provider"] = "endpoint"
+    return options + [
+        word for name, value in settings.items() for word in ("-c", f"{name}={json.dumps(value)}")
+    ]

@@ -1,0 +1,82 @@
+"""msAgent, of MindStudio."""
+
+import json
+import sqlite3
+from contextlib import closing, suppress
+from typing import Any
+
+from skillgrow.errors import HarnessError
+from skillgrow.files.writing import write_atomic
+from skillgrow.runners.agent_cli.agent import Agent, Reply, events
+from skillgrow.runners.agent_cli.session import Session
+
+_TRACE = "trace.jsonl"
+_DEFAULT_TEMPERATURE = 0.7
+
+
+class MsAgent(Agent):
+    program = "msagent"
+    skills_folder = "skills"
+    mention = 'Call get_skill(name="{}") and follow that skill.\n\n'
+    needs_model = True
+
+    def run(self, session: Session, prompt: str) -> Reply:
+        for name, content in _settings(session).items():
+            write_atomic(session.home / ".msagent/config" / name, json.dumps(content))
+        completed = session.run(
+            *("--working-dir", str(session.folder), "--agent", session.config.agent),
+            *("--approval-mode", "aggressive", "--no-stream", "--trace-jsonl", str(session.home / _TRACE)),
+            *(*session.config.arguments, "--", prompt),
+            env={"ENDPOINT_API_KEY": session.key or "none"},
+        )
+        trace = session.read(_TRACE)
+        last: dict[str, Any] = {}
+        for event in events(trace):
+            match event.get("type"):
+                case "error":  # It exits with 0 even so.
+                    return Reply(completed, trace, error=f"{event.get('error_type')}: {event.get('message')}")
+                case "assistant_message" if not event.get("origin"):
+                    last = event
+                case "session_finished" if event.get("exit_code") == 0:
+                    return Reply(completed, trace, answer=_whole_text(session, last))
+        return Reply(completed, trace)
+
+
+def _settings(session: Session) -> dict[str, Any]:
+    model, agent = session.model, session.config.agent
+    assert model is not None
+    llm = {
+        "alias": "default",
+        "provider": "openai",
+        "model": model.name,
+        "base_url": model.base_url,
+        "api_key_env": "ENDPOINT_API_KEY",
+        "max_tokens": model.max_tokens or 0,
+        "temperature": _DEFAULT_TEMPERATURE if model.temperature is None else model.temperature,
+    }
+    return {
+        "config.llms.yml": {"llms": [llm]},
+        f"agents/{agent}.yml": {
+            "name": agent,
+            "llm": "default",
+            # Only the working folder's skills: a bundled one may have the candidate's name.
+            "skills": {"patterns": [f"default:{name}" for name in session.skills]},
+            "retry": {"model": {"max_retries": model.retries}},
+        },
+        # This server would download and run its latest release at every start.
+        "config.mcp.json": {"mcpServers": {"ascend-doc-mcp": {"command": "false", "enabled": False}}},
+    }
+
+
+def _whole_text(session: Session, message: dict[str, Any]) -> str:
+    """The trace cuts a long message short. Its checkpoint holds all of it, as plain UTF-8 in a blob."""
+    text = str(message.get("content") or "")
+    if not message.get("content_truncated"):
+        return text
+    start = text.rpartition("... (truncated")[0].encode()
+    for path in session.own_files(".msagent/state/projects/*/checkpoints.sqlite"):
+        with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as database:
+            for (blob,) in database.execute("SELECT value FROM writes ORDER BY rowid DESC"):
+                if (at := blob.rfind(start)) >= 0:
+                    return str(blob[at:].decode(errors="replace")[: message["content_chars"]])
+    raise HarnessError("msAgent cut its answer short, and the rest is not in its checkpoint.")

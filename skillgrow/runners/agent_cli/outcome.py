@@ -1,0 +1,95 @@
+"""From an agent's reply to a result, telling a bad skill from a broken harness."""
+
+import json
+import re
+
+from skillgrow.errors import HarnessError, InputError
+from skillgrow.records import Trajectory, Usage
+from skillgrow.runners.agent_cli.agent import Agent, Reply
+from skillgrow.runners.agent_cli.session import Session
+from skillgrow.runners.folder import scratch_folder
+from skillgrow.traces import read_trace, redact
+
+# Any other error, known or not, is held against the harness and never against the skill.
+_EXHAUSTED = re.compile(
+    r"error_max_|recursion limit|context.(length|window|overflow)|prompt is too long|maximum context", re.I
+)
+_HINT = "Check the login, the quota and the endpoint. The agent has only the login that skillgrow.toml names."
+
+
+def read_trajectory(session: Session, reply: Reply) -> Trajectory | None:
+    with scratch_folder() as folder:
+        path = folder / f"{session.config.type}.jsonl"
+        path.write_text(session.scrub(reply.trace), "utf-8")
+        try:
+            return read_trace(path).model_copy(update={"source": ""})
+        except InputError:
+            return None
+
+
+def usage_of(session: Session, trajectory: Trajectory) -> Usage:
+    """The user's own prices come before the agent's, which knows nothing of another endpoint's."""
+    usage = trajectory.usage
+    cost = session.model.cost(usage.input_tokens, usage.output_tokens) if session.model else 0
+    return usage.model_copy(update={"cost": cost or usage.cost})
+
+
+def failure_of(session: Session, reply: Reply, trajectory: Trajectory) -> str | None:
+    """Why the skill kept the agent from finishing, if it did. Any other cause raises HarnessError."""
+    limit = reply.completed.limit
+    if reply.answer is not None and limit is None:
+        return None
+    if reply.error and _EXHAUSTED.search(reply.error):
+        return f"the agent ran out of steps or context: {session.scrub(reply.error)}"
+    # An agent that only waited for its endpoint, or was last seen retrying it, says nothing of the skill.
+    steps = trajectory.steps
+    worked = any(step.kind in ("assistant", "tool") for step in steps)
+    if limit and worked and not (steps[-1].kind == "system" and steps[-1].failed):
+        return f"the agent reached the {limit} limit."
+    raise broken(session, reply)
+
+
+def broken(session: Session, reply: Reply) -> HarnessError:
+    completed = reply.completed
+    if reply.error:
+        cause = reply.error
+    elif completed.limit:
+        cause = f"it reached the {completed.limit} limit without a reply from its model."
+    elif reply.answer is not None:
+        cause = "it left no transcript that can be read."
+    else:
+        said = completed.stderr.strip() or completed.stdout.strip()
+        cause = f"it exited with {completed.exit_code} before it finished. {session.scrub(said)[-600:]}"
+    return HarnessError(f"{session.config.type} failed: {redact(session.scrub(cause))}", hint=_HINT)
+
+
+def load_error(name: str, trajectory: Trajectory) -> str | None:
+    """The agent's own words, if it found the candidate and refused it."""
+    refusal = re.compile(rf"failed to load skill .*[/\\]{re.escape(name)}[/\\]SKILL\.md: (.*)", re.I)
+    for step in trajectory.steps:
+        if step.kind == "system" and (found := refusal.search(step.text)):
+            return f"the agent could not load the skill: {found[1]}"
+    return None
+
+
+def confirm_candidate(agent: Agent, session: Session, name: str, trajectory: Trajectory) -> None:
+    """Refuse a run that did not have the candidate, or that loaded another copy of the skill."""
+    if agent.lists_skills and name not in trajectory.skills:
+        raise HarnessError(
+            f"{session.config.type} did not find the candidate in {agent.skills_folder}/{name}.",
+            hint="Run `skillgrow lint` on the skill, and check any programs or settings that it requires.",
+        )
+    copy = re.compile(
+        rf"""(?<![^\s"'])(?:[/~]|[A-Z]:)[^\s"']*skills/(?:[^\s"']*/)?{re.escape(name)}(?![\w-])"""
+    )
+    for step in trajectory.steps:
+        if step.failed or step.kind == "assistant":
+            continue
+        loading = json.dumps(step.arguments) if step.kind == "tool" else step.text.partition("\n")[0]
+        if "SKILL.md" in loading or loading.startswith("Base directory for this skill"):
+            for path in copy.findall(re.sub(r"\\+", "/", loading)):
+                if session.folder.name not in path:
+                    raise HarnessError(
+                        f"{session.config.type} loaded {path}, and not the candidate.",
+                        hint="Use a real sandbox, and keep that copy out of its `readable` folders.",
+                    )
