@@ -1,0 +1,98 @@
+"""The skill's rule files. Each model here is one file under rules/, and the source of its schema."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from skillgrow.errors import InputError
+from skillgrow.files.documents import read_document
+from skillgrow.files.validation import validate
+from skillgrow.records import Record
+
+KernelField = Literal[
+    "name",
+    "op_type",
+    "core",
+    "duration",
+    "task_id",
+    "input_shapes",
+    "input_dtypes",
+    "input_formats",
+    "output_shapes",
+    "output_formats",
+]
+StepField = Literal["step", "row_type", "index", "computing", "communication", "free", "bubble"]
+_Share = Annotated[float, Field(gt=0, le=1)]
+
+
+class Columns(Record):
+    kernels: dict[KernelField, list[str]]
+    steps: dict[StepField, list[str]]
+
+
+class Hardware(Record):
+    peaks: dict[str, dict[str, PositiveFloat]]
+    ranks_per_node: PositiveInt
+
+
+class Operators(Record):
+    matmul: list[str]
+    attention: list[str]
+    attention_backward: list[str]
+    conversion: list[str]
+
+
+class Thresholds(Record):
+    host_excess: _Share
+    compute_excess: _Share
+    communication_excess: _Share
+    idle_share: _Share
+    communication_share: _Share
+    link_shortfall: _Share
+    link_floor_gb_per_s: float = Field(ge=0)
+    link_transfer_mb: float = Field(ge=0)
+    hot_spot_share: _Share
+    conversion_share: _Share
+    ai_cpu_share: _Share
+    low_mfu: _Share
+
+
+class Finding(Record):
+    """Something worth acting on, with the figures behind it."""
+
+    kind: str
+    summary: str
+    evidence: str
+    suggestion: str
+
+
+class Rules(Record):
+    columns: Columns
+    hardware: Hardware
+    operators: Operators
+    thresholds: Thresholds
+    advice: dict[str, str]
+
+    def finding(self, kind: str, summary: str, evidence: str) -> Finding:
+        return Finding(kind=kind, summary=summary, evidence=evidence, suggestion=self.advice.get(kind, ""))
+
+    def role(self, op_type: str) -> str | None:
+        """Which list of operators.yaml holds a type, whatever its case and version suffix."""
+        bare = op_type.lower().rstrip("0123456789").removesuffix("v")
+        for role, types in self.operators:
+            if any(known.lower() in (bare, op_type.lower()) for known in types):
+                return role
+        return None
+
+
+def load_rules(skill: Path) -> Rules:
+    folder = skill / "rules"
+    if not folder.is_dir():
+        raise InputError(
+            "this skill has no rules folder.",
+            file=skill,
+            hint="Start from the bundled one: skillgrow init DIR --example ascend-profile.",
+        )
+    documents = {name: read_document(folder / f"{name}.yaml") for name in Rules.model_fields}
+    return validate(Rules, documents, folder)

@@ -1,0 +1,180 @@
+"""Time by operator type and by kernel name, and the hot spots among them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from skillgrow.errors import InputError
+from skillgrow.records import Record
+from skillgrow.scenarios.ascend_profile.kernels import UNKNOWN, kernel_files, read_kernels
+from skillgrow.scenarios.ascend_profile.rules import Finding, Rules
+
+REQUIRED, OPTIONAL = ("op_type", "duration"), ("core", "name")
+
+_KEYS = ["op_type", "core", "name"]
+_MAX_NAMES = 20_000
+_OTHER_NAMES = "(other names)"
+_CALL_NUMBER = re.compile(r"(?<=_)_\d+(_\d+)+$")
+"""Every collective has a name of its own, such as hcom_allReduce__586_0_1."""
+_SUM_ROW = {"", "total", "sum", "grand total", "合计", "总计"}
+
+_Key = tuple[str, str, str]
+
+
+class Total(Record):
+    op_type: str
+    core: str
+    count: int
+    total_us: float
+    mean_us: float
+    max_us: float
+    share: float | None
+    """Of all compute time. None for communication, which overlaps it."""
+
+
+class NamedTotal(Total):
+    name: str
+
+
+class Totals(Record):
+    sources: list[str]
+    compute_us: float
+    communication_us: float
+    totals: list[Total]
+    by_name: list[NamedTotal]
+    findings: list[Finding]
+
+    @property
+    def typed(self) -> bool:
+        """Whether the profile records operator types. At level 0 it has only names."""
+        return any(row.op_type != UNKNOWN for row in self.totals)
+
+
+@dataclass(slots=True)
+class _Sum:
+    count: int = 0
+    total: float = 0
+    longest: float = 0
+
+    def add(self, other: "_Sum") -> None:
+        self.count += other.count
+        self.total += other.total
+        self.longest = max(self.longest, other.longest)
+
+
+@dataclass
+class _Tally:
+    """Running sums. Its size is bounded, however many rows and names go in."""
+
+    sums: dict[_Key, _Sum] = field(default_factory=lambda: defaultdict(_Sum))
+    damaged: int = 0
+    first_damaged: str = ""
+
+    def add(self, frame: pd.DataFrame, file: Path) -> None:
+        groups = frame.groupby(_KEYS, observed=True, sort=False)["duration"].agg(["count", "sum", "max"])
+        for keys, count, total, longest in groups.itertuples(name=None):
+            op_type, core, name = (key.strip() for key in keys)
+            if count and not {op_type.lower(), core.lower(), name.lower()} <= _SUM_ROW:
+                self.sums[op_type, core, _CALL_NUMBER.sub("", name)].add(_Sum(count, total, longest))
+        suspects = frame[frame["cut_short"] | frame["duration"].isna()]
+        if len(rows := suspects.index[suspects["op_type"] != ""]):
+            self.damaged += len(rows)
+            self.first_damaged = self.first_damaged or f"{file}, row {rows[0]}"
+        if len(self.sums) > _MAX_NAMES:
+            self._pool_smallest_names()
+
+    def _pool_smallest_names(self) -> None:
+        for key in sorted(self.sums, key=lambda key: -self.sums[key].total)[_MAX_NAMES // 2 :]:
+            pooled = self.sums.pop(key)
+            self.sums[key[0], key[1], _OTHER_NAMES].add(pooled)
+
+
+def totals(paths: Sequence[Path], rules: Rules) -> Totals:
+    files = kernel_files(paths)
+    tally = _Tally()
+    for file in files:
+        for frame in read_kernels(file, rules, REQUIRED, OPTIONAL):
+            tally.add(frame, file)
+    if not tally.sums:
+        raise InputError(
+            "it has no kernel with a duration.",
+            file=files[0],
+            hint="Check that the profiled steps ran on the NPU, then collect the profile again.",
+        )
+    by_type: dict[_Key, _Sum] = defaultdict(_Sum)
+    for (op_type, core, _), part in tally.sums.items():
+        by_type[op_type, core, ""].add(part)
+    compute = sum(part.total for key, part in by_type.items() if not _communicates(key))
+    types = [Total(**figures) for _, figures in _ranked(by_type, compute)]
+    names = [NamedTotal(name=name, **figures) for name, figures in _ranked(tally.sums, compute)]
+    return Totals(
+        sources=[str(file) for file in files],
+        compute_us=round(compute, 6),
+        communication_us=round(sum(row.total_us for row in types if row.share is None), 6),
+        totals=types,
+        by_name=names,
+        findings=[*_hot_spots(types, names, rules), *_avoidable(types, rules), *_gaps(types, tally, rules)],
+    )
+
+
+def _communicates(key: _Key) -> bool:
+    return key[1].upper() in {"HCCL", "COMMUNICATION"} or key[0].lower().startswith("hcom")
+
+
+def _ranked(sums: dict[_Key, _Sum], compute: float) -> Iterator[tuple[str, dict[str, Any]]]:
+    for key, part in sorted(sums.items(), key=lambda item: (-item[1].total, item[0])):
+        figures = {
+            "op_type": key[0],
+            "core": key[1],
+            "count": part.count,
+            "total_us": round(part.total, 6),
+            "mean_us": round(part.total / part.count, 6),
+            "max_us": round(part.longest, 6),
+            "share": None if _communicates(key) else round(part.total / (compute or 1), 6),
+        }
+        yield key[2], figures
+
+
+def _hot_spots(types: list[Total], names: list[NamedTotal], rules: Rules) -> Iterator[Finding]:
+    """By type where the profile has types, and by name where it has none."""
+    spots = [(row.op_type, row) for row in types if row.op_type != UNKNOWN]
+    spots += [(row.name, row) for row in names if row.op_type == UNKNOWN]
+    for label, row in sorted(spots, key=lambda spot: -spot[1].total_us):
+        if row.share and row.share >= rules.thresholds.hot_spot_share:
+            yield rules.finding(
+                "hot_spot",
+                f"{label} takes {row.share:.1%} of compute time.",
+                f"{row.count:,} calls, {row.total_us:,.1f} us in all, the longest {row.max_us:,.1f} us",
+            )
+
+
+def _avoidable(types: list[Total], rules: Rules) -> Iterator[Finding]:
+    conversions = [row for row in types if rules.role(row.op_type) == "conversion"]
+    if (share := _share(conversions)) >= rules.thresholds.conversion_share:
+        summary = f"Format and dtype conversions take {share:.1%} of compute time."
+        yield rules.finding("conversion", summary, _listed(conversions))
+    on_cpu = [row for row in types if row.core.upper().replace("_", "") == "AICPU"]
+    if (share := _share(on_cpu)) >= rules.thresholds.ai_cpu_share:
+        yield rules.finding("ai_cpu", f"{share:.1%} of compute time runs on the AI CPU.", _listed(on_cpu))
+
+
+def _gaps(types: list[Total], tally: _Tally, rules: Rules) -> Iterator[Finding]:
+    if untyped := sum(row.count for row in types if row.op_type == UNKNOWN):
+        summary = "The profile records no operator types, so read the totals by name."
+        yield rules.finding("untyped", summary, f"{untyped:,} kernels have the type N/A")
+    if tally.damaged:
+        summary = "Some rows have no duration or lack a cell, so their operators' totals may be wrong."
+        yield rules.finding("damaged_rows", summary, f"{tally.damaged:,} in all, first {tally.first_damaged}")
+
+
+def _share(rows: Iterable[Total]) -> float:
+    return sum(row.share or 0 for row in rows)
+
+
+def _listed(rows: Sequence[Total]) -> str:
+    return "; ".join(f"{row.op_type}: {row.count:,} calls, {row.total_us:,.1f} us" for row in rows[:5])

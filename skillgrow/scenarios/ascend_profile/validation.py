@@ -1,0 +1,132 @@
+"""Whether a profile was collected to its end and parsed."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from skillgrow.errors import InputError
+from skillgrow.files.documents import read_document
+from skillgrow.records import Record
+from skillgrow.scenarios.ascend_profile.dump import (
+    FRAMEWORK_SUFFIXES,
+    OUTPUT_FOLDERS,
+    check_exists,
+    find,
+    profile_of,
+)
+from skillgrow.scenarios.ascend_profile.kernels import KERNEL_FILES, read_kernels
+from skillgrow.scenarios.ascend_profile.rules import Rules
+
+Status = Literal["complete", "unparsed", "invalid"]
+_Level = Literal["warning", "unparsed", "invalid"]
+
+_COLLECT_AGAIN = "Collect it again and let the profiler stop normally, or copy the whole folder."
+_EXPORT_AGAIN = "Parse the profile again, or copy the whole folder."
+
+
+class Reason(Record):
+    level: _Level
+    evidence: str
+    suggestion: str
+
+
+class Profile(Record):
+    path: str
+    kind: Literal["framework", "msprof", "unknown"]
+    status: Status
+    reasons: list[Reason]
+
+
+class Validation(Record):
+    status: Status
+    """That of the worst profile."""
+    profiles: list[Profile]
+
+
+def validate_profiles(path: Path, rules: Rules) -> Validation:
+    check_exists(path)
+    if path.is_file():
+        path = profile_of(path)
+    elif path.absolute().name in OUTPUT_FOLDERS:
+        path = path.absolute().parent
+    profiles = list(_profiles(path, rules))
+    if not profiles:
+        reason = Reason(
+            level="invalid",
+            evidence="It holds no *_ascend_pt, *_ascend_ms or PROF_* profile.",
+            suggestion="Give the folder that the profiler wrote. `operator totals` also reads a lone CSV.",
+        )
+        profiles = [Profile(path=str(path), kind="unknown", status="invalid", reasons=[reason])]
+    return Validation(status=_worst({profile.status for profile in profiles}), profiles=profiles)
+
+
+def _worst(levels: set[str]) -> Status:
+    return "invalid" if "invalid" in levels else "unparsed" if "unparsed" in levels else "complete"
+
+
+def _profiles(folder: Path, rules: Rules) -> Iterator[Profile]:
+    """Folders get renamed, so a profile is also known by what it holds."""
+    name = folder.absolute().name
+    kind: Literal["framework", "msprof"]
+    if name.endswith(FRAMEWORK_SUFFIXES) or _has(folder, "profiler_info*.json", OUTPUT_FOLDERS[0]):
+        kind, reasons = "framework", list(_framework(folder))
+    elif name.startswith("PROF_") or _has(folder, "device_*/*_info.*", OUTPUT_FOLDERS[1]):
+        kind, reasons = "msprof", list(_msprof(folder))
+    else:
+        for child in sorted(folder.glob("*")):
+            if child.is_dir() and not child.is_symlink():
+                yield from _profiles(child, rules)
+        return
+    reasons += _unreadable_kernels(folder, rules)
+    status = _worst({reason.level for reason in reasons})
+    yield Profile(path=str(folder), kind=kind, status=status, reasons=reasons)
+
+
+def _has(folder: Path, *patterns: str) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in patterns)
+
+
+def _reason(level: _Level, evidence: str, suggestion: str) -> Reason:
+    return Reason(level=level, evidence=evidence, suggestion=suggestion)
+
+
+def _framework(folder: Path) -> Iterator[Reason]:
+    infos = sorted(folder.glob("profiler_info*.json"))
+    if not infos:
+        yield _reason("invalid", "profiler_info.json is missing: collection did not end.", _COLLECT_AGAIN)
+    for info in infos:
+        try:
+            read_document(info)
+        except InputError:
+            yield _reason("invalid", f"{info.name} is damaged.", _COLLECT_AGAIN)
+    output = folder / OUTPUT_FOLDERS[0]
+    if not _has(output, "*"):
+        suggestion = "Parse it with analyse() of torch_npu.profiler.profiler or mindspore.profiler.profiler."
+        yield _reason("unparsed", f"{output.name} is missing or empty.", suggestion)
+    elif _has(output, "*.db") and not _has(output, "*.csv"):
+        if not _has(output, "*_profiler*.db"):
+            yield _reason("warning", "The database export lacks its main *_profiler_*.db.", _EXPORT_AGAIN)
+    else:
+        for name in ("trace_view.json", "kernel_details.csv"):
+            if not (output / name).is_file():
+                yield _reason("warning", f"The text export lacks {name}.", _EXPORT_AGAIN)
+
+
+def _msprof(folder: Path) -> Iterator[Reason]:
+    devices = sorted(folder.glob("device_*"))
+    unfinished = [device.name for device in devices if not _has(device, "end_info*")]
+    for device in unfinished if devices else ["device_N"]:
+        yield _reason("invalid", f"{device}/end_info is missing: collection did not end.", _COLLECT_AGAIN)
+    if not _has(folder, f"{OUTPUT_FOLDERS[1]}/*", "msprof*.db"):
+        suggestion = "Parse it: msprof --export=on --output=FOLDER."
+        yield _reason("unparsed", f"{OUTPUT_FOLDERS[1]} is missing or empty.", suggestion)
+
+
+def _unreadable_kernels(folder: Path, rules: Rules) -> Iterator[Reason]:
+    for file in find(folder, KERNEL_FILES):
+        try:
+            if not any(len(frame) for frame in read_kernels(file, rules, ("op_type", "duration"), ())):
+                yield _reason("warning", f"{file.name} has no kernels.", _COLLECT_AGAIN)
+        except InputError as error:
+            evidence, _, hint = str(error).replace(str(file), file.name).rpartition("\n")
+            yield _reason("warning", evidence, hint)
