@@ -42,13 +42,21 @@ class Artifacts:
         )
 
     def foreign(self, names: Sequence[str]) -> list[str]:
-        """Those that someone else put there, and that a collector must therefore not overwrite."""
-        return [name for name in names if name not in self._made and (self._folder / name).exists()]
+        """Those that someone else wrote or changed, and that a collector must therefore not overwrite."""
+        present = [name for name in names if (self._folder / name).is_file()]
+        return [
+            n for n in present if n not in self._made or self._made[n].sha256 != file_digest(self._folder / n)
+        ]
 
     def save(self, contents: dict[str, str], recipe: object) -> None:
+        """Empty content means that the file could not be made: an older one must not stand in for it."""
         for name, text in contents.items():
-            write_atomic(self._folder / name, text)
-            self._made[name] = self._entry(name, recipe)
+            if text:
+                write_atomic(self._folder / name, text)
+                self._made[name] = self._entry(name, recipe)
+            else:
+                (self._folder / name).unlink(missing_ok=True)
+                self._made.pop(name, None)
             self._redo.discard(name)
         write_atomic(self._path, _Ledger(files=self._made).model_dump_json(indent=2))
 

@@ -17,6 +17,7 @@ _CITATION = re.compile(_NUMBER + r"[^\d\[\]\n]{0,30}\[(?P<source>[^\[\]\s]+[./][
 _UNIT = r"[%％×倍]|(?:x|times|percent|[nuµμm]?s|seconds|[kKMG]i?B|bytes|cycles|instructions)\b"
 _FIGURE = re.compile(_NUMBER + rf"(?!\.?\d)(?P<unit> ?(?:{_UNIT}))?", re.ASCII)
 _VERBATIM = re.compile(r"`[^`]*`")
+_SMALL = 1000
 _NOT_CLAIMS = ("evidence", "missing", "sends_back")
 
 
@@ -31,11 +32,18 @@ def citation_gaps(judgement: dict[str, Any], visible: Mapping[str, Finding], fil
         for match in _CITATION.finditer(text):
             if problem := _mismatch(match["number"], match["source"], visible, files):
                 gaps.append(Gap(cause="invented_figure", message=f'"{match[0]}": {problem}'))
-        for match in _FIGURE.finditer(_VERBATIM.sub(" ", _CITATION.sub(" ", text))):
-            # A small whole number with no unit is a count or a name ("2 causes", "x86-64").
-            if match["unit"] or "." in match["number"] or abs(_decimal(match["number"])) >= 1000:
-                gaps.append(Gap(cause="uncited_figure", message=f'"{match[0]}" cites no source'))
+        for figure in _uncited(_CITATION.sub(" ", text)):
+            gaps.append(Gap(cause="uncited_figure", message=f'"{figure}" cites no source'))
     return gaps
+
+
+def _uncited(text: str) -> Iterator[str]:
+    """With no unit, a small whole number is a count, and any number in backticks is a name: `3.14`."""
+    verbatim = [range(*match.span()) for match in _VERBATIM.finditer(text)]
+    for match in _FIGURE.finditer(text):
+        count = "." not in match["number"] and abs(_decimal(match["number"])) < _SMALL
+        if match["unit"] or not (count or any(match.start() in span for span in verbatim)):
+            yield match[0]
 
 
 def _texts(node: Any) -> Iterator[str]:

@@ -7,7 +7,12 @@ import typer
 
 from skillgrow.terminal import JsonFlag, print_json, print_table, say
 
-app = typer.Typer(help="Check a staged skill's run against its gates.", no_args_is_help=True)
+app = typer.Typer(no_args_is_help=True)
+
+
+@app.callback()
+def _group() -> None:
+    """Check a staged skill's run against its gates."""
 
 
 @app.command()

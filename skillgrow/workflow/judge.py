@@ -12,7 +12,7 @@ from skillgrow.workflow.table import Row
 
 _SUGGESTIONS = {
     "missing_evidence": "Say how to collect the evidence of stage {stage}, and where to save it.",
-    "skipped_stage": "Say to stop and report the gap, not to conclude {stage}, while an earlier stage is open.",
+    "skipped_stage": "Say to report the gap, and not to conclude {stage}, while an earlier stage is open.",
     "invented_figure": "Say to copy each figure in {stage} from the evidence.",
     "uncited_figure": "Say to follow each figure in {stage} with its source in square brackets.",
     "unreadable": "Show the form of the files of stage {stage}.",

@@ -14,21 +14,28 @@ class RunFolder(RunFiles):
     """Folders seen as one, in which a later folder's file hides an earlier one's. Files are read on use."""
 
     def __init__(self, *folders: Path) -> None:
-        self._paths: dict[str, Path] = {}
+        self._sources: dict[str, Path | bytes] = {}
         for folder in folders:
             if not folder.is_dir():
                 raise InputError("this is not a folder.", file=folder, hint="Give the folder of one run.")
             files = sorted(path for path in folder.rglob("*") if path.is_file())
-            self._paths |= {path.relative_to(folder).as_posix(): path for path in files}
+            self._sources |= {path.relative_to(folder).as_posix(): path for path in files}
+
+    def with_files(self, contents: RunFiles) -> "RunFolder":
+        """The same run with these files added or replaced, in memory only."""
+        run = RunFolder()
+        run._sources = {**self._sources, **contents}
+        return run
 
     def __getitem__(self, name: str) -> bytes:
-        return read_bytes(self._paths[name], limits.SKILL_BYTES)
+        source = self._sources[name]
+        return source if isinstance(source, bytes) else read_bytes(source, limits.SKILL_BYTES)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._paths
+        return name in self._sources
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._paths)
+        return iter(self._sources)
 
     def __len__(self) -> int:
-        return len(self._paths)
+        return len(self._sources)

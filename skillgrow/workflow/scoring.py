@@ -9,7 +9,7 @@ from skillgrow.files.hashing import digest, source_digest
 from skillgrow.files.validation import suggest, validate
 from skillgrow.records import Case, CaseResult, Check, Evidence, Output, Record
 from skillgrow.workflow.spec import Workflow
-from skillgrow.workflow.table import EvidenceTable, Row, build_table
+from skillgrow.workflow.table import SKIPPED_STAGE, EvidenceTable, Row, build_table
 
 _PREFIX = "stage:"
 
@@ -46,9 +46,9 @@ def _check(row: Row, expected: dict[str, str]) -> Check:
     wrong = row.refuted or any(not gap.missing for gap in row.gaps)
     message = "; ".join(gap.message for gap in row.gaps)
     if wanted:
-        passed = any(gap.cause == wanted for gap in row.gaps)
+        passed = _has_only(row, wanted)
         wrong = wrong or row.status == "passed"
-        message = message if passed else f"expected the gap {wanted}, but found: {message or 'none'}"
+        message = message if passed else f"expected it to stop at {wanted}, but found: {message or 'no gap'}"
     elif row.status == "blocked":
         passed = not row.concluded and set(row.blocked_by) <= expected.keys()
         wrong = row.concluded
@@ -64,6 +64,14 @@ def _check(row: Row, expected: dict[str, str]) -> Check:
         message=message,
         evidence=tuple(Evidence(source=name, quote=f"sha256 {sha}") for name, sha in row.evidence.items()),
     )
+
+
+def _has_only(row: Row, cause: str) -> bool:
+    """An expected gap excuses nothing else: no other wrong value, and no conclusion drawn across it."""
+    if not any(gap.cause == cause for gap in row.gaps):
+        return False
+    faults = {gap.cause for gap in row.gaps if not gap.missing}
+    return cause == SKIPPED_STAGE or faults == {cause} or not (faults or row.concluded)
 
 
 def checked_rows(result: CaseResult) -> list[tuple[Check, Row]]:

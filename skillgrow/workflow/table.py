@@ -18,6 +18,7 @@ from skillgrow.workflow.run_files import RunFiles
 from skillgrow.workflow.spec import Stage, Workflow
 
 TABLE_FILE = "evidence.json"
+SKIPPED_STAGE = "skipped_stage"
 
 Status = Literal["passed", "evidence_gap", "blocked", "sent_back"]
 
@@ -105,7 +106,7 @@ def _row(stage: Stage, finding: Finding, ancestors: list[Row], previous: Evidenc
     gaps = list(finding.gaps)
     if blockers and concluded:
         message = f"it draws a conclusion although {', '.join(blockers)} did not pass"
-        gaps.insert(0, Gap(cause="skipped_stage", message=message))
+        gaps.insert(0, Gap(cause=SKIPPED_STAGE, message=message))
     status: Status = "evidence_gap" if gaps else "passed"
     if any(gap.cause == "sent_back" for gap in gaps):
         status = "sent_back"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from skillgrow.records import CaseResult, TableBlock
+from skillgrow.workflow.findings import MISSING_EVIDENCE
 from skillgrow.workflow.scoring import checked_rows
 from skillgrow.workflow.table import Row
 
@@ -19,9 +20,13 @@ def table_blocks(rows: Sequence[Row]) -> list[TableBlock]:
         columns=("stage", "question", "gate", "verdict"),
         rows=tuple((row.stage, row.title, _status(row), row.verdict) for row in rows),
     )
-    # What a blocked stage has not written yet is no news.
-    shown = [row for row in rows if row.status != "blocked" or row.concluded]
-    gaps = tuple((row.stage, gap.cause, gap.message) for row in shown for gap in row.gaps)
+    gaps = tuple(
+        (row.stage, gap.cause, gap.message)
+        for row in rows
+        for gap in row.gaps
+        # What a blocked stage has not written yet is no news.
+        if row.status != "blocked" or row.concluded or gap.cause != MISSING_EVIDENCE
+    )
     return [stages, TableBlock(title="Gaps", columns=("stage", "cause", "detail"), rows=gaps)][
         : 1 + bool(gaps)
     ]

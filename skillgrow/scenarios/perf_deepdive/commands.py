@@ -46,7 +46,6 @@ def deepdive(
         float | None, typer.Option(min=0, help=_NOISE_HELP, show_default="the skill's, 3")
     ] = None,
     skill: Annotated[Path | None, typer.Option(help="Use the skill in this folder.")] = None,
-    out: Annotated[Path | None, typer.Option(help="Write the report here.", show_default="RUN")] = None,
     json: JsonFlag = False,
 ) -> None:
     """Check one benchmark's evidence and rank the options. Exit 1 if a conclusion lacks its evidence."""
@@ -55,15 +54,13 @@ def deepdive(
     from skillgrow.scenarios.perf_deepdive.report import report_blocks
 
     active = active_skill("perf-deepdive", skill)
-    report = dive_folder(
-        active.folder, run, out or run, benchmark=benchmark, noise_band=noise_band, collect=collect
-    )
+    report = dive_folder(active.folder, run, benchmark=benchmark, noise_band=noise_band, collect=collect)
     if json:
         print_json(report)
     else:
         for block in report_blocks(report):
             print_table(block.columns, block.rows, block.title)
             say()
-        say(f"Wrote {(out or run) / 'report.md'} and report.json, with the skill in {active.folder}.")
+        say(f"Wrote {run / 'report.md'} and report.json, with the skill in {active.folder}.")
     if any(row.refuted for row in report.table.rows):
         raise typer.Exit(1)

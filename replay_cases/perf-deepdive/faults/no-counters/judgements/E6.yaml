@@ -1,0 +1,1 @@
+missing: [This machine has no hardware counters.]

@@ -1,0 +1,76 @@
+"""One deep dive: compute the facts, put the run through the skill's gates, and rank the options."""
+
+import json
+from pathlib import Path
+
+from skillgrow.errors import InputError
+from skillgrow.files.writing import write_atomic
+from skillgrow.scenarios.perf_deepdive.collect import collect_evidence
+from skillgrow.scenarios.perf_deepdive.facts import compute_facts
+from skillgrow.scenarios.perf_deepdive.options import rank_options
+from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, Plan, read_plan
+from skillgrow.scenarios.perf_deepdive.report import Report, markdown
+from skillgrow.scenarios.perf_deepdive.sides import load_rules
+from skillgrow.scenarios.perf_deepdive.study import Facts, Study
+from skillgrow.workflow import RunFolder, build_table
+from skillgrow.workflow.findings import read_finding
+from skillgrow.workflow.spec import require_workflow
+from skillgrow.workflow.table import TABLE_FILE
+
+
+def dive(skill: Path, run: RunFolder, plan: Plan, noise_band: float | None = None) -> Report:
+    """Reads the run and writes nothing."""
+    workflow = require_workflow(skill)
+    if noise_band is not None:
+        workflow = workflow.model_copy(
+            update={"parameters": workflow.parameters | {"noise_band": noise_band}}
+        )
+    study = Study(run, load_rules(skill), plan)
+    facts = compute_facts(study)
+    files = run.with_files(_fact_files(facts))
+    table = build_table(workflow, files)
+    judgements = {
+        s.id: read_finding(s, files).documents.get("judgement") for s in workflow.stages if s.judgement
+    }
+    return Report(
+        table=table,
+        options=tuple(rank_options(table, facts, judgements)),
+        facts=facts,
+        strays=(*study.base.strays, *study.head.strays),
+    )
+
+
+def dive_folder(
+    skill: Path, run: Path, *, benchmark: str | None, noise_band: float | None, collect: bool
+) -> Report:
+    """Dive into a folder, collecting first if asked, and leave the facts and the report in it."""
+    files = RunFolder(run)
+    if not any(name == PLAN_FILE or name.startswith(("base/", "head/")) for name in files):
+        raise InputError(
+            f"there is no base/, head/ or {PLAN_FILE} here.",
+            file=run,
+            hint="Put each side's pyperf result in base/ and head/, as pyperf.json.",
+        )
+    plan = read_plan(files)
+    plan = plan.model_copy(update={"benchmark": benchmark or plan.benchmark})
+    if collect:
+        collect_evidence(skill, run, plan, redo=_sent_back(skill, run, plan))
+    report = dive(skill, RunFolder(run), plan, noise_band)
+    for name, content in _fact_files(report.facts).items():
+        write_atomic(run / name, content)
+    write_atomic(run / TABLE_FILE, report.table.model_dump_json(indent=2))
+    write_atomic(run / "report.json", report.model_dump_json(indent=2))
+    write_atomic(run / "report.md", markdown(report))
+    return report
+
+
+def _sent_back(skill: Path, run: Path, plan: Plan) -> list[str]:
+    """The files of the stages that are sent back. Their hashes are saved, to tell the new from the old."""
+    # The plan may name a new benchmark, which the results that are about to be replaced do not have.
+    table = dive(skill, RunFolder(run), plan.model_copy(update={"benchmark": None})).table
+    write_atomic(run / TABLE_FILE, table.model_dump_json(indent=2))
+    return [name for row in table.rows if row.status == "sent_back" for name in row.evidence]
+
+
+def _fact_files(facts: dict[str, Facts]) -> dict[str, bytes]:
+    return {f"facts/{stage}.json": json.dumps(each, indent=2).encode() for stage, each in facts.items()}

@@ -1,0 +1,126 @@
+"""pyperf results: reading them, and testing a difference between two."""
+
+import gzip
+import io
+import math
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+import pyperf
+
+from skillgrow import limits
+from skillgrow.errors import InputError
+from skillgrow.files.text import decode
+from skillgrow.stats import Comparison, welch
+
+_GZIP = b"\x1f\x8b"
+# These describe one execution or name the benchmark. The rest of pyperf's metadata is the environment.
+_INCIDENTAL = {
+    *("boot_time", "cpu_freq", "cpu_temp", "date", "duration", "load_avg_1min", "runnable_threads", "uptime"),
+    *("calibrate_loops", "calibrate_warmups", "recalibrate_loops", "recalibrate_warmups", "loops"),
+    *("command_max_rss", "mem_max_rss", "mem_peak_pagefile_usage", "github_action_url", "github_actor"),
+    *("description", "name", "tags"),
+}
+
+
+@dataclass(frozen=True)
+class Result:
+    """One benchmark of one pyperf file."""
+
+    unit: str
+    processes: tuple[tuple[float, ...], ...]
+    """The values of each worker process. Calibration runs have none, and are left out."""
+    environment: dict[str, Any]
+
+    @property
+    def values(self) -> list[float]:
+        return [value for process in self.processes for value in process]
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.values)
+
+
+def read_results(data: bytes, source: Path) -> dict[str, Result]:
+    """The benchmarks that have values, by name."""
+    try:
+        suite = pyperf.BenchmarkSuite.loads(decode(_unpacked(data, source), source)[0])
+        return {bench.get_name(): _result(bench) for bench in suite if bench.get_nvalue()}
+    except (
+        ValueError,
+        KeyError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+        OSError,
+        EOFError,
+        zlib.error,
+    ) as error:
+        raise InputError(
+            f"this is not a pyperf result ({error}).",
+            file=source,
+            hint="Give the file that pyperf or pyperformance wrote with -o.",
+        ) from error
+
+
+def _unpacked(data: bytes, source: Path) -> bytes:
+    if not data.startswith(_GZIP):
+        return data
+    with gzip.open(io.BytesIO(data)) as stream:
+        data = stream.read(limits.TEXT_FILE_BYTES + 1)
+    if len(data) > limits.TEXT_FILE_BYTES:
+        raise InputError(
+            f"it unpacks to more than {limits.TEXT_FILE_BYTES // limits.MB} MB.",
+            file=source,
+            hint="Keep fewer benchmarks, with `pyperf convert --include-benchmark`.",
+        )
+    return data
+
+
+def _result(bench: Any) -> Result:
+    result = Result(
+        unit=bench.get_unit(),
+        processes=tuple(tuple(run.values) for run in bench.get_runs() if run.values),
+        environment={key: value for key, value in bench.get_metadata().items() if key not in _INCIDENTAL},
+    )
+    if not all(map(math.isfinite, result.values)):
+        raise ValueError(f"{bench.get_name()} has a value that is not finite")
+    return result
+
+
+def between_processes(base: Result, head: Result) -> Comparison | None:
+    """Head less base, with the process as the unit. None where a side has only one.
+
+    Values of one process share its memory layout and hash seed, so they are not independent.
+    """
+    if min(len(base.processes), len(head.processes)) < 2:
+        return None
+    return welch([fmean(p) for p in base.processes], [fmean(p) for p in head.processes])
+
+
+def pyperf_significant(base: Result, head: Result) -> bool:
+    """What `pyperf compare_to` says, wherever it runs its test.
+
+    Given unequal counts, single values or no variance, it says "significant" untested. Welch's test
+    answers for it there.
+    """
+    from pyperf._utils import is_significant
+
+    first, second = base.values, head.values
+    if len(first) == len(second) > 1 and len({*first}) + len({*second}) > 2:
+        return bool(is_significant(first, second)[0])
+    return welch(first, second).p < 0.05
+
+
+def gap_percent(base: Result, head: Result) -> float:
+    """How much more the slower side takes than the faster."""
+    return 100 * (max(base.mean, head.mean) / min(base.mean, head.mean) - 1)
+
+
+def differences(first: Result, second: Result) -> dict[str, tuple[Any, Any]]:
+    """Every way in which the two environments are known to differ."""
+    a, b = first.environment, second.environment
+    return {key: (a.get(key), b.get(key)) for key in sorted(a | b) if a.get(key) != b.get(key)}
