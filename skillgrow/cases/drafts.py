@@ -34,8 +34,11 @@ def draft_path(folder: Path, case_id: str) -> Path:
     return folder / f"{re.sub(r'[^0-9A-Za-z_一-鿿-]+', '-', case_id)}.yaml"
 
 
-def write_draft(trace: Trajectory, folder: Path) -> Path:
-    """Write a draft into a skill's case folder. A file that is already there is left as it is."""
+def write_draft(trace: Trajectory, folder: Path, files: Sequence[Path] | None = None) -> Path:
+    """Write a draft into a skill's case folder. A file that is already there is left as it is.
+
+    Without `files`, the task's input files are guessed from the steps.
+    """
     path = draft_path(folder, trace.id)
     if path.exists():
         return path
@@ -44,7 +47,8 @@ def write_draft(trace: Trajectory, folder: Path) -> Path:
     if trace.task_id:
         case["group"] = trace.task_id
     case["input"] = trace.task or None
-    case["files"] = [f".inputs/{path.stem}/{name}" for name in inputs]
+    guessed = [f".inputs/{path.stem}/{name}" for name in inputs]
+    case["files"] = guessed if files is None else _copy_inputs(files, path)
     case["checks"] = [{"file_exists": name} for name in outputs] + [
         {"rubric": f"The output does not have this fault: {said}"} for said in trace.feedback
     ]

@@ -207,9 +207,7 @@ def _load(file: Path) -> "Iterator[Trajectory]":
 def _warn_of_skipped_lines(trace: "Trajectory") -> None:
     kinds = {"not a JSON object": trace.unparseable_lines, "of another format": trace.foreign_lines}
     if skipped := [f"{count} {kind}" for kind, count in kinds.items() if count]:
-        warn(
-            f"{trace.source}: lines that are no part of the transcript: {', '.join(skipped)}. The rest was read."
-        )
+        warn(f"{trace.source}: some lines are no part of the transcript ({', '.join(skipped)}).")
 
 
 def _print_timeline(trace: "Trajectory") -> None:

@@ -4,6 +4,8 @@ import json
 import re
 import zlib
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from skillgrow import limits
@@ -27,7 +29,7 @@ class _Rule(NamedTuple):
     replacement: str | Callable[[re.Match[str]], str]
 
     def is_cued(self, lowered: str) -> bool:
-        return any(cue.search(lowered) for cue in self.cues)
+        return any(map(re.Pattern.search, self.cues, repeat(lowered)))
 
 
 def _rule(cues: Sequence[str], pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> _Rule:
@@ -97,14 +99,10 @@ _RULES = (
         r"(?a)(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b(?![(\w])",
         _pseudonym,
     ),
-    _rule(
-        [r"/(?:home|users)/", r":\\+users\\"],
-        r"""(?:/(?<![\w.]/)(?:mnt/[a-z]/)?(?:home|Users)/|/(?<=\\n/)(?:home|Users)/)[\w.@-]+"""
-        r"""|[A-Za-z]:[\\/]+[Uu]sers[\\/]+(?:[\w.-]+ [\w.-]+(?=\\)|[\w.-]+)""",
-        "~",
-    ),
+    _rule([r":[\\/]+users[\\/]"], r"[A-Za-z]:[\\/]+[Uu]sers[\\/]+(?:[\w.-]+ [\w.-]+(?=\\)|[\w.-]+)", "~"),
+    _rule([r"/(?:home|users)/"], r"/(?:(?<![\w.]/)|(?<=\\n/))(?:mnt/[a-z]/)?(?:home|Users)/[\w.@-]+", "~"),
     # Claude Code names a project's folder after its path.
-    _rule([r"/-(?:home|users)-"], r"/-(?:home|Users)-\w+", "/-home"),
+    _rule([r"/-(?:home|users)-"], r"/-(?:home|Users)-\w+", "/~"),
     # Half an emoji, left by a tool that cut its output, cannot be stored as UTF-8.
     _rule([r"\\ud[89a-f]", "[\ud800-\udfff]"], "[\ud800-\udfff]", "\ufffd"),
 )
@@ -136,15 +134,20 @@ def _redact_text(text: str, rules: Sequence[_Rule]) -> str:
 def _redact_value(value: Any, rules: Sequence[_Rule], depth: int) -> Any:
     if isinstance(value, str):
         return _redact_text(value, rules) if rules else value
+    if not isinstance(value, dict | list | tuple):
+        return value
     if depth > limits.NESTING:
         return "[nested too deeply]"
-    if isinstance(value, dict):
-        return {
-            _redact_value(key, rules, depth): _SECRET
-            if isinstance(item, str) and _SECRET_NAME.search(key) and _is_secret(key, item)
-            else _redact_value(item, rules, depth + 1)
-            for key, item in value.items()
-        }
-    if isinstance(value, list | tuple):
+    if not isinstance(value, dict):
         return [_redact_value(item, rules, depth + 1) for item in value]
-    return value
+    redacted = {}
+    for key, item in value.items():
+        safe_key, names_secret = _read_key(key)
+        is_secret = names_secret and isinstance(item, str) and _is_secret(key, item)
+        redacted[safe_key] = _SECRET if is_secret else item and _redact_value(item, rules, depth + 1)
+    return redacted
+
+
+@lru_cache(maxsize=4096)
+def _read_key(key: str) -> tuple[str, bool]:
+    return redact(key), bool(_SECRET_NAME.search(key))

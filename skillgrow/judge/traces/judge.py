@@ -102,7 +102,7 @@ def _rank(group: Sequence[_Sighting]) -> tuple[int, bool, bool]:
     finding = group[0][1]
     is_aside = finding.fault != "skill" and finding.category in ("tool_error", "loop", "user_correction")
     overcome = all(sighting.recovery for _, sighting in group)
-    return -_count(run for run, _ in group), is_aside, overcome
+    return -len({run.name for run, _ in group}), is_aside, overcome
 
 
 def _diagnosis(group: Sequence[_Sighting], skill: Skill) -> Diagnosis:

@@ -26,7 +26,7 @@ _OWN_TOOL = re.compile(
     re.I,
 )
 _MISUSE = re.compile(
-    r"InputValidationError|schema_error|No such tool|unknown tool|is not a valid tool|failed to parse function"
+    r"InputValidationError|schema_error|No such tool|unknown tool|not a valid tool|failed to parse function"
     r"|Validation failed for tool|Error invoking tool|Your proposed edit|No replacement was performed",
     re.I,
 )

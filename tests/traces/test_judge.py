@@ -1,0 +1,224 @@
+import pytest
+
+from skillgrow.judge.traces import TraceJudge
+from skillgrow.patch.lessons import LessonProposer
+from skillgrow.protocols import Context
+from skillgrow.records import Case, CaseResult, Check, Failure, Output, Rejection, Step
+from skillgrow.traces import read_trace
+from tests.shared import DATA, needs_shared
+from tests.traces.transcripts import SKILL, bash, claude_stream, said, tool, trace, write_lines, write_skill
+
+DONE = said("assistant", "Done.")
+
+
+@pytest.fixture
+def skill(tmp_path):
+    return write_skill(tmp_path)
+
+
+def diagnose(skill, *traces):
+    diagnoses = TraceJudge()(skill, [Failure(trace=t) for t in traces])
+    assert all(d.evidence and all(e.step is not None for e in d.evidence) for d in diagnoses)
+    return diagnoses
+
+
+def causes(skill, *traces):
+    return [(d.cause, d.fault) for d in diagnose(skill, *traces)]
+
+
+def edits(skill, *traces, context=None):
+    patches = LessonProposer()(skill, diagnose(skill, *traces), context or Context())
+    return [edit for patch in patches for edit in patch.edits]
+
+
+def renamed_option(name, **fields):
+    return trace(
+        name,
+        bash(
+            f"python scripts/convert.py --fmt csv {name}.xlsx", "convert.py: error: unrecognized: --fmt", True
+        ),
+        bash("python scripts/convert.py --help", "usage: --format"),
+        bash(f"python scripts/convert.py --format csv {name}.xlsx"),
+        **fields,
+    )
+
+
+def test_a_recovery_in_several_traces_corrects_the_line_that_misled(skill):
+    [diagnosis] = diagnose(skill, renamed_option("a"), renamed_option("b"))
+    assert (diagnosis.cause, diagnosis.cases, diagnosis.skill_lines) == ("script_failed", ("a", "b"), (7,))
+    assert [(e.source, e.step) for e in diagnosis.evidence] == [("a", 0), ("a", 2), ("b", 0), ("b", 2)]
+    [edit] = edits(skill, renamed_option("a"), renamed_option("b"))
+    assert edit.new == "Convert the data with `python scripts/convert.py --format csv FILE`."
+
+
+def test_a_lesson_is_not_taught_twice_and_a_rejected_one_is_tried_as_a_note(skill):
+    traces = renamed_option("a"), renamed_option("b")
+    [patch] = LessonProposer()(skill, diagnose(skill, *traces), Context())
+    [note] = edits(skill, *traces, context=Context(rejected=[Rejection(patch=patch, why="no gain")]))
+    assert "Use `--format` in place of `--fmt`" in note.text
+    for text in (SKILL + note.text, SKILL.replace("--fmt", "--format")):
+        (skill / "SKILL.md").write_text(text)
+        assert not edits(skill, *traces)
+
+
+def test_one_run_is_no_lesson_even_in_two_formats(skill):
+    assert not edits(skill, renamed_option("a"))
+    assert not edits(
+        skill, renamed_option("a", session="s"), renamed_option("b", session="s", format="other")
+    )
+
+
+def test_a_lesson_leaves_out_what_belongs_to_one_task(skill):
+    def run(name, year):
+        failed = bash(f"ledger {name}.csv", f"error: {name}.csv needs a year", True)
+        return trace(name, failed, bash(f"ledger {name}.csv --year {year}"))
+
+    [note] = edits(skill, run("north", 2023), run("south", 2024))
+    assert "`ledger`:** Add `--year <value>`. Otherwise it fails with `error: … needs a year`." in note.text
+
+
+def test_a_command_that_had_to_run_first_is_a_lesson(skill):
+    def run(name):
+        command = f"python scripts/convert.py {name}.xlsx"
+        failed = bash(
+            command, "Traceback (most recent call last):\nModuleNotFoundError: No module named 'xlrd'", True
+        )
+        return trace(name, failed, bash("ls"), bash("pip install xlrd 2>&1 | tail -1"), bash(command))
+
+    assert causes(skill, run("a"), run("b")) == [("missing_dependency", "skill")]
+    assert "Run `pip install xlrd` first" in edits(skill, run("a"), run("b"))[0].text
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause"),
+    [
+        (
+            [
+                tool("Write", "InputValidationError: no file_path", True, path="a"),
+                tool("Write", file_path="a"),
+            ],
+            ("own_tool_misused", "agent"),
+        ),
+        (
+            [bash("plot -x", "error: bad option", True, skill="charts"), bash("plot -y", skill="charts")],
+            ("under_another_skill", "environment"),
+        ),
+        (
+            [bash("plot -x", "error: bad option", True, skill=None), bash("plot -y", skill=None), DONE],
+            ("call_failed", "agent"),
+        ),
+        (
+            [bash("curl -s a", "curl: Could not resolve host", True), bash("curl -k a")],
+            ("blocked", "environment"),
+        ),
+        ([bash("fetch", "error: busy", True), bash("fetch")], ("call_failed", "environment")),
+    ],
+)
+def test_what_is_not_the_skills_fault_teaches_it_nothing(skill, steps, cause):
+    traces = trace("a", *steps), trace("b", *steps)
+    assert causes(skill, *traces) == [cause]
+    assert not edits(skill, *traces)
+
+
+def test_missing_and_misplaced_files_point_to_their_lines(skill):
+    missing = bash(
+        "cat ~/.claude/skills/report/references/style.md",
+        "cat: ~/.claude/skills/report/references/style.md: No such file or directory",
+        True,
+    )
+    misplaced = bash("python scripts/convert.py", "python: can't open file '/work/scripts/convert.py'", True)
+    found = diagnose(skill, trace("a", misplaced, missing), trace("b", missing))
+    assert [(d.cause, d.skill_lines, d.cases) for d in found] == [
+        ("missing_file", (9,), ("a", "b")),
+        ("wrong_path", (7,), ("a",)),
+    ]
+
+
+def test_a_crash_behind_a_pipe_counts_and_an_empty_search_does_not(skill):
+    hidden = bash("python scripts/convert.py | tail", "Traceback (most recent call last):\nKeyError: 'a'")
+    shown = bash("cat old.log", "Traceback (most recent call last):\nKeyError: 'b'")
+    assert causes(skill, trace("a", bash("grep x y", "Exit code 1", True), shown, hidden)) == [
+        ("script_failed", "skill")
+    ]
+
+
+def test_loops_are_found_and_waiting_or_progress_is_not_one(skill):
+    [loop] = diagnose(skill, trace("a", *[bash("make a", "same"), bash("make b", "same")] * 3))
+    assert (loop.category, [e.step for e in loop.evidence]) == ("loop", [0, 2, 4])
+    assert not causes(skill, trace("b", *[bash("sleep 5")] * 4, *(bash("status", f"{n}%") for n in range(4))))
+
+
+def test_corrections_are_grouped_by_what_they_say(skill):
+    def run(name, text):
+        return trace(name, said("user", "Don't wait: make the report."), DONE, said("user", text))
+
+    found = diagnose(
+        skill,
+        run("a", "不对，日期格式错了"),
+        run("b", "No, the amounts must be in millions."),
+        run("c", "That's wrong, I wanted amounts in millions"),
+        run("d", "No, that's all. Thanks!"),
+    )
+    assert [(d.cases, d.skill_lines) for d in found] == [(("b", "c"), (8,)), (("a",), ())]
+
+
+def test_an_injected_skill_body_is_not_a_correction(skill, tmp_path):
+    assert not causes(skill, read_trace(write_lines(tmp_path / "run.jsonl", claude_stream("s", []))))
+
+
+def test_a_skill_that_was_never_in_play(skill):
+    answer = said("assistant", "Done.", skill=None)
+    [ignored] = diagnose(skill, trace("a", answer, skills=("report",), outcome="failed"))
+    assert (ignored.cause, ignored.fault, ignored.skill_lines) == ("never_triggered", "skill", (3,))
+    assert causes(skill, trace("b", answer, skills=("charts",))) == [("skill_not_offered", "environment")]
+    assert not causes(skill, trace("c", answer, skills=("report",), outcome="passed"))
+
+
+def test_only_a_provider_error_that_ended_the_run_is_its_cause(skill):
+    limited = Step(kind="system", text="API Error: 429 rate limit", failed=True)
+    assert causes(skill, trace("a", bash("ls"), limited, outcome="failed")) == [
+        ("rate_limited", "environment")
+    ]
+    assert causes(skill, trace("b", limited, DONE, outcome="failed", reward=0)) == [("low_reward", "skill")]
+    assert causes(skill, trace("c", said("user", "Go"), outcome="failed")) == [("no_response", "environment")]
+
+
+@pytest.mark.parametrize(
+    ("steps", "cause", "step", "words"),
+    [
+        ([tool("refund", order=7)], "skipped_call", 0, "never called `verify`"),
+        ([tool("verify"), tool("cancel"), tool("refund", order=7)], "extra_call", 1, "called `cancel`"),
+        ([tool("verify"), tool("refund", order=8)], "other_arguments", 1, "`order=8` and not `order=7`"),
+    ],
+)
+def test_a_failure_with_no_error_is_held_against_a_pass(skill, steps, cause, step, words):
+    passed = trace("good", tool("verify"), tool("refund", order=7), DONE, task_id="1", outcome="passed")
+    unrelated = trace("other", tool("greet"), task_id="2", outcome="passed")
+    [found] = diagnose(skill, unrelated, passed, trace("bad", *steps, DONE, task_id="1", outcome="failed"))
+    assert (found.cause, found.cases, found.evidence[0].step) == (cause, ("bad",), step)
+    assert words in found.summary
+
+
+def test_a_replayed_case_is_judged_by_its_trajectory(skill):
+    output = Output(trajectory=renamed_option("run"))
+    result = CaseResult(case=Case(id="case-1"), output=output, checks=(Check(id="equals", score=0),))
+    [found] = TraceJudge()(skill, [Failure(result=result), Failure(result=CaseResult(case=Case(id="bare")))])
+    assert (found.cause, found.cases) == ("script_failed", ("case-1",))
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("run", "name", "cause"),
+    [
+        ("hvac-with-skills", "imc-tuning-rules", ("skill_not_loaded", "skill")),
+        ("hvac-with-skills", "report", ("skill_not_loaded", "environment")),
+        ("cruise-without-skills", "pid-controller", ("quota_exceeded", "environment")),
+    ],
+)
+def test_real_codex_runs(tmp_path, run, name, cause):
+    skill = write_skill(tmp_path, "# No frontmatter\n", name)
+    real = read_trace(DATA / "trajectories" / "codex-exec" / f"{run}.jsonl")
+    first, *rest = causes(skill, real)
+    assert first == cause
+    assert all(fault != "skill" for _, fault in rest)
+    assert not edits(skill, real)
