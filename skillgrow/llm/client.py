@@ -179,7 +179,10 @@ class ModelClient:
         on_text: Callable[[str], None] | None = None,
     ) -> Reply:
         if self.config.agent:
-            return self._call_agent(messages)
+            reply = self._call_agent(messages)
+            if on_text:
+                on_text(reply.text)
+            return reply
         if schema is not None:
             return self._endpoint.json(messages, schema)
         return self._endpoint.chat(messages, tools, on_text)

@@ -51,7 +51,7 @@ class Reply(Record):
     @property
     def message(self) -> Message:
         """The reply as the next request must repeat it."""
-        message: Message = {"role": "assistant", "content": self.text}
+        message: Message = {"role": "assistant", "content": self.text or "(nothing)"}
         if self.tool_calls:
             message["content"] = self.text or None
             message["tool_calls"] = [

@@ -1,4 +1,4 @@
-"""A small real MCP server, on standard input and output, or over HTTP on the port that is given."""
+"""A small real MCP server, on standard input and output, or on the transport and port that are given."""
 
 import os
 import sys
@@ -16,6 +16,6 @@ def count(item: str) -> str:
 
 if __name__ == "__main__":
     if sys.argv[1:]:
-        server.run("streamable-http", host="127.0.0.1", port=int(sys.argv[1]))
+        server.run(sys.argv[1], host="127.0.0.1", port=int(sys.argv[2]))
     else:
         server.run()

@@ -1,6 +1,8 @@
 import json
 import pickle
 import shutil
+import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -209,3 +211,21 @@ def test_an_mcp_server_that_does_not_start_is_a_broken_harness(runner, make_skil
         runner(mcp=file)(make_skill(), HELLO)
     with pytest.raises(InputError, match="command or a url"):
         runner(mcp=mcp_file(tmp_path))
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize(("kind", "transport", "route"), [("http", "streamable-http", "mcp"), ("sse",) * 3])
+def test_tools_of_a_remote_mcp_server(server, runner, make_skill, tmp_path, kind, transport, route):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, Path(__file__).with_name("mcp_server.py"), transport, str(port)]
+    run = runner(mcp=mcp_file(tmp_path, type=kind, url=f"http://127.0.0.1:{port}/{route}"))
+    with pytest.raises(HarnessError, match="did not start"):
+        run(make_skill(), HELLO)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("running on" in line for line in process.stderr)
+            server.inject(ms.call("mcp__stock__count", item="nuts"), "Seven.")
+            assert calls(run(make_skill(), HELLO))[0].text.startswith("7 nuts")
+        finally:
+            process.kill()

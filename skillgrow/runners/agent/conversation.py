@@ -63,6 +63,12 @@ class Conversation:
         return not self.entries or bool(self.entries[-1].reply and not self.unanswered)
 
     @property
+    def answer(self) -> str | None:
+        """The model's last words, if the conversation ends with them."""
+        reply = self.entries[-1].reply if self.entries else None
+        return reply.text.strip() if reply else None
+
+    @property
     def usage(self) -> Usage:
         return sum((entry.reply.usage for entry in self.entries if entry.reply), Usage())
 

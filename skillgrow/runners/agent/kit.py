@@ -14,6 +14,7 @@ from skillgrow.runners.agent.loop import Agent
 from skillgrow.runners.agent.servers import Servers
 from skillgrow.runners.agent.shelf import Shelf
 from skillgrow.runners.agent.workbench import Workbench
+from skillgrow.runners.agent_cli import ask_agent
 from skillgrow.sandboxes import open_sandbox
 
 ALL_TOOLS = ("read", "write", "shell")
@@ -34,7 +35,7 @@ class Kit:
 
     @cached_property
     def client(self) -> ModelClient:
-        return ModelClient(self.model)
+        return ModelClient(self.model, ask_agent=ask_agent)
 
     @property
     def has_tools(self) -> bool:
@@ -56,6 +57,16 @@ class Kit:
             if self.servers:
                 tools += stack.enter_context(self.servers.connect(self.sandbox, folder))
             yield Agent(client, "\n\n".join(sections), tools, self.config.max_steps)
+
+    @contextmanager
+    def assistant(self, shelf: Shelf, folder: Path) -> Iterator[Agent]:
+        """The agent for a person. Their approval of each command stands in for a sandbox."""
+        if not self.has_tools:
+            yield self.chat(self.client, [shelf.main.in_full])
+            return
+        kinds = ALL_TOOLS if self.config.tools is None else self.config.tools
+        with self.agent(self.client, shelf, folder, kinds, discover=False) as agent:
+            yield agent
 
     def chat(self, client: ModelClient, instructions: Collection[str]) -> Agent:
         """An agent of one turn and no tools."""

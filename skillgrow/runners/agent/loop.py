@@ -1,7 +1,7 @@
 """The agent's loop: ask the model, run the tools that it calls, and go round until it answers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skillgrow.errors import InputError
 from skillgrow.llm import ModelClient, Reply, ToolCall, clip
@@ -21,6 +21,7 @@ class Agent:
     on_text: Callable[[str], None] | None = None
     before_call: Callable[[Tool, Arguments], None] = lambda tool, arguments: None
     """May raise ToolError to refuse the call."""
+    after_call: Callable[[Result], None] = lambda result: None
 
     def work(self, conversation: Conversation) -> str | None:
         """Go on until it is the user's turn. Returns why the agent stopped short, if it did."""
@@ -65,6 +66,7 @@ class Agent:
             text = self.client.hide_key(result.text)
             text = text if result.loaded else clip(text, _LONGEST_RESULT)
             conversation.add(Entry(answers=call, text=text, failed=result.failed, loaded=result.loaded))
+            self.after_call(replace(result, text=text))
 
     def _run(self, call: ToolCall) -> Result:
         tools = {tool.spec.name: tool for tool in self.tools}

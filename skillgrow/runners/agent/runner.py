@@ -115,9 +115,8 @@ def _request(task: Task, *, can_read: bool) -> str:
 
 
 def _output(conversation: Conversation, shelf: Shelf, failure: str | None, files: dict[str, bytes]) -> Output:
-    last = conversation.entries[-1].reply
     return Output(
-        value=last.text.strip() if last else None,
+        value=conversation.answer,
         files=files,
         failure=failure,
         triggered=any(entry.loaded == shelf.main.skill.name for entry in conversation.entries),
