@@ -27,6 +27,7 @@ _OVERFLOW = re.compile(
     re.IGNORECASE,
 )
 _NO_TOOLS = re.compile(r"not support (tools|function)|tool choice requires|requires --jinja", re.IGNORECASE)
+_GARBLED = re.compile(r"Failed to parse input at pos|error parsing tool call|tool_use_failed")
 _FORMAT = re.compile(r"response.format|schema|grammar", re.IGNORECASE)
 _SHORTEST_SECRET = 8
 _HINTS = {
@@ -105,8 +106,11 @@ class Endpoint:
             completion = self._post(self._body(messages) | fields, on_text)
         except openai.APIStatusError as error:
             said = self.hide_key(_error_text(error.body))
-            if error.status_code == 413 or (error.status_code != 429 and _OVERFLOW.search(said)):
+            # With a 5xx the same words mean that other requests have filled the server.
+            if error.status_code == 413 or (error.status_code in {400, 422} and _OVERFLOW.search(said)):
                 return Reply(problem="overflow")
+            if _GARBLED.search(said):
+                return Reply(problem="garbled")
             raise self._declined(error.status_code, said) from None
         except (openai.APITimeoutError, httpx2.TimeoutException):
             cause = f"{self.url} gave no reply within {self._config.timeout:g} s."

@@ -1,5 +1,6 @@
 """What goes to a model and what comes back."""
 
+import json
 from typing import Any, Literal
 
 from pydantic import Field
@@ -9,12 +10,13 @@ from skillgrow.records import Record, Usage
 Message = dict[str, Any]
 """One chat-completions message, as it is sent."""
 
-Problem = Literal["refused", "empty", "truncated", "overflow"]
+Problem = Literal["refused", "empty", "truncated", "garbled", "overflow"]
 
 _EXPLANATIONS: dict[Problem, str] = {
     "refused": "the model refused to answer",
     "empty": "the model's reply was empty",
     "truncated": "the model's reply was cut off at its length limit",
+    "garbled": "the server could not parse what the model wrote",
     "overflow": "the request does not fit in the model's context",
 }
 
@@ -33,6 +35,16 @@ class ToolCall(Record):
     """As the model wrote them, which may not be JSON."""
     extra: dict[str, Any] = Field(default_factory=dict)
     """What the endpoint wants back beside the call, such as Gemini's thought signature."""
+
+    @property
+    def repeated(self) -> dict[str, Any]:
+        """Servers refuse a history with arguments that are not JSON, so those are sent back empty."""
+        try:
+            valid = isinstance(json.loads(self.arguments), dict)
+        except (ValueError, RecursionError):
+            valid = False
+        function = {"name": self.name, "arguments": self.arguments if valid else "{}"}
+        return {"id": self.id, "type": "function", "function": function} | self.extra
 
 
 class Reply(Record):
@@ -54,11 +66,7 @@ class Reply(Record):
         message: Message = {"role": "assistant", "content": self.text or "(nothing)"}
         if self.tool_calls:
             message["content"] = self.text or None
-            message["tool_calls"] = [
-                {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": c.arguments}}
-                | c.extra
-                for c in self.tool_calls
-            ]
+            message["tool_calls"] = [call.repeated for call in self.tool_calls]
             if self.reasoning:
                 message["reasoning_content"] = self.reasoning
         return message

@@ -72,6 +72,7 @@ def test_a_silent_server_is_tried_again_and_then_reported(server):
     [
         (ms.rate_limited(), "429"),
         (ms.server_error(), "overloaded"),
+        (ms.error(500, "Context size has been exceeded.", headers={"Retry-After": "0.01"}), "500"),
         (ms.error(404, "No such model."), "/v1"),
         (ms.Answer(raw="<html>Sign in</html>", headers={"Content-Type": "text/html"}), "Sign in"),
         (ms.Answer(raw='{"error": {"message": "Upstream is down."}}'), "Upstream is down"),
@@ -100,6 +101,7 @@ def test_a_dead_endpoint_is_a_harness_error():
         (ms.Answer("<think>Hmm.</think>\n"), "empty"),
         (ms.truncated(), "truncated"),
         (ms.overflow(), "overflow"),
+        (ms.error(500, "Failed to parse input at pos 0: <|", headers={"x-should-retry": "false"}), "garbled"),
         (ms.Answer("Blue, I think."), None),
     ],
 )

@@ -125,6 +125,7 @@ def test_a_bad_call_is_explained_to_the_model(server, runner, make_skill):
     output = runner()(make_skill(), HELLO)
     assert [step.failed for step in calls(output)] == [True] * len(bad)
     assert json.loads(output.model_dump_json())["value"] == "Sorry."
+    assert server.requests[1].messages[2]["tool_calls"][2]["function"]["arguments"] == "{}"
 
 
 def test_a_shell_needs_a_sandbox_or_the_users_word(runner):

@@ -31,7 +31,7 @@ class Agent:
             if reply.problem:
                 # The calls of a reply that was cut off are not to be trusted.
                 reply = reply.model_copy(update={"tool_calls": ()})
-            if reply.problem in {"refused", "empty", "overflow"}:
+            if reply.problem not in {None, "truncated"}:
                 # This raises if the model treats every request so, which is no fault of the skill.
                 self.client.ping()
             if reply.problem != "overflow":
