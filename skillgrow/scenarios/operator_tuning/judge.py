@@ -1,0 +1,58 @@
+"""Groups a kernel's failures: wrong by dtype, shape and special value, and slow by the limiting pipe."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from skillgrow.records import CaseResult, Diagnosis, Evidence, Failure
+from skillgrow.scenarios.operator_tuning.comparison import Comparison
+
+_QUOTED = 10
+
+
+def judge(skill: Path, failures: Sequence[Failure]) -> Sequence[Diagnosis]:
+    alike: dict[tuple[str, str, str], list[Diagnosis]] = defaultdict(list)
+    for failure in failures:
+        for diagnosis in _diagnoses(failure.result) if failure.result else ():
+            alike[diagnosis.category, diagnosis.cause, diagnosis.summary].append(diagnosis)
+    return [
+        group[0].model_copy(
+            update={
+                "cases": tuple(dict.fromkeys(case for one in group for case in one.cases)),
+                "evidence": tuple(evidence for one in group for evidence in one.evidence)[:_QUOTED],
+            }
+        )
+        for group in alike.values()
+    ]
+
+
+def _diagnoses(result: CaseResult) -> Iterator[Diagnosis]:
+    def diagnosis(category: str, cause: str, summary: str, quote: str, suggestion: str = "") -> Diagnosis:
+        return Diagnosis(
+            category=category,
+            cause=cause,
+            summary=summary,
+            cases=(result.case.id,),
+            evidence=(Evidence(source=result.case.id, quote=quote),),
+            suggestion=suggestion,
+        )
+
+    if result.output.failure:
+        yield diagnosis("execution", "unfinished", "The agent did not finish.", result.output.failure)
+        return
+    report = Comparison.model_validate(result.output.value)
+    failed = {check.id: check.message for check in result.checks if not check.passed}
+    for fault in report.diagnoses:
+        yield diagnosis("precision", fault.cause, fault.summary, fault.evidence, fault.suggestion)
+    if "precision" in failed and not report.diagnoses:
+        yield diagnosis(
+            "precision", "unconfirmed", "The check does not confirm the output.", failed["precision"]
+        )
+    if "speed" in failed and "precision" not in failed:
+        if pipes := next((pipes for pipes in report.pipes if pipes.limiting), None):
+            summary = f"The kernel is correct, but limited by its {pipes.limiting} pipe."
+            yield diagnosis(
+                "performance", f"{pipes.limiting}_bound", summary, failed["speed"], pipes.suggestion
+            )
+        else:
+            yield diagnosis("performance", "slow", "The kernel is correct, but too slow.", failed["speed"])

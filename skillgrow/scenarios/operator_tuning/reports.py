@@ -1,0 +1,169 @@
+"""Report files: reading every kind, and writing our own."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic_core import to_json
+
+from skillgrow.errors import InputError
+from skillgrow.files.documents import parse_json, read_document
+from skillgrow.files.tables import Cell, read_sheets
+from skillgrow.files.text import read_text
+from skillgrow.files.validation import validate
+from skillgrow.files.writing import write_atomic
+from skillgrow.scenarios.operator_tuning import timing_reports
+from skillgrow.scenarios.operator_tuning.comparison import Comparison
+from skillgrow.scenarios.operator_tuning.measured import Measured, PrecisionCase
+from skillgrow.scenarios.operator_tuning.pipes import limiting_pipe
+from skillgrow.scenarios.operator_tuning.places import Node, walk, words
+from skillgrow.scenarios.operator_tuning.precision import compare_arrays
+from skillgrow.scenarios.operator_tuning.precision_reports import precision_cases
+
+_TABLES = {".csv", ".tsv", ".xlsx"}
+_DOCUMENTS = {".json", ".jsonl", ".yaml", ".yml"}
+_ACTUAL, _EXPECTED = ".actual.npy", ".expected.npy"
+_NUMERAL = re.compile(r"-?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
+
+
+def read_reports(paths: Sequence[Path]) -> Measured:
+    """Everything that the files, and the reports in the folders, say about one operator."""
+    measured, operators = Measured(), {}
+    for file in dict.fromkeys(file for path in paths for file in report_files(path)):
+        if file.name.endswith((_ACTUAL, _EXPECTED)):
+            measured += Measured(precision=[_compare_files(file)])
+        elif file.name.lower().startswith("pipeutilization"):
+            measured += _pipes(file)
+        elif not file.name.lower().startswith("opbasicinfo"):
+            document = _load(file)
+            measured += read_report(document, file)
+            if isinstance(document, dict) and isinstance(document.get("operator"), str):
+                operators[document["operator"].lower()] = file
+    if len(operators) > 1:
+        raise InputError(
+            f"these reports are about different operators ({', '.join(sorted(operators))}).",
+            hint="Give the files or the folder of one operator.",
+        )
+    return measured
+
+
+def report_files(path: Path) -> Iterator[Path]:
+    """A profiler's raw output is large and holds no report, so it is passed over."""
+    if not path.is_dir():
+        yield path
+        return
+    for file in sorted(path.rglob("*")):
+        folders = file.relative_to(path).parts[:-1]
+        raw = any(name.startswith(("PROF_", ".")) or name.endswith("_ascend_pt") for name in folders)
+        is_report = file.suffix.lower() in _TABLES | _DOCUMENTS or file.name.endswith(_EXPECTED)
+        if is_report and not raw and file.is_file():
+            yield file
+
+
+def read_report(document: Any, file: Path) -> Measured:
+    if isinstance(document, dict) and {"measured", "comparison"} <= document.keys():
+        return validate(Measured, document["measured"], file)
+    places = list(walk(document, file))
+    records = [index for index, place in enumerate(places) if timing_reports.is_paired(place)]
+    if not records:
+        return Measured(precision=list(precision_cases(places)), timings=list(timing_reports.timings(places)))
+    pairs, precision, seen = [], [], Counter[object]()
+    for start, end in itertools.pairwise([*records, len(places)]):
+        place = places[start]
+        name = str(place.node.get("name") or "candidate")
+        seen[name, str(place.node.get("case"))] += 1
+        if (repeat := seen[name, str(place.node.get("case"))]) > 1:
+            name += f" ({repeat})"
+        pairs.append(timing_reports.pair(place, name))
+        inside = [other for other in places[start:end] if other.trail[: len(place.trail)] == place.trail]
+        precision += [case.model_copy(update={"variant": name}) for case in precision_cases(inside)]
+    return Measured(precision=precision, pairs=pairs)
+
+
+def write_report(file: Path, measured: Measured, comparison: Comparison) -> None:
+    """The verdict with every sample behind it, so that `read_reports` can decide again."""
+    write_atomic(file, to_json({"comparison": comparison, "measured": measured}, indent=2))
+
+
+def _load(file: Path) -> Any:
+    if file.suffix.lower() in _TABLES:
+        return _rows(file)
+    if file.suffix.lower() == ".jsonl":
+        lines = enumerate(read_text(file).split("\n"), 1)
+        return [parse_json(line, file, number) for number, line in lines if line.strip()]
+    return read_document(file)
+
+
+def _rows(file: Path) -> list[Node]:
+    """A table's rows as mappings. Its header is the first row that is as wide as any."""
+    mappings: list[Node] = []
+    for sheet in read_sheets(file):
+        widths = [sum(cell != "" for cell in row) for row in sheet.rows]
+        if any(widths):
+            first = next(index for index, width in enumerate(widths) if width >= 0.6 * max(widths))
+            header = ["_".join(words(str(cell))) for cell in sheet.rows[first]]
+            mark = _decimal_mark(sheet.rows[first + 1 :], file)
+            for row in filter(any, sheet.rows[first + 1 :]):
+                mappings.append(
+                    {key: _value(cell, mark) for key, cell in zip(header, row, strict=False) if key}
+                )
+    return mappings
+
+
+def _decimal_mark(rows: Sequence[Sequence[Cell]], file: Path) -> str:
+    numerals = [cell for row in rows for cell in row if isinstance(cell, str) and _NUMERAL.fullmatch(cell)]
+    sure = Counter(
+        found[1] or found[2]
+        for cell in numerals
+        if (
+            found := re.search(
+                r"^-?\d+([.,])(?:\d{1,2}|\d{4,})$|(?:^-?0|^-?\d{4,}|[.,]\d{3})([.,])\d+$", cell
+            )
+        )
+    )
+    if not sure and (unsure := next((cell for cell in numerals if re.fullmatch(r"\d+,\d{3}", cell)), None)):
+        raise InputError(
+            f'the comma in "{unsure}" may mark decimals or thousands.',
+            file=file,
+            hint="Save the table with a decimal point and no thousands separator.",
+        )
+    return sure.most_common(1)[0][0] if sure else "."
+
+
+def _value(cell: Cell, mark: str) -> object:
+    if isinstance(cell, Decimal):
+        return str(cell)
+    if _NUMERAL.fullmatch(plain := re.sub(r"(?<=\d)[\s'’](?=\d{3})", "", cell)):
+        thousands = re.escape("," if mark == "." else ".")
+        return re.sub(rf"{thousands}(?=\d{{3}}(?!\d))", "", plain).replace(mark, ".")
+    return cell
+
+
+def _pipes(file: Path) -> Measured:
+    info = next(iter(file.parent.glob("OpBasicInfo*.csv")), None)
+    kernel = next((str(row.get("op_name", "")) for row in _rows(info)), "") if info else ""
+    pipes = limiting_pipe(_rows(file), file, kernel)
+    return Measured(pipes=[pipes] if pipes else [])
+
+
+def _compare_files(file: Path) -> PrecisionCase:
+    name = file.name.removesuffix(_ACTUAL).removesuffix(_EXPECTED)
+    actual, expected = file.with_name(name + _ACTUAL), _array(file.with_name(name + _EXPECTED))
+    if not actual.exists():
+        return PrecisionCase(name=name, status="failed", detail=f"{actual.name} was not written")
+    return compare_arrays(name, _array(actual), expected).model_copy(update={"source": actual.name})
+
+
+def _array(file: Path) -> NDArray[Any]:
+    try:
+        return np.asarray(np.load(file, allow_pickle=False))
+    except (OSError, ValueError, EOFError) as error:
+        raise InputError(
+            f"this is not a readable array ({error}).", file=file, hint="Write it with numpy.save."
+        ) from error

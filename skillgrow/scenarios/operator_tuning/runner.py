@@ -1,0 +1,87 @@
+"""Executes a tuning skill on a case: the bundled Equal kernel, or a repository of the user's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from skillgrow.errors import InputError
+from skillgrow.files.hashing import digest, file_digest, source_digest
+from skillgrow.files.validation import validate
+from skillgrow.protocols import Concurrency, Runner, Sandbox
+from skillgrow.records import Output, Task
+from skillgrow.runners.folder import scratch_folder
+from skillgrow.scenarios.operator_tuning.comparison import compare
+from skillgrow.scenarios.operator_tuning.equal import DRIVER, EqualCase, measure_equal
+from skillgrow.scenarios.operator_tuning.live import Commands, Harness, copy_trees
+from skillgrow.scenarios.operator_tuning.strategy import variables
+
+
+class RepositoryCase(Commands):
+    """A case's `input`, over the defaults in the skill's options. Its one file is the repository."""
+
+    prompt: str = "Make the kernel faster, and keep it correct."
+    editable: tuple[str, ...] = ()
+    """Globs of the files that an agent may change. Other changes are dropped, so it cannot rig the check."""
+
+
+@dataclass(frozen=True)
+class KernelRunner:
+    """The output's value is a Comparison. In a repository, the baseline is the repository as it stands."""
+
+    sandbox: Sandbox
+    cache: Path
+    defaults: Mapping[str, Any]
+    agent: Runner | None = None
+    deterministic = False
+    concurrency: Concurrency = "serial"
+
+    @property
+    def fingerprint(self) -> str:
+        engine = source_digest(DRIVER.parent), file_digest(DRIVER)
+        return digest(engine, dict(self.defaults), self.agent and self.agent.fingerprint)
+
+    def __call__(self, skill: Path, task: Task) -> Output:
+        given = {"prompt": task.input} if isinstance(task.input, str) else task.input or {}
+        if not task.files:
+            equal = validate(EqualCase, given, f"case {task.id}", "input")
+            measured = measure_equal(skill, equal, self.sandbox, self.cache)
+            return Output(value=compare(measured).model_dump(mode="json"))
+        settings = {**self.defaults, **given} if isinstance(given, dict) else given
+        return self._in_repository(
+            skill, task, validate(RepositoryCase, settings, f"case {task.id}", "input")
+        )
+
+    def _in_repository(self, skill: Path, task: Task, case: RepositoryCase) -> Output:
+        repository = task.files[0]
+        output = self._edit(self.agent, skill, task, case) if self.agent else Output()
+        if output.failure:
+            return output
+        with scratch_folder() as scratch:
+            baseline, candidate = copy_trees(scratch, repository, repository)
+            for name, content in output.files.items():
+                (candidate.folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (candidate.folder / name).write_bytes(content)
+            measured = Harness(case, self.sandbox).measure(baseline, replace(candidate, env=variables(skill)))
+        return output.model_copy(update={"value": compare(measured).model_dump(mode="json")})
+
+    @staticmethod
+    def _edit(agent: Runner, skill: Path, task: Task, case: RepositoryCase) -> Output:
+        """The agent's output, with only the files that it may change, named from the repository's root."""
+        if not case.editable:
+            raise InputError(
+                "it does not say which files the agent may change.",
+                file=f"case {task.id}",
+                hint='Set editable, such as ["src/*"], in its input or in the skill\'s options.',
+            )
+        root, editable = task.files[0].name, ", ".join(case.editable)
+        prompt = f"{case.prompt}\n\nThe repository is ./{root}. Only changes to {editable} are kept."
+        output = agent(skill, task.model_copy(update={"input": prompt}))
+        files = {}
+        for name, content in output.files.items():
+            top, *rest = PurePosixPath(name).parts
+            inner = "/".join(rest)
+            if top == root and ".." not in rest and any(fnmatchcase(inner, glob) for glob in case.editable):
+                files[inner] = content
+        return output.model_copy(update={"files": files})

@@ -1,0 +1,59 @@
+"""Grades a kernel: precision is required, and speed is measured against the case's target."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import geometric_mean
+
+from pydantic import Field
+
+from skillgrow.files.hashing import source_digest
+from skillgrow.files.validation import validate
+from skillgrow.records import Case, Check, Evidence, Output, Record
+from skillgrow.scenarios.operator_tuning.comparison import Comparison
+
+
+class Target(Record):
+    """A case's `expected`."""
+
+    speedup: float = Field(default=2, gt=0)
+    """Over the baseline. It earns the full score, and less earns its share."""
+
+
+class KernelScorer:
+    fingerprint = source_digest(Path(__file__).parent)
+
+    def __call__(self, case: Case, output: Output) -> Sequence[Check]:
+        report = Comparison.model_validate(output.value)
+        target = validate(Target, case.expected or {}, f"case {case.id}", "expected")
+        return [_precision(case, report), _speed(report, target.speedup)]
+
+
+def _precision(case: Case, report: Comparison) -> Check:
+    precision = report.candidates[0].precision
+    return Check(
+        id="precision",
+        score=precision.status == "passed",
+        weight=0,
+        required=True,
+        message=" ".join(fault.summary for fault in report.diagnoses) or precision.note,
+        evidence=tuple(Evidence(source=case.id, quote=fault.evidence) for fault in report.diagnoses),
+    )
+
+
+def _speed(report: Comparison, target: float) -> Check:
+    """Each timed case counts by its worse order."""
+    timings = report.candidates[0].timings
+    if not timings:
+        return Check(id="speed", score=0, problem="missing", expected=target, message="It was not timed.")
+    speedup = geometric_mean(
+        min(old / new for old, new in zip(timing.baseline_us, timing.candidate_us, strict=True))
+        for timing in timings
+    )
+    return Check(
+        id="speed",
+        score=min(speedup / target, 1),
+        measurement=speedup,
+        expected=target,
+        actual=round(speedup, 2),
+        message=f"{speedup:.2f} times the baseline's speed, against a target of {target:g}",
+    )
