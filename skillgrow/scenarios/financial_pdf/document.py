@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from skillgrow.records import Box
 
 Source = Literal["text", "ocr", "markup", "image"]
-"""Where a page's words came from. An `image` page has none: it is a scan, and OCR is not installed."""
+"""Where a page's words came from. An `image` page has none: it is a scan that was not recognised."""
 
 
 class Word(NamedTuple):

@@ -9,7 +9,7 @@ from skillgrow.records import Box, Record
 from skillgrow.scenarios.financial_pdf.document import Source
 
 Scope = Literal["consolidated", "parent", "unstated"]
-Role = Literal["amount", "note", "percent", "parent", "translation", "quarter", "opening", "change"]
+Role = Literal["amount", "note", "percent", "parent", "translation", "quarter", "opening", "change", "other"]
 """What a column holds. Only an `amount` column with a year feeds facts."""
 
 
@@ -67,6 +67,8 @@ class Table(Record):
     statement: str | None = None
     """A key of the rules' statements, such as `balance_sheet`. None where the title is unknown."""
     title: Span | None = None
+    caption: tuple[Span, ...] = ()
+    """The last few lines above the rows, column headings included."""
     scope: Scope = "unstated"
     primary: bool = False
     """Part of the one statement of its kind from which facts are taken."""

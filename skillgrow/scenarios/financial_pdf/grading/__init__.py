@@ -1,0 +1,1 @@
+"""Checks for an extraction, and the causes of those that fail."""

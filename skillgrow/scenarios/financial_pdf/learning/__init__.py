@@ -1,0 +1,1 @@
+"""Learning rules from expected values alone, with no model."""

@@ -1,0 +1,165 @@
+"""Lessons about one item: the labels, words and headings that find it."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+import regex
+from pydantic import JsonValue
+
+from skillgrow.scenarios.financial_pdf.grading.study import Study
+from skillgrow.scenarios.financial_pdf.learning.keywords import learn_keywords
+from skillgrow.scenarios.financial_pdf.learning.lesson import Change, Lesson, listing, put
+from skillgrow.scenarios.financial_pdf.learning.votes import Sample, Tally, samples, vote_statement
+from skillgrow.scenarios.financial_pdf.rules.labels import wording
+from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
+from skillgrow.scenarios.financial_pdf.statements.facts import choose, has_keywords
+from skillgrow.scenarios.financial_pdf.truth import item_key
+
+_WRONG_COSTS = 2
+"""A value that goes from missing to wrong cancels this many that come right."""
+_CAUSES = ("unknown_item", "unknown_label", "wrong_row", "wrong_sign")
+
+
+def concept_lesson(item: str, studies: Sequence[Study], rules: Rules) -> Lesson | None:
+    """What gets more of an item's values right in the train reports, and none less so."""
+    concepts = rules.concepts.concepts
+    spelt = next(study.items[item][0].item for study in studies if item in study.items)
+    name = next((each for each in concepts if item_key(each) == item), spelt)
+    statement = concepts[name].statement if name in concepts else vote_statement(item, studies, rules)
+    if statement is None:
+        return None
+    draft = _Draft(name, concepts.get(name, Concept(statement=statement)), studies, rules)
+    before = draft.right
+    draft.learn()
+    if draft.right == before:
+        return None
+    changes, concept = tuple(draft.changes), draft.concept
+    where = f"in the {statement.replace('_', ' ')}"
+    if name in concepts:
+        reason = f"Find {name} in {draft.right - before} more cells"
+    else:
+        changes = (
+            Change(("concepts", "concepts", name), concept.model_dump(mode="json", exclude_defaults=True)),
+        )
+        reason = f"Extract the new item {name} {where}"
+    labels = [label for label in concept.labels if name not in concepts or label not in concepts[name].labels]
+    reason += f", printed as {listing(labels)}." if labels else "."
+    return Lesson(name, _line(concept, where), reason, changes, _CAUSES, item)
+
+
+def _line(concept: Concept, where: str) -> str:
+    parts = [f"look {where}" + (f" for {listing(concept.labels)}" if concept.labels else "")]
+    if concept.sections:
+        parts.append("its total may have no label")
+    if concept.sign != "printed":
+        parts.append(f"report it as {concept.sign}")
+    return "; ".join(parts) + "."
+
+
+class _Draft:
+    """A concept that takes a change only if no train value comes out the worse for it."""
+
+    def __init__(self, name: str, concept: Concept, studies: Sequence[Study], rules: Rules) -> None:
+        self.concept = concept
+        self.changes: list[Change] = []
+        self._path = ("concepts", "concepts", name)
+        self._words = wording(rules.labels)
+        self._samples = samples(item_key(name), concept.statement, studies, self._words)
+        self._tally = Tally(name, self._samples)
+        self._outcomes = self._measure(concept)
+
+    @property
+    def right(self) -> int:
+        return sum(outcome is True for outcomes in self._outcomes for outcome in outcomes)
+
+    def learn(self) -> None:
+        best = [self._tally.best(sample) for sample in self._failing()]
+        labels = self._tally.ranked(list(dict.fromkeys(line.keys[0] for line in best if line.keys)))
+        signs = self._signs()
+        # A label that is right only where a better one is absent does no harm once that one is listed.
+        if not self._try(
+            *signs, *(self._change("labels", label, -1) for label in labels if self._is_new(label))
+        ):
+            for label in filter(self._is_new, labels):
+                if not self._try(self._change("labels", label, -1)):
+                    self._try(self._change("labels", label, 0))
+        for sample in self._failing():
+            if not all(sample.outcomes(self.concept, self._words)):
+                any(self._try(*remedy) for remedy in self._remedies(sample))
+        self._generalise([label for label in labels if not self._is_new(label)])
+
+    def _failing(self) -> list[Sample]:
+        return [
+            each
+            for each, outcomes in zip(self._samples, self._outcomes, strict=True)
+            if each.hits and not all(outcomes)
+        ]
+
+    def _is_new(self, label: str) -> bool:
+        return label not in map(self._words.key, self.concept.labels)
+
+    def _signs(self) -> list[Change]:
+        """Where the truth keeps one sign throughout and some report prints the other."""
+        held = [sample for sample in self._samples if sample.hits]
+        signs = {
+            entry.expected > 0
+            for sample in held
+            for entry in sample.entries
+            if entry.signed and entry.expected
+        }
+        if len(signs) != 1 or self.concept.sign != "printed" or not any(sample.flipped for sample in held):
+            return []
+        return [self._change("sign", "positive" if signs.pop() else "negative")]
+
+    def _remedies(self, sample: Sample) -> Iterator[list[Change]]:
+        """What may mend a report that still fails, mildest first."""
+        line, taken = self._tally.best(sample), choose(self.concept, sample.lines, self._words)
+        found = []
+        if line.keys:
+            yield [self._change("pick", "last" if self.concept.pick == "first" else "first")]
+        elif heading := self._words.key(line.row.section):
+            found = [self._change("sections", regex.escape(heading, literal_spaces=True), -1)]
+            yield found
+        if taken and taken[0].keys and not self._tally.right[label := taken[0].keys[0]]:
+            yield [*found, self._change("exclude", f"^{regex.escape(label, literal_spaces=True)}$", -1)]
+
+    def _generalise(self, learned: Sequence[str]) -> None:
+        """Add keywords that cover a label just learned. Reports that lack the item show what it is not."""
+        right = [
+            line.keys[0] for each in self._samples if each.hits and (line := self._tally.best(each)).keys
+        ]
+        wrong = self._tally.wrong + Counter(
+            line.keys[0] for each in self._samples if not each.entries for line in each.lines if line.keys
+        )
+        wrong = Counter({label: count for label, count in wrong.items() if not self._tally.right[label]})
+        for rule in learn_keywords([label for label, _ in Counter(right).most_common()], wrong):
+            if rule not in self.concept.keywords and any(has_keywords(label, rule) for label in learned):
+                self._try(
+                    self._change("keywords", rule.model_dump(mode="json", exclude_defaults=True), -1), gain=0
+                )
+
+    def _change(self, key: str, value: JsonValue, index: int | None = None) -> Change:
+        return Change((*self._path, key), value, index)
+
+    def _try(self, *changes: Change, gain: int = 1) -> bool:
+        data = self.concept.model_dump(mode="json")
+        for change in changes:
+            put(data, change._replace(path=change.path[2:]))
+        concept = Concept.model_validate(data)
+        outcomes = self._measure(concept)
+        pairs = [
+            pair
+            for old, new in zip(self._outcomes, outcomes, strict=True)
+            for pair in zip(old, new, strict=True)
+        ]
+        fixed = sum(new is True and old is not True for old, new in pairs)
+        spoilt = sum(old is None and new is False for old, new in pairs)
+        if any(old is True and new is not True for old, new in pairs) or fixed - _WRONG_COSTS * spoilt < gain:
+            return False
+        self.concept, self._outcomes = concept, outcomes
+        self.changes += changes
+        return True
+
+    def _measure(self, concept: Concept) -> list[list[bool | None]]:
+        """A report that does not hold its expected values says nothing, either way."""
+        return [sample.outcomes(concept, self._words) if sample.hits else [] for sample in self._samples]

@@ -1,0 +1,45 @@
+"""The DocumentIR on disk, as gzipped JSON under its content's hash. A cache that fails is only slower."""
+
+import base64
+import contextlib
+import gzip
+import json
+import zlib
+from array import array
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from skillgrow.files.writing import write_atomic
+from skillgrow.scenarios.financial_pdf.document import Page, Word
+
+
+def load_pages(file: Path) -> list[Page] | None:
+    try:
+        return [_decode(page) for page in json.loads(gzip.decompress(file.read_bytes()))]
+    except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError):
+        return None
+
+
+def save_pages(file: Path, pages: list[Page]) -> None:
+    content = json.dumps([_encode(page) for page in pages]).encode()
+    with contextlib.suppress(OSError):
+        write_atomic(file, gzip.compress(content, compresslevel=1))
+
+
+def _encode(page: Page) -> dict[str, Any]:
+    boxes = array("d", chain.from_iterable(word[:4] for word in page.words))
+    return {
+        "page": [page.number, page.width, page.height],
+        "source": page.source,
+        "turn": page.turn,
+        "boxes": base64.b64encode(boxes).decode(),
+        "texts": [word.text for word in page.words],
+    }
+
+
+def _decode(data: dict[str, Any]) -> Page:
+    boxes = array("d", base64.b64decode(data["boxes"]))
+    fields = zip(boxes[0::4], boxes[1::4], boxes[2::4], boxes[3::4], data["texts"], strict=True)
+    number, width, height = data["page"]
+    return Page(number, width, height, list(map(Word._make, fields)), data["source"], data["turn"])

@@ -1,0 +1,1 @@
+"""The vocabulary of statements, as a skill keeps it in `rules/*.yaml`."""

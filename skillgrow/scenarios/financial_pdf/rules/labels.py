@@ -1,0 +1,75 @@
+"""The forms in which printed text is compared with the rules."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from skillgrow.scenarios.financial_pdf.rules.model import LabelRules
+from skillgrow.scenarios.financial_pdf.rules.patterns import remove
+
+HAN = "\u3007\u3400-\u9fff"
+"""The ranges of Chinese characters, for a character class."""
+
+_HAN = re.compile(f"[{HAN}]")
+_NOT_HAN = re.compile(f"[^{HAN}]+")
+_WORDS = re.compile(r"[^\W_]+")
+_SPACE_BESIDE_HAN = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
+_BRACKETED = re.compile(r"\([^()]*\)|\([^()]*$")
+_MEMORY = 50_000
+
+
+def has_han(text: str) -> bool:
+    return not text.isascii() and _HAN.search(text) is not None
+
+
+def tight(text: str) -> str:
+    """Without spaces beside Chinese characters, where they mean nothing."""
+    return text if text.isascii() else _SPACE_BESIDE_HAN.sub("", text)
+
+
+def label_key(text: str) -> str:
+    """What spellings of one label share: its words in lower case, without punctuation."""
+    return _words(unicodedata.normalize("NFKC", text).casefold())
+
+
+def _words(folded: str) -> str:
+    return tight(" ".join(_WORDS.findall(folded.replace("'", "").replace("’", "").replace("&", " and "))))
+
+
+class Wording:
+    """Folds text, and reduces labels to keys, by one set of label rules. Get it from `wording`."""
+
+    def __init__(self, rules: LabelRules) -> None:
+        self.rules = rules
+        pairs = " ".join(rules.same_characters).split()
+        self._characters = {ord(pair[0]): pair[1] for pair in pairs}
+        self.keys = lru_cache(_MEMORY)(self._keys)
+
+    def fold(self, text: str) -> str:
+        """Lower case, half width, and one form of each character."""
+        if text.isascii():
+            return text.lower()
+        return tight(unicodedata.normalize("NFKC", text).casefold().translate(self._characters))
+
+    def key(self, label: str) -> str:
+        """The form in which a rule lists this label: as a rule, without what stands in brackets."""
+        keys = self.keys(label)
+        return keys[0] if keys else ""
+
+    def _keys(self, label: str) -> tuple[str, ...]:
+        """Every reading of a label: without and with its brackets' contents, and in each of two languages."""
+        text = remove(self.rules.noise, self.fold(label)).strip()
+        forms = [text]
+        if "(" in text:
+            bare = _BRACKETED.sub(" ", _BRACKETED.sub(" ", text) if text.count("(") > 1 else text)
+            forms.insert(text[0] == "(" and "/" not in text, bare)
+        keys = [_words(form) for form in forms]
+        for key in keys[:2]:
+            if has_han(key) and len(latin := " ".join(_HAN.sub(" ", key).split())) > 3:
+                keys += [_NOT_HAN.sub("", key), latin]
+        return tuple(dict.fromkeys(filter(None, keys)))
+
+
+@lru_cache(maxsize=4)
+def wording(rules: LabelRules) -> Wording:
+    return Wording(rules)

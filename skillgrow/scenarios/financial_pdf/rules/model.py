@@ -1,0 +1,160 @@
+"""What each rule file holds. The skill's `schemas/` are generated from these models."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from skillgrow.errors import InputError
+from skillgrow.files.patterns import compile_pattern
+from skillgrow.records import Record
+
+
+def _compiles(pattern: str) -> str:
+    try:
+        compile_pattern(pattern)
+    except InputError as error:
+        raise ValueError(str(error).splitlines()[0]) from error
+    return pattern
+
+
+Pattern = Annotated[str, Field(min_length=1), AfterValidator(_compiles)]
+Phrase = Annotated[str, Field(min_length=1)]
+Patterns = tuple[Pattern, ...]
+
+
+class Keywords(Record):
+    """Matches a label by its words. A word also matches a longer one that begins with it."""
+
+    all: tuple[Phrase, ...] = Field(min_length=1)
+    none: tuple[Phrase, ...] = ()
+
+
+class Unless(Record):
+    """Passes over a row because of one of the two rows above or below it."""
+
+    row: Pattern
+    above: Pattern | None = None
+    below: Pattern | None = None
+
+
+class Concept(Record):
+    """How to find one figure. Labels are tried first, then patterns, sections and keywords."""
+
+    statement: Phrase
+    labels: tuple[Phrase, ...] = ()
+    """Whole labels, the preferred one first."""
+    patterns: Patterns = ()
+    """Regular expressions for a whole label, the preferred one first."""
+    sections: Patterns = ()
+    """Regular expressions for a heading whose total has no label."""
+    keywords: tuple[Keywords, ...] = ()
+    exclude: Patterns = ()
+    """A label in which one of these is found is taken only if `labels` lists it."""
+    unless: tuple[Unless, ...] = ()
+    pick: Literal["first", "last"] = "first"
+    """Which of several equally good rows to take."""
+    sign: Literal["printed", "positive", "negative"] = "printed"
+
+
+class ConceptRules(Record):
+    concepts: dict[Phrase, Concept] = Field(default_factory=dict)
+
+
+class Statement(Record):
+    titles: tuple[Phrase, ...] = ()
+    """Whole titles."""
+    patterns: Patterns = ()
+    """Regular expressions for a whole title, without its qualifiers."""
+    stands_in_for: Phrase | None = None
+    """The statement that this one serves as, where that one is not printed beside it."""
+    required: bool = False
+    """Every full report has one. Where it is not found, scanned pages and untitled tables are read too."""
+
+
+class StatementRules(Record):
+    statements: dict[Phrase, Statement] = Field(default_factory=dict)
+    qualifiers: Patterns = ()
+    """Parts of a title that do not say which statement it is."""
+    consolidated: Patterns = ()
+    parent: Patterns = ()
+    summary: Patterns = ()
+    """Marks a title as that of a digest, not of the statement itself."""
+    notes: Patterns = ()
+    """The whole title with which the notes begin."""
+    furniture: Patterns = ()
+    """Running headers and footers."""
+    company: Patterns = ()
+    """Each has a group named `name`."""
+    interim: Patterns = ()
+
+
+class UnitRules(Record):
+    scales: dict[Annotated[str, Field(pattern="^10*$")], Patterns] = Field(default_factory=dict)
+    """Phrases, by the number that they multiply amounts by."""
+    ignore: Patterns = ()
+    """Parts of a unit phrase that are not about amounts, such as the unit of shares."""
+    general: Patterns = ()
+    """Marks a line outside a table as stating the unit or currency of all the statements."""
+    currencies: dict[Phrase, Patterns] = Field(default_factory=dict)
+    shared_symbols: dict[Phrase, Phrase] = Field(default_factory=dict)
+    """What a symbol of several currencies means where nothing names one."""
+    suffixes: dict[Phrase, int] = Field(default_factory=dict)
+    """Multipliers that are printed in the cell itself."""
+
+
+class Year(Record):
+    pattern: Pattern
+    """With a group named `year`."""
+    add: int = 0
+
+
+class PeriodRules(Record):
+    years: tuple[Year, ...] = ()
+    dates: Patterns = ()
+    """Each has groups named `month` and `day`."""
+    months: tuple[Phrase, ...] = ()
+    """How the name of each month begins, from January on."""
+    numerals: dict[Phrase, int] = Field(default_factory=dict)
+    current: Patterns = ()
+    """Headings that mean the report's own year."""
+    prior: Patterns = ()
+    lengths: dict[Annotated[str, Field(pattern="^[0-9]+$")], Patterns] = Field(default_factory=dict)
+    """Phrases, by the number of months that they cover."""
+    report: Patterns = ()
+    """Marks a line whose year is the report's own."""
+
+
+class ColumnRules(Record):
+    note: Patterns = ()
+    percent: Patterns = ()
+    change: Patterns = ()
+    consolidated: Patterns = ()
+    parent: Patterns = ()
+    preferred: Patterns = ()
+    """Of several columns for one year, the one to take."""
+
+
+class LabelRules(Record):
+    noise: Patterns = ()
+    """Parts of a label or title that are dropped before it is compared."""
+    references: Patterns = ()
+    """A row code or a note reference that stands apart from the label."""
+    new_row: Patterns = ()
+    """How a line begins that never continues the label above."""
+    unfinished: Patterns = ()
+    """How a line ends that the next line continues."""
+    bare_totals: Patterns = ()
+    """Whole labels that say no more than an empty one."""
+    same_characters: tuple[Annotated[str, Field(pattern=r"^\S\S( \S\S)*$")], ...] = ()
+    """Pairs of characters, set apart by spaces. The first of a pair is read as the second."""
+
+
+class Rules(Record):
+    """One field for each file in `rules/`."""
+
+    concepts: ConceptRules
+    statements: StatementRules
+    units: UnitRules
+    periods: PeriodRules
+    columns: ColumnRules
+    labels: LabelRules

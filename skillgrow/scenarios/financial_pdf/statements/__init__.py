@@ -1,0 +1,1 @@
+"""A DocumentIR and rules to tables and facts. `extract` is the way in."""

@@ -1,0 +1,152 @@
+"""What each column holds, so that one column at most stands for each year."""
+
+import datetime
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from skillgrow.scenarios.financial_pdf.document import Word
+from skillgrow.scenarios.financial_pdf.extraction import Role
+from skillgrow.scenarios.financial_pdf.rules.labels import tight, wording
+from skillgrow.scenarios.financial_pdf.rules.model import Rules
+from skillgrow.scenarios.financial_pdf.rules.patterns import found
+from skillgrow.scenarios.financial_pdf.statements.grid import Slot
+from skillgrow.scenarios.financial_pdf.statements.headings import Heading, assign
+from skillgrow.scenarios.financial_pdf.statements.periods import Period, mentions, months_covered, period_of
+from skillgrow.scenarios.financial_pdf.statements.units import currency_in
+
+
+@dataclass
+class Draft:
+    """A column while its role is being worked out."""
+
+    slot: Slot
+    heading: Heading
+    role: Role = "amount"
+    period: Period | None = None
+    months: int | None = None
+
+
+def read_columns(
+    levels: Sequence[Sequence[Word]], slots: Sequence[Slot], rules: Rules, report_year: int | None
+) -> list[Draft]:
+    fold = wording(rules.labels).fold
+    drafts = [Draft(slot, heading) for slot, heading in zip(slots, assign(levels, slots), strict=True)]
+    for draft in drafts:
+        draft.role = _own_role(draft, fold(text_of(draft.heading.own)), rules, is_first=draft is drafts[0])
+    if len(drafts) == 1 and drafts[0].role == "note":
+        return drafts
+    # Spanning headings are shared out again among the columns that they can be meant for.
+    figures = [draft for draft in drafts if draft.role != "note"]
+    if figures and len(figures) < len(drafts):
+        taken = {phrase for draft in drafts if draft.role == "note" for phrase in draft.heading.own}
+        rest = [[phrase for phrase in level if phrase not in taken] for level in levels]
+        for draft, heading in zip(figures, assign(rest, [draft.slot for draft in figures]), strict=True):
+            draft.heading = heading
+    for draft in figures:
+        text = fold(text_of(draft.heading.all))
+        draft.period = period_of(text, rules.periods, report_year)
+        draft.months = months_covered(text, rules.periods)
+    dated = {
+        phrase
+        for draft in figures
+        for phrase in draft.heading.all
+        if mentions(fold(phrase.text), rules.periods)
+    }
+    if len(dated) == 1 and len(_amounts(drafts)) > 1 and sum(bool(draft.period) for draft in figures) == 1:
+        for draft in figures:  # One date above one of several columns is the caption's, not the column's.
+            draft.period = None
+    if sum(bool(draft.period) for draft in _amounts(drafts)) > 1:
+        _demote([draft for draft in _amounts(drafts) if not draft.period], "other")
+    _set_aside(drafts, rules, fold)
+    return drafts
+
+
+def text_of(phrases: Sequence[Word]) -> str:
+    return tight(" ".join([phrase.text for phrase in phrases]))
+
+
+def _own_role(draft: Draft, text: str, rules: Rules, is_first: bool) -> Role:
+    figures = draft.slot.figures
+    if 2 * sum("%" in word.text for word in figures) > len(figures) or found(rules.columns.percent, text):
+        return "percent"
+    if found(rules.columns.change, text):
+        return "change"
+    if draft.slot.small and (found(rules.columns.note, text) or (is_first and not text)):
+        return "note"
+    if found(rules.columns.note, text) and not mentions(text, rules.periods):
+        return "note"
+    return "amount"
+
+
+def _amounts(drafts: Sequence[Draft]) -> list[Draft]:
+    return [draft for draft in drafts if draft.role == "amount"]
+
+
+def _rivals(drafts: Sequence[Draft]) -> list[list[Draft]]:
+    """The groups of amount columns that claim one year."""
+    dated = [(draft.period.year, draft) for draft in _amounts(drafts) if draft.period]
+    counts = Counter(year for year, _ in dated)
+    return [
+        [draft for year, draft in dated if year == shared] for shared, count in counts.items() if count > 1
+    ]
+
+
+def _set_aside(drafts: Sequence[Draft], rules: Rules, fold: Callable[[str], str]) -> None:
+    """Take the role of `amount` from columns that repeat a year for another entity, currency or length."""
+    if not _rivals(drafts):
+        return
+    texts = {id(draft): fold(text_of(draft.heading.all)) for draft in drafts}
+    parents = [draft for draft in _amounts(drafts) if _is_parent(draft, rules, fold)]
+    if len(parents) < len(_amounts(drafts)):
+        _demote(parents, "parent")
+    currencies = [(draft, currency_in(texts[id(draft)], rules.units)) for draft in _amounts(drafts)]
+    for home, _ in Counter(code for _, code in currencies if code).most_common(1):
+        _demote([draft for draft, code in currencies if code and code != home], "translation")
+    if _rivals(drafts):
+        longest = max(draft.months or 12 for draft in _amounts(drafts))
+        _demote([draft for draft in _amounts(drafts) if (draft.months or 12) < longest], "quarter")
+    _move_new_years_days(drafts)
+    for rivals in _rivals(drafts):
+        best = max(rivals, key=lambda draft: _claim(draft, texts[id(draft)], rules))
+        for draft in rivals:
+            if draft is not best and not _staggered(draft.slot, best.slot):
+                draft.role = "opening" if _end(draft) < _end(best) else "other"
+
+
+def _is_parent(draft: Draft, rules: Rules, fold: Callable[[str], str]) -> bool:
+    """By the lowest phrase that says whose the column is."""
+    for phrase in reversed(draft.heading.all):
+        if found(rules.columns.consolidated, fold(phrase.text)):
+            return False
+        if found(rules.columns.parent, fold(phrase.text)):
+            return True
+    return False
+
+
+def _move_new_years_days(drafts: Sequence[Draft]) -> None:
+    """Beside a later date of its own year, the first week of January is the end of the year before."""
+    early = [draft for draft in _amounts(drafts) if _end(draft).month == 1 and _end(draft).day <= 7]
+    if any(draft in early for rivals in _rivals(drafts) for draft in rivals):
+        for draft in early:
+            if draft.period and draft.period.date:
+                draft.period = Period(draft.period.year - 1, draft.period.date)
+
+
+def _claim(draft: Draft, text: str, rules: Rules) -> tuple[object, ...]:
+    in_its_year = draft.period is not None and _end(draft).year <= draft.period.year
+    return in_its_year, _end(draft), found(rules.columns.preferred, text), not draft.slot.small
+
+
+def _end(draft: Draft) -> datetime.date:
+    return (draft.period and draft.period.date) or datetime.date.min
+
+
+def _staggered(one: Slot, other: Slot) -> bool:
+    """Whether two columns never share a line, as where subtotals stand in a column of their own."""
+    return {round(word.y0) for word in one.figures}.isdisjoint(round(word.y0) for word in other.figures)
+
+
+def _demote(drafts: Sequence[Draft], role: Role) -> None:
+    for draft in drafts:
+        draft.role = role

@@ -1,0 +1,181 @@
+"""Naming figures: for each concept, the one row of its statement that the rules rank first."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from skillgrow.scenarios.financial_pdf.extraction import Fact, Row, Table
+from skillgrow.scenarios.financial_pdf.rules.labels import HAN, Wording, has_han, wording
+from skillgrow.scenarios.financial_pdf.rules.model import Concept, Keywords, Rules
+from skillgrow.scenarios.financial_pdf.rules.patterns import found, matches_whole
+
+_TERMS = re.compile(f"[{HAN}]|[^ {HAN}]+")
+_REACH = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A row of a statement, with the forms in which rules see it."""
+
+    table: Table
+    row: Row
+    keys: tuple[str, ...]
+    """None for a total with no label of its own."""
+    longer: tuple[str, ...]
+    """The label joined to a bare line beside it, in case the two are one wrapped label."""
+
+
+def name_facts(tables: Sequence[Table], rules: Rules) -> tuple[Fact, ...]:
+    words = wording(rules.labels)
+    statements = statement_entries(tables, words)
+    facts: list[Fact] = []
+    for name, concept in rules.concepts.concepts.items():
+        if chosen := choose(concept, statements.get(concept.statement, ()), words):
+            facts += facts_of(name, concept, *chosen)
+    return tuple(facts)
+
+
+def statement_entries(tables: Iterable[Table], words: Wording) -> dict[str, list[Entry]]:
+    """The rows with figures of each primary statement."""
+    statements: dict[str, list[Entry]] = {}
+    for table in tables:
+        if table.primary and table.statement:
+            statements.setdefault(table.statement, []).extend(entries_of(table, words))
+    return statements
+
+
+def entries_of(table: Table, words: Wording) -> Iterator[Entry]:
+    amounts = [index for index, column in enumerate(table.columns) if column.role != "note"]
+    filled = [any(row.cells[index] for index in amounts) for row in table.rows]
+    for index, row in enumerate(table.rows):
+        if not filled[index]:
+            continue
+        keys = words.keys(row.label)
+        if keys and len(keys[0]) < 10 and matches_whole(words.rules.bare_totals, keys[0]):
+            keys = ()
+        longer: tuple[str, ...] = ()
+        if has_han(row.label):
+            if index and not filled[index - 1]:
+                longer += words.keys(table.rows[index - 1].label + row.label)[:1]
+            if index + 1 < len(filled) and not filled[index + 1]:
+                longer += words.keys(row.label + table.rows[index + 1].label)[:1]
+        yield Entry(table, row, keys, longer)
+
+
+def choose(concept: Concept, entries: Sequence[Entry], words: Wording) -> tuple[Entry, str] | None:
+    """The best row for a concept, and the rule that makes it so."""
+    for index, rule in _candidates(concept, entries, words):
+        if not _passed_over(concept, entries, index):
+            return entries[index], rule
+    return None
+
+
+def facts_of(name: str, concept: Concept, entry: Entry, rule: str) -> list[Fact]:
+    table, facts = entry.table, {}
+    for column, cell in zip(table.columns, entry.row.cells, strict=True):
+        if cell and cell.value is not None and column.role == "amount" and column.year:
+            facts[column.year] = Fact(
+                concept=name,
+                year=column.year,
+                amount=_signed(scaled(cell.value, table.unit.scale), concept),
+                currency=table.unit.currency,
+                label=entry.row.label,
+                table=table.id,
+                cell=cell,
+                heading=column.heading,
+                unit=table.unit,
+                rule=rule,
+            )
+    return list(facts.values())
+
+
+def scaled(value: Decimal, scale: int) -> Decimal:
+    """Without the places that scaling leaves empty: 1.5 million is 1500000, not 1500000.0."""
+    amount = value * scale
+    return Decimal(int(amount)) if scale > 1 and amount == int(amount) else amount
+
+
+def terms(key: str) -> list[str]:
+    """A label's words. In Chinese, its characters."""
+    return _TERMS.findall(key)
+
+
+def has_word(key: str, word: str) -> bool:
+    return word in key if has_han(word) else f" {word}" in f" {key}"
+
+
+def has_keywords(key: str, keywords: Keywords) -> bool:
+    return all(has_word(key, word) for word in keywords.all) and not any(
+        has_word(key, word) for word in keywords.none
+    )
+
+
+def is_familiar(key: str, known: set[str]) -> bool:
+    """Whether enough of a label's words occur in the labels that a concept lists, if it lists any."""
+    return not known or _strangeness(key, known) <= 0.5
+
+
+def _strangeness(key: str, known: set[str]) -> float:
+    parts = terms(key)
+    return sum(part not in known for part in parts) / len(parts)
+
+
+def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> Iterator[tuple[int, str]]:
+    """Rows that some rule matches, best first."""
+    order = list(enumerate(entries))[:: -1 if concept.pick == "last" else 1]
+    listed = {words.key(label): rank for rank, label in reversed(list(enumerate(concept.labels)))}
+    named = [
+        (listed[key], index) for index, entry in order for key in entry.keys + entry.longer if key in listed
+    ]
+    for rank, index in sorted(named, key=lambda pair: pair[0]):
+        yield index, concept.labels[rank]
+    matched = [
+        (index, key)
+        for index, entry in order
+        for key in entry.keys + entry.longer
+        if matches_whole(concept.patterns, key) and not found(concept.exclude, key)
+    ]
+    for pattern in concept.patterns if matched else ():
+        yield from ((index, pattern) for index, key in matched if matches_whole((pattern,), key))
+    for index, entry in reversed(list(enumerate(entries))) if concept.sections else ():
+        if not entry.keys and entry.row.section:
+            headings = words.keys(entry.row.section) + words.keys(entry.row.section.rpartition(" / ")[2])
+            if any(matches_whole(concept.sections, heading) for heading in headings):
+                yield index, f"total of {entry.row.section}"
+    if concept.keywords:
+        yield from _by_keywords(concept, order, {term for key in listed for term in terms(key)})
+
+
+def _by_keywords(
+    concept: Concept, order: Sequence[tuple[int, Entry]], known: set[str]
+) -> Iterator[tuple[int, str]]:
+    """Rows with the keywords, the most like the concept's labels first."""
+    ranked = []
+    for index, entry in order:
+        for key in entry.keys:
+            keywords = next((each for each in concept.keywords if has_keywords(key, each)), None)
+            if keywords and is_familiar(key, known) and not found(concept.exclude, key):
+                ranked.append((_strangeness(key, known), index, " + ".join(keywords.all)))
+    for _, index, rule in sorted(ranked, key=lambda each: each[0]):
+        yield index, rule
+
+
+def _passed_over(concept: Concept, entries: Sequence[Entry], index: int) -> bool:
+    def any_has(pattern: str | None, near: Sequence[Entry]) -> bool:
+        return pattern is not None and any(found((pattern,), key) for entry in near for key in entry.keys[:1])
+
+    return any(
+        any_has(rule.row, [entries[index]])
+        and (
+            any_has(rule.above, entries[max(index - _REACH, 0) : index])
+            or any_has(rule.below, entries[index + 1 : index + 1 + _REACH])
+        )
+        for rule in concept.unless
+    )
+
+
+def _signed(amount: Decimal, concept: Concept) -> Decimal:
+    if concept.sign == "printed":
+        return amount
+    return abs(amount) if concept.sign == "positive" else -abs(amount)

@@ -1,0 +1,109 @@
+"""A page as panes of lines, each read from the top down: one pane, or two that stand side by side."""
+
+from skillgrow.scenarios.financial_pdf.document import Page, Word
+from skillgrow.scenarios.financial_pdf.rules.labels import Wording
+from skillgrow.scenarios.financial_pdf.rules.model import Rules
+from skillgrow.scenarios.financial_pdf.rules.patterns import found, matches_whole
+from skillgrow.scenarios.financial_pdf.statements.lines import Kind, TextLine
+from skillgrow.scenarios.financial_pdf.statements.titles import Titles
+
+_MARGIN = 0.1
+"""The share of the page's height, at top and bottom, in which running headers and footers are."""
+_ENOUGH = 4
+
+
+def page_lines(page: Page, rules: Rules, wording: Wording) -> tuple[list[TextLine], list[TextLine]]:
+    """A page's lines, and apart from them its running headers, footers and number."""
+    suffixes = "".join(rules.units.suffixes)
+    body, furniture, above = [], [], 0.0
+    for words in page.lines:
+        line = TextLine(words, page, suffixes)
+        is_last = words is page.lines[-1] and line.y - above > 1.8 * line.height
+        in_margin = page.source != "markup" and (is_last or not _MARGIN < line.y / page.height < 1 - _MARGIN)
+        above = line.y
+        if in_margin and found(rules.statements.furniture, wording.fold(line.text)) and len(line.figures) < 3:
+            furniture.append(line)
+        else:
+            body.append(line)
+    return body, furniture
+
+
+def split_panes(lines: list[TextLine], titles: Titles, wording: Wording) -> list[list[TextLine]]:
+    """Split at a second column of labels. A caption above two halves of one statement stays whole."""
+    labels = {
+        i: word for i, line in enumerate(lines) if line.figures and (word := _second_label(line, wording))
+    }
+    if len(labels) < _ENOUGH or 5 * len(labels) < sum(line.has_amount for line in lines):
+        return [lines]
+    end = next((index for index in range(max(labels) + 1, len(lines)) if titles.at(lines, index)), len(lines))
+    lines, below = lines[:end], lines[end:]
+    gutter = _gutter(lines, sorted(word.x0 for word in labels.values()))
+    if gutter is None:
+        return [lines + below]
+    left, right = _halves(lines, gutter)
+    start = 0
+    if not any(titles.at(right, index) for index in range(min(len(right), 8))) or _crossed(lines[:4], gutter):
+        start = _first_heading(lines, gutter)
+        left, right = _halves(lines[start:], gutter)
+    return [pane for pane in (lines[:start] + left, right, below) if pane]
+
+
+def _gutter(lines: list[TextLine], starts: list[float]) -> float | None:
+    page, start = lines[0].page, starts[len(starts) // 4]
+    if _is_spread(page) and not _crossed(lines, page.width / 2) and abs(start / page.width - 0.56) < 0.08:
+        return page.width / 2
+    ends = [
+        word.x1
+        for line in lines
+        for word, kind in line.figures
+        if kind is Kind.AMOUNT and word.x1 <= start + 1
+    ]
+    return max(ends) + 0.5 if ends else None
+
+
+def _second_label(line: TextLine, wording: Wording) -> Word | None:
+    """The first word of a label that has an amount after it, and an amount or a facing page before it."""
+    first, last = line.figures[0][0], line.figures[-1][0]
+    amounts = (
+        [word.x0 for word, kind in line.figures if kind is Kind.AMOUNT] if first is not last else [first.x0]
+    )
+    if not amounts:
+        return None
+    edge = min(amounts[0], line.page.width / 2) if _is_spread(line.page) else amounts[0]
+    previous = None
+    for word, kind in line.tokens:
+        if kind is Kind.TEXT and edge < word.x0 < amounts[-1] and len(word.text) > 1:
+            apart = previous is None or previous.x1 <= edge or previous.x0 >= amounts[0]
+            if apart and not matches_whole(wording.rules.references, wording.fold(word.text)):
+                return word
+        previous = word
+    return None
+
+
+def _is_spread(page: Page) -> bool:
+    return page.width > page.height
+
+
+def _crossed(lines: list[TextLine], x: float) -> bool:
+    return any(word.x0 < x < word.x1 for line in lines for word in line.words)
+
+
+def _first_heading(lines: list[TextLine], gutter: float) -> int:
+    """The first line above the figures on which both halves say the same, as their column headings do."""
+    end = next((index for index, line in enumerate(lines) if line.has_amount), 0)
+    for index, line in enumerate(lines[:end]):
+        left = {word.text for word in line.words if word.x0 < gutter and len(word.text) > 1}
+        if any(word.text in left for word in line.words if word.x0 >= gutter):
+            return index
+    return max(end - 2, 0)
+
+
+def _halves(lines: list[TextLine], gutter: float) -> tuple[list[TextLine], list[TextLine]]:
+    left, right = [], []
+    for line in lines:
+        count = sum(word.x0 < gutter for word in line.words)
+        if count:
+            left.append(line.having(line.words[:count]))
+        if count < len(line.words):
+            right.append(line.having(line.words[count:]))
+    return left, right

@@ -1,0 +1,87 @@
+"""Years, dates and lengths of period in headings. All text here is already folded."""
+
+import datetime
+from typing import NamedTuple
+
+from skillgrow.scenarios.financial_pdf.rules.model import PeriodRules
+from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found
+
+
+class Mention(NamedTuple):
+    """A place in a text that names a year."""
+
+    start: int
+    end: int
+    year: int | None = None
+    back: int = 0
+    """Where no year is given: how many years before the report's own."""
+
+
+class Period(NamedTuple):
+    year: int
+    date: datetime.date | None = None
+
+
+def mentions(text: str, rules: PeriodRules) -> list[Mention]:
+    """From left to right. Where two overlap, a year beats `prior`, and that beats `current`."""
+    candidates = [
+        Mention(*match.span(), _number(match["year"], rules) + rule.add)
+        for rule in rules.years
+        for match in find_all((rule.pattern,), text)
+    ]
+    candidates = [mention for mention in candidates if 1900 < (mention.year or 0) < 2100]
+    candidates += [Mention(*match.span(), back=1) for match in find_all(rules.prior, text)]
+    candidates += [Mention(*match.span()) for match in find_all(rules.current, text)]
+    kept: list[Mention] = []
+    for mention in candidates:
+        if all(mention.end <= other.start or mention.start >= other.end for other in kept):
+            kept.append(mention)
+    return sorted(kept, key=lambda mention: mention.start)
+
+
+def years_in(text: str, rules: PeriodRules) -> list[int]:
+    return [mention.year for mention in mentions(text, rules) if mention.year]
+
+
+def period_of(text: str, rules: PeriodRules, report_year: int | None = None) -> Period | None:
+    """The period that a heading ends with, which in a range is its end."""
+    named = mentions(text, rules)
+    if not named:
+        return None
+    last = named[-1]
+    if last.year is None:
+        return Period(report_year - last.back) if report_year else None
+    return Period(last.year, _date(text, last.year, rules))
+
+
+def months_covered(text: str, rules: PeriodRules) -> int | None:
+    """The longest length that the text names."""
+    return max(
+        (int(months) for months, phrases in rules.lengths.items() if found(phrases, text)), default=None
+    )
+
+
+def _date(text: str, year: int, rules: PeriodRules) -> datetime.date | None:
+    for match in reversed(find_all(rules.dates, text)):
+        named = [number for number, name in enumerate(rules.months, 1) if match["month"].startswith(name)]
+        month, day = named[0] if named else _number(match["month"], rules), _number(match["day"], rules)
+        if month > 12:
+            month, day = day, month
+        try:
+            return datetime.date(year, month, day)
+        except ValueError:
+            continue
+    return None
+
+
+def _number(text: str, rules: PeriodRules) -> int:
+    """Digits, or numerals that are read digit by digit (一一三) or with their tens (三十一). Else 0."""
+    if text.isdecimal():
+        return int(text)
+    total = digits = 0
+    for value in (rules.numerals.get(character, 0) for character in text):
+        if value >= 10:
+            total, digits = total + (digits or 1) * value, 0
+        else:
+            digits = digits * 10 + value
+    return total + digits

@@ -1,0 +1,177 @@
+"""Lines to rows: wrapped labels are joined, and figures off their label's baseline find it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from skillgrow.scenarios.financial_pdf.document import Word
+from skillgrow.scenarios.financial_pdf.rules.labels import Wording, has_han, tight
+from skillgrow.scenarios.financial_pdf.rules.patterns import found, matches_whole
+from skillgrow.scenarios.financial_pdf.statements.grid import Slot, slot_at
+from skillgrow.scenarios.financial_pdf.statements.lines import Kind, TextLine, box_of, phrases
+
+_MOST_LINES = 5
+
+
+@dataclass(slots=True)
+class Piece:
+    """A row, or a part of one."""
+
+    words: list[Word]
+    """The label's."""
+    cells: dict[int, Word]
+    """By slot."""
+    top: float
+    bottom: float
+    """The heights of its first and last lines."""
+    height: float
+    lines: list[Word]
+    """The label, a line at a time."""
+
+    @property
+    def label(self) -> str:
+        return tight(" ".join([line.text for line in self.lines])).strip()
+
+
+def read_rows(lines: Sequence[TextLine], slots: Sequence[Slot], edge: float, wording: Wording) -> list[Piece]:
+    """`edge` is where the first column of amounts begins; labels begin to the left of it."""
+    pieces = [piece for line in lines if (piece := _piece(line, slots, edge, wording))]
+    labelled = [piece for piece in pieces if piece.lines]
+    steps = [below.top - above.top for above, below in pairwise(labelled)]
+    pitch = median(steps) if steps else 1000.0
+    ends = [piece.lines[0].x1 for piece in labelled if piece.lines[0].x1 < edge]
+    rows: list[Piece] = []
+    for piece in _attach_figures(pieces, pitch):
+        if rows and _wraps(rows[-1], piece, pitch, max(ends, default=edge), wording):
+            _merge(rows[-1], piece)
+        else:
+            rows.append(piece)
+    return rows
+
+
+def _piece(line: TextLine, slots: Sequence[Slot], edge: float, wording: Wording) -> Piece | None:
+    cells: dict[int, Word] = {}
+    words = []
+    clear = [word for word, _ in line.figures]
+    for word, kind in line.tokens:
+        index = None
+        if kind is not Kind.TEXT:
+            if word in clear:
+                index = slot_at(word, slots, 40 if kind is Kind.DASH and word.x0 > edge - 25 else 0)
+            else:  # A label that runs up to its figure: the figure still keeps to its column's right edge.
+                index = next(
+                    (i for i, slot in enumerate(slots) if word.x0 >= edge - 1 and 0 <= slot.x1 - word.x1 < 5),
+                    None,
+                )
+        if index is not None:
+            if index not in cells or len(word.text) > len(cells[index].text):
+                cells[index] = word
+        elif word.x0 < edge or (words and not cells and word.x0 - words[-1].x1 < line.height):
+            words.append(word)
+    if cells and len(clear) < len(cells) and line.tokens[-1][1] is Kind.TEXT and not line.has_amount:
+        return _piece(line, (), edge, wording)  # Prose, in which a number happens to end at a column's edge.
+    words = _without_references(words, wording)
+    if not words and not cells:
+        return None
+    label = [Word(*box_of(words), " ".join([word.text for word in words]))] if words else []
+    return Piece(words, cells, line.y, line.y, line.height, label)
+
+
+def _without_references(words: list[Word], wording: Wording) -> list[Word]:
+    """Drop row codes and note references that stand apart from the label."""
+    if not words or (len(words) > 1 and len(parts := phrases(words, 0.7)) == 1):
+        return words
+    parts = words if len(words) == 1 else parts
+    dropped = [
+        part for part in parts if matches_whole(wording.rules.references, wording.fold(part.text).strip())
+    ]
+    if len(dropped) == len(parts) and parts[0].text.isdecimal() and len(parts[0].text) == 4:
+        return words
+    return [word for word in words if not any(part.x0 <= word.x0 < part.x1 for part in dropped)]
+
+
+def _attach_figures(pieces: list[Piece], pitch: float) -> list[Piece]:
+    """Give a line of figures alone to the label beside it, or to the two that it lies between."""
+    rows: list[Piece] = []
+    waiting: Piece | None = None
+    for piece, below in zip(pieces, [*pieces[1:], None], strict=True):
+        if waiting:
+            _merge(waiting, piece)
+            piece, waiting = waiting, None
+        elif not piece.lines:
+            reach = min(0.72 * pitch, 1.1 * piece.height) if pitch > 1.02 * piece.height else 0.72 * pitch
+            reach = max(reach, 0.62 * piece.height)
+            above = rows[-1] if rows else None
+            up = piece.top - above.bottom if above and _can_take(above, piece) else None
+            down = below.top - piece.top if below and below.lines and _can_take(piece, below) else None
+            goes_down = down is not None and down < reach
+            if (
+                above
+                and up is not None
+                and (up < reach or (not above.cells and not goes_down and up < 1.6 * pitch))
+            ):
+                goes_down = goes_down and abs((down or 0) - up) < 0.3 * piece.height
+                _merge(rows.pop(), piece)
+                piece = above
+            if goes_down:
+                waiting = piece
+                continue
+        rows.append(piece)
+    return rows
+
+
+def _can_take(above: Piece, below: Piece) -> bool:
+    """Whether two pieces fill different cells, or else a figure was broken where its cell ended."""
+    return all(
+        _is_broken(above.cells[index], below.cells[index])
+        for index in above.cells.keys() & below.cells.keys()
+    )
+
+
+def _is_broken(first: Word, second: Word) -> bool:
+    if not second.text[0].isdigit() and second.text[0] not in ".,":
+        return False
+    if second.y0 - first.y0 > 1.45 * (first.y1 - first.y0):
+        return False
+    if first.text == "-":
+        return len(second.text) > 9
+    tail = second.text.replace(".", "").replace(",", "")
+    return len(first.text) > 10 and len(tail) <= 5 and not first.text[-3:].startswith(".")
+
+
+def _merge(row: Piece, piece: Piece) -> None:
+    row.words += piece.words
+    row.lines += piece.lines
+    row.bottom = piece.bottom
+    for index, cell in piece.cells.items():
+        first = row.cells.get(index)
+        row.cells[index] = Word(*box_of([first, cell]), first.text + cell.text) if first else cell
+
+
+def _wraps(row: Piece, piece: Piece, pitch: float, margin: float, wording: Wording) -> bool:
+    """Whether a piece continues the label of the row above it."""
+    step = piece.top - row.bottom
+    if not row.lines or not piece.lines or step > 1.9 * row.height or len(row.lines) >= _MOST_LINES:
+        return False
+    last, following = row.lines[-1], piece.lines[0]
+    is_full = last.x1 > margin - 1.3 * row.height
+    if row.cells and piece.cells:
+        return (
+            is_full
+            and step < 0.9 * pitch
+            and row.cells.keys() == piece.cells.keys()
+            and _can_take(row, piece)
+        )
+    text, start = wording.fold(row.label), wording.fold(following.text).strip()
+    if text.count("(") > text.count(")") and ")" in start:
+        return True
+    if text.endswith(":") or found(wording.rules.new_row, start):
+        return False
+    if following.text[0].islower() or found(wording.rules.unfinished, text):
+        return True
+    if has_han(text) != has_han(start):  # The same label in a second language
+        return step < 0.95 * pitch or (bool(piece.cells) and len(row.lines) == 1 and step < 1.3 * row.height)
+    if has_han(text):
+        return is_full and len(last.text) > 5 and (step < 0.9 * pitch or abs(following.x0 - last.x0) > 3)
+    return is_full and bool(piece.cells) and len(last.text) > 45 and following.x0 > last.x0 + 1

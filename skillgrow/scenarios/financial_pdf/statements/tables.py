@@ -1,0 +1,215 @@
+"""One block as a table, under its own column headings or those of the table that it continues."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from skillgrow.scenarios.financial_pdf.document import Page, Word
+from skillgrow.scenarios.financial_pdf.extraction import Cell, Column, Row, Unit
+from skillgrow.scenarios.financial_pdf.rules.labels import wording
+from skillgrow.scenarios.financial_pdf.rules.model import Rules
+from skillgrow.scenarios.financial_pdf.rules.patterns import matches_whole
+from skillgrow.scenarios.financial_pdf.statements.blocks import Block, is_prose
+from skillgrow.scenarios.financial_pdf.statements.columns import Draft, read_columns, text_of
+from skillgrow.scenarios.financial_pdf.statements.grid import Slot, find_slots
+from skillgrow.scenarios.financial_pdf.statements.headings import heading_phrases, over_columns, territories
+from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, box_of, shown, span_of
+from skillgrow.scenarios.financial_pdf.statements.numbers import Mark, decimal_mark, parse_number
+from skillgrow.scenarios.financial_pdf.statements.periods import mentions, years_in
+from skillgrow.scenarios.financial_pdf.statements.rows import Piece, read_rows
+from skillgrow.scenarios.financial_pdf.statements.totals import sections
+from skillgrow.scenarios.financial_pdf.statements.units import read_unit
+
+_MOST_LEVELS = 8
+_FIELD = re.compile(r"[:：] ?\S")
+"""A caption's `name: value`."""
+
+
+@dataclass
+class Layout:
+    """A block's columns, and what stands above them."""
+
+    slots: list[Slot]
+    columns: list[Column]
+    months: int | None
+    unit: Unit
+    caption: list[TextLine]
+    """The lines above the rows, down to the column headings."""
+    lines: list[TextLine]
+    """Those of the rows."""
+
+    @property
+    def years(self) -> list[str]:
+        return [column.year for column in self.columns if column.role == "amount" and column.year]
+
+
+def read_layout(block: Block, rules: Rules, report_year: int | None) -> Layout | None:
+    """None for a block with no column of figures."""
+    body = _without_footnotes(block.body)
+    slots = find_slots(body)
+    if not slots:
+        return None
+    caption, band, leading = _split_head(block, slots, rules)
+    fold = wording(rules.labels).fold
+    dated = [line for line in caption[-6:] + band if not is_prose(line)]
+    year = max(
+        (year for line in dated for year in years_in(fold(line.text), rules.periods)), default=report_year
+    )
+    levels = [heading_phrases(line, rules) for line in band]
+    drafts = read_columns(levels, slots, rules, year)
+    page = body[0].page
+    heading_page = band[0].page if band else page
+    columns = [_column(draft, heading_page, rules) for draft in drafts]
+    amounts = [draft for draft in drafts if draft.role == "amount"]
+    aside = {
+        phrase for draft in drafts if draft.role in ("translation", "other") for phrase in draft.heading.own
+    }
+    places = [column.heading for column in columns if column.role == "amount" and column.heading]
+    places += [span_of([each], heading_page) for level in levels for each in level if each not in aside]
+    places += [
+        line.span
+        for line in caption[-8:] + leading[:2] + block.before[::-1]
+        if not is_prose(line) or line in caption[:4]
+    ]
+    leading = [line for line in leading if line.page is page]
+    months = max((draft.months or 0 for draft in amounts), default=0) or None
+    return Layout(slots, columns, months, read_unit(places, rules), caption + band, leading + body)
+
+
+def continued(layout: Layout, block: Block, earlier: Layout) -> Layout | None:
+    """A layout with no headings of its own, under an earlier one's. None where the columns do not line up."""
+    mine = [slot for slot in layout.slots if not slot.small] or layout.slots
+    theirs = [
+        slot for slot, column in zip(earlier.slots, earlier.columns, strict=True) if column.role != "note"
+    ]
+    shift = mine[-1].x1 - theirs[-1].x1 if theirs and len(mine) == len(theirs) else 0
+    slots = [replace(slot, x0=slot.x0 + shift, x1=slot.x1 + shift) for slot in earlier.slots]
+    for slot in mine:
+        index = min(range(len(slots)), key=lambda i: abs(slots[i].x1 - slot.x1))
+        if abs(slots[index].x1 - slot.x1) < 25:
+            slots[index] = slot
+        elif slot.amounts > 2 and not slot.small:
+            return None
+    lines = [line for line in block.head if line.page is block.body[0].page] + _without_footnotes(block.body)
+    return replace(earlier, slots=slots, caption=[], lines=lines)
+
+
+def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
+    words = wording(rules.labels)
+    page = layout.lines[-1].page
+    amounts = [index for index, column in enumerate(layout.columns) if column.role != "note"] or [0]
+    most = max(len(layout.slots[index].figures) for index in amounts)
+    edge = next(
+        layout.slots[i].x0
+        for i in amounts
+        if layout.columns[i].year or 4 * len(layout.slots[i].figures) >= most
+    )
+    pieces = read_rows(layout.lines, layout.slots, edge, words)
+    mark = decimal_mark(word.text for index in amounts for word in layout.slots[index].figures)
+    cells = [
+        tuple(
+            [
+                _cell(word, page, mark, rules) if (word := piece.cells.get(index)) else None
+                for index in range(len(layout.slots))
+            ]
+        )
+        for piece in pieces
+    ]
+    labels = [piece.label for piece in pieces]
+    fullest = max(amounts, key=lambda index: layout.slots[index].amounts)
+    values = [_summand(row, fullest, amounts) for row in cells]
+    bare = [
+        len(label) < 10 and (not label or matches_whole(rules.labels.bare_totals, words.key(label)))
+        for label in labels
+    ]
+    return tuple(
+        Row(label=label, page=page.number, bbox=_box(piece, page), section=section, cells=row)
+        for piece, label, row, section in zip(
+            pieces, labels, cells, sections(labels, values, bare), strict=True
+        )
+    )
+
+
+def _without_footnotes(body: list[TextLine]) -> list[TextLine]:
+    """Up to the last row of figures, and the line after it if that may be the end of its label."""
+    rows = [index for index, line in enumerate(body) if line.has_amount or len(line.figures) > 1]
+    end = rows[-1] + 1 if rows else len(body)
+    following = body[end] if end < len(body) else None
+    return body[: end + bool(following and following.y - body[end - 1].y < 1.4 * following.height)]
+
+
+def _split_head(
+    block: Block, slots: Sequence[Slot], rules: Rules
+) -> tuple[list[TextLine], list[TextLine], list[TextLine]]:
+    """The caption, the lines of the column headings, and the rows without figures that follow those."""
+    areas, head = territories(slots), block.head
+    first = block.title.lines if block.title else 0
+    fold = wording(rules.labels).fold
+
+    def over(line: TextLine) -> list[Word]:
+        if line.words[-1].x1 < areas[0][0]:
+            return []
+        return [phrase for phrase in heading_phrases(line, rules) if over_columns(phrase, areas)]
+
+    placed = [index for index in range(max(first - 1, 0), len(head)) if over(head[index])]
+    if not placed:
+        return head[:first], [], head[first:]
+    dates = {i: sum(bool(mentions(fold(each.text), rules.periods)) for each in over(head[i])) for i in placed}
+    dated = last = max((i for i in placed if dates[i]), default=placed[-1])
+    while following := next(
+        (i for i in placed if last < i <= last + 2 and _close(head[last], head[i])), None
+    ):
+        last = following
+    top = last
+    while top > first and last - top < _MOST_LEVELS and _close(head[top - 1], head[top]):
+        above = head[top - 1]
+        fewer_dates = (
+            0 < dates.get(top - 1, 0) < dates[dated] and head[dated].y - above.y > 1.15 * above.height
+        )
+        if top <= dated and (fewer_dates or is_prose(above) or _FIELD.search(above.text)):
+            break
+        top -= 1
+    return head[:top], head[top : last + 1], head[last + 1 :]
+
+
+def _close(above: TextLine, below: TextLine) -> bool:
+    return above.page is below.page and below.y - above.y < 2.7 * below.height
+
+
+def _column(draft: Draft, page: Page, rules: Rules) -> Column:
+    fold = wording(rules.labels).fold
+    phrases, period = draft.heading.all, draft.period
+    return Column(
+        heading=span_of(phrases, page, text_of(phrases)) if phrases else None,
+        role=draft.role,
+        year=str(period.year) if period else None,
+        date=period.date.isoformat() if period and period.date else None,
+        group=""
+        if period
+        else text_of([each for each in phrases if not mentions(fold(each.text), rules.periods)]),
+    )
+
+
+def _cell(word: Word, page: Page, mark: Mark, rules: Rules) -> Cell:
+    text = word.text.strip()
+    value = parse_number(text, mark)
+    if value is None:
+        for suffix, multiplier in rules.units.suffixes.items():
+            if (
+                text.endswith(suffix)
+                and (number := parse_number(text.removesuffix(suffix), mark)) is not None
+            ):
+                value = number * multiplier
+    return Cell(text=text, page=page.number, bbox=shown(word[:4], page), value=value)
+
+
+def _summand(cells: Sequence[Cell | None], column: int, amounts: Sequence[int]) -> Decimal | None:
+    """What a row adds to a total. None for a row with no figures at all."""
+    if cell := cells[column]:
+        return cell.value or Decimal(0)
+    return Decimal(0) if any(cells[index] for index in amounts) else None
+
+
+def _box(piece: Piece, page: Page) -> tuple[float, float, float, float]:
+    return shown(box_of(piece.lines or list(piece.cells.values())), page)

@@ -1,0 +1,69 @@
+"""The scale and currency that a table's surroundings state."""
+
+from collections.abc import Iterable, Sequence
+
+from skillgrow.scenarios.financial_pdf.document import Page
+from skillgrow.scenarios.financial_pdf.extraction import Span, Unit
+from skillgrow.scenarios.financial_pdf.rules.labels import wording
+from skillgrow.scenarios.financial_pdf.rules.model import Rules, UnitRules
+from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found, remove
+
+
+def read_unit(places: Iterable[Span], rules: Rules) -> Unit:
+    """The first scale and currency named, nearest place first. A bare `$` yields to `in thousands`."""
+    fold = wording(rules.labels).fold
+    scale, phrase, currency = 1, None, None
+    for place in places:
+        text = fold(place.text)
+        currency = currency or currency_in(text, rules.units)
+        if scale == 1 and (named := scale_in(text, rules.units)) and (named > 1 or phrase is None):
+            scale, phrase = named, place
+        if currency and scale > 1:
+            break
+    return Unit(scale=scale, currency=currency, phrase=phrase)
+
+
+def completed(unit: Unit, fallback: Unit) -> Unit:
+    """A unit, with whatever it leaves unsaid taken from another."""
+    scaled = unit if unit.phrase else fallback
+    return Unit(scale=scaled.scale, phrase=scaled.phrase, currency=unit.currency or fallback.currency)
+
+
+def scale_in(text: str, rules: UnitRules) -> int | None:
+    """The first scale above 1 that folded text names; else 1, if it names that."""
+    if not found(tuple(phrase for phrases in rules.scales.values() for phrase in phrases), text):
+        return None
+    text = remove(rules.ignore, text)
+    named = [
+        (scale == "1", match.start(), -len(match[0]), int(scale))
+        for scale, phrases in rules.scales.items()
+        for match in find_all(phrases, text)
+    ]
+    return min(named)[-1] if named else None
+
+
+def currency_in(text: str, rules: UnitRules) -> str | None:
+    if not found(tuple(phrase for phrases in rules.currencies.values() for phrase in phrases), text):
+        return None
+    named = [
+        (match.start(), -len(match[0]), code)
+        for code, phrases in rules.currencies.items()
+        for match in find_all(phrases, text)
+    ]
+    return min(named)[-1]
+
+
+def presentation_currency(statements: Sequence[Page], following: Sequence[Page], rules: Rules) -> str | None:
+    """The currency that the first notes say the statements are in; else what their symbol usually means."""
+    fold = wording(rules.labels).fold
+    for page in following:
+        text = fold(" ".join([word.text for word in page.words]))
+        for match in find_all(rules.units.general, text):
+            if currency := currency_in(text[match.start() : match.end() + 60], rules.units):
+                return currency
+    for page in statements:
+        text = fold(" ".join([word.text for word in page.words]))
+        for symbol, currency in rules.units.shared_symbols.items():
+            if symbol in text:
+                return currency
+    return None

@@ -1,0 +1,14 @@
+# Headings of columns that hold something other than the group's amounts.
+
+note:
+  - '\b(?:notes?|schedules?|ref)\b|附注|注释|行次|^注'
+percent:
+  - '%|\bper ?cent|百分比|比[例重率]|占比'
+change:
+  - '^(?:[$€£] ?)?(?:change|variance|growth|movement|difference)s?\b|\b(?:change|variance|vs|versus)\b|\bincrease\W+decrease\b.*\d|增减|变动[额幅率比]|同比|环比|调整数'
+consolidated:
+  - '\b(?:consolidated|group|economic entity)\b|合并|集团'
+parent:
+  - '\b(?:company|parent|standalone|separate|bank)\b|公司|本行|银行'
+preferred:
+  - '\b(?:total|restated|statutory|reported)\b|合计|总计|调整后|重述|重列'

@@ -1,0 +1,65 @@
+# Which title names which statement. A title is compared as a whole, after its punctuation,
+# its brackets and the qualifiers below are dropped.
+
+statements:
+  income_statement:
+    required: true
+    patterns:
+      - '(?:income|earnings|operating|profit (?:and|or) loss) (?:statements?|accounts?)(?: and .*comprehensive .*)?'
+      - 'statements? of (?:net )?(?:income|loss|earnings|operations|profit (?:and|or) loss)(?: (?:and |or )?(?:income|loss|earnings))?(?: and .*(?:comprehensive|retained|deficit).*)?'
+      - 'statements? of financial performance|statements? of .*financial results|results of operations statements?'
+      - '利润表|利润及利润分配表|损益表|收益表|损益[账计]算?表?|损益[及和与](?:其他)?(?:全面|综合)?(?:收益|收入|损益)表|经营(?:状况)?报?表'
+  comprehensive_income:
+    stands_in_for: income_statement
+    patterns:
+      - 'statements? of (?:total |other )?comprehensive (?:income|loss|earnings|profit)(?: (?:and |or )?(?:income|loss|expenses?))?'
+      - 'comprehensive (?:income|loss) statements?|statements? of total recognised gains and losses'
+      - '(?:其他)?(?:全面|综合)?(?:全面|综合)(?:收益|收入|损益|亏损)表'
+  balance_sheet:
+    required: true
+    patterns:
+      - 'balance sheets?|statements? of (?:financial (?:position|condition)s?|condition|assets and liabilities)'
+      - '资产负债表|财务状况报?表'
+  cash_flow:
+    required: true
+    patterns:
+      - 'cash ?flows? statements?|statements? of cash ?flows?'
+      - '现金流[量动]?表'
+  changes_in_equity:
+    patterns:
+      - 'statements? of (?:[a-z]+ ){0,8}(?:equity|deficit|(?:stock|share)(?:holders?|owners?) investment)(?: [a-z]+){0,8}'
+      - 'changes in (?:[a-z]+ )?equity statements?'
+      - '(?:所有者|股东)?权益(?:增减)?变动表'
+
+qualifiers:
+  - '^.*\b(?:inc|ltd|limited|plc|corporation|corp|and subsidiaries)\b(?= .)'
+  - '\b(?:consolidated|condensed|combined|interim|unaudited|audited|standalone|separate|unconsolidated|non consolidated)\b(?: and\b)?'
+  - '\b(?:parent|company|companys|group|groups|bank|only|ifrs|summary|summarised|summarized|selected|continued|contd|cont d|quarterly)\b(?: and\b)?'
+  - '\b(?:for the|for (?:fiscal )?years?|as at|as of|as on|at|years? ended|(?:january|march|june|september|december) \d|\d\d? (?:january|march|june|september|december)|in (?:thousands|millions))\b.*$'
+  - '\b(?:of the )(?=(?:parent|group|company))|^\d+ |\b(?:19|20)\d\d\b'
+  - '^.*(?:有限公司|股份公司)(?:[及暨](?:其)?(?:子|附属)公司)?'
+  - '^\d{4}年(?:度|\d+(?: \d+)?月(?:\d+日)?)?|\d{4}年.*$|续$|未经审[计核]|简明|中期|摘要'
+  - '(?:合并|综合(?=.{3,}表)(?!收益表|损益表|收入表))(?:[及和与](?:母?公司|银行))?|[母本]?公司|本?集团|银行|个[体别]|本报告期|年初[到至]报告期末'
+
+consolidated:
+  - '(?<!non-|non )\bconsolidated|\bgroup\b(?! (?:ltd|limited|plc|inc))|合并|^综合(?!损益表)'
+parent:
+  - '\b(?:parent|standalone|separate|unconsolidated|non.consolidated)\b|\bcompany(?:.s| only)? (?:balance|statement|income|cash|profit)'
+  - '母公司|个[体别]|(?<!有限|股份|子|属)公司(?:资产|利润|现金|财务|所有者|股东)|银行(?:资产|利润|现金)'
+summary:
+  - '\b(?:summary|summari[sz]ed|selected)\b|摘要'
+
+notes:
+  - 'notes? (?:to|on|forming part of) (?:and forming part of )?(?:the )?(?:annual )?(?:financial statements|accounts)'
+  - '(?:财务|会计)报[表告]附注'
+
+furniture:
+  - '^[\s~–—|-]*\d{1,3}(?: ?/ ?\d+)?[\s~–—|-]*$|^(?:page |f ?- ?)\d+(?: of \d+)?$|^第\s*\d+\s*页|^table of contents$'
+  - '\bannual report\b|\binterim report\b|\bform (?:10-[kq]|20-f)\b|(?:年度|季度|中期)报告|年报'
+
+company:
+  - '(?:^|[:：])(?P<name>[\p{Han}()（）]{2,24}?(?:有限公司|股份公司))'
+  - '^(?:\d+ \W* ?)?(?P<name>[A-Z0-9][\w&.,’''\- ]{1,50}?(?:\b(?i:inc|incorporated|ltd|limited|plc|corporation|corp|company|co)\b\.?|\b(?:AG|SE|SA|S\.A\.|N\.V\.|ASA|AB)(?!\w)|(?= (?i:and subsidiar))))'
+
+interim:
+  - '\b(?:interim|quarter(?:ly)?|half.year(?:ly)?|10-q)\b|季度|半年|中期'

@@ -1,0 +1,63 @@
+# Unit phrases, looked for in a table's column headings and caption.
+
+scales:
+  "1":
+    - '(?<![千万亿百])元|[$£€¥₹]|\bin (?:[a-z.]+ ){0,2}(?:dollars|euros?|pounds|rupees|yen|yuan)\b'
+  "1000":
+    - '\bthousands?\b|(?<![\d,.])[''’‘`]?000(?:[''’]?s)?(?![\d,])|(?<![\d,.])1[,. ]000(?![\d,.])|千'
+    - '\b[kt] ?(?:eur|usd|chf|sek|nok|dkk|gbp|pln)\b|\b(?:eur|usd|chf|sek|nok|dkk|gbp) ?k\b|[$£€] ?k\b|\b[kt][€$£]'
+  "10000":
+    - '(?<![百千])万(?=元|[美港欧日]元|\)|$)'
+  "100000":
+    - '\bla(?:kh|c)s?\b'
+  "1000000":
+    - '\bmillions?\b|\b(?:mn|mio|mln|mm)\b|[$£€¥₹] ?[''’]?(?:m|mil|mill)\b|\bm[€$£]|百万'
+    - '\bm(?:eur|usd|chf|sek|nok|dkk|gbp)\b|\b(?:eur|usd|chf|sek|nok|dkk|gbp|rmb|hkd|pln|zar|aud|nzd|rm) ?[''’]?(?:m|mil)\b|(?<![a-z] )\brm$'
+  "10000000":
+    - '\bcrores?\b|(?:₹|\brs\.?|\binr|\bin) ?cr\b'
+  "100000000":
+    - '(?<!十)亿'
+  "1000000000":
+    - '\bbillions?\b|(?:\b|[$£€¥])bn\b|十亿'
+
+ignore:
+  - '\b(?:except|excluding)\b[^;)]*?(?=[;)]|$|, (?:dollars|amounts) in)'
+  - '(?<!and |& |and number of )\b(?:number of )?shares?(?: (?:amounts|data))?,? (?:are )?\(?in (?:thousands|millions)'
+  - '除.{0,24}?外|[千万亿]股|元/股'
+  - '[\d.,]*[1-9][\d.,]* ?(?:thousand|million|billion|[千万亿]元)'
+
+general:
+  - '\b(?:all|tabular) (?:dollar )?(?:amounts|figures)\b|\bamounts (?:are )?(?:expressed |stated )?in\b'
+  - '\b(?:presented|expressed|stated|reported) in\b|\b(?:presentation|reporting) currency\b'
+  - '报表的单位为|金额单位|均以.{0,10}(?:列示|为单位)'
+
+currencies:
+  USD: ['\bus ?\$|\bu\.s\. ?\$|\busd|\b(?:u\.? ?s\.?|united states) dollars?|美元|美金']
+  CNY: ['\brmb|\bcny|\brenminbi|\byuan\b|人民币']
+  HKD: ['\bhk ?\$|\bhkd|hong kong dollars?|港[币元]|港币']
+  TWD: ['\bnt ?\$|\btwd|\bntd|taiwan dollars?|新台币']
+  EUR: ['€|\b[mkt]?eur(?:os?|m|k)?\b|欧元']
+  GBP: ['£|\bgbp|\bsterling\b|英镑']
+  JPY: ['\byen\b|\bjpy|日元']
+  INR: ['₹|\binr\b|\brs\b|\brupees\b|\bcrores?\b|\blakhs?\b']
+  CHF: ['\b[mkt]?chf|swiss francs?']
+  CAD: ['\b(?:c|ca|cdn) ?\$|\bcad\b|canadian dollars?']
+  AUD: ['\bau?\$|\baud\b|australian dollars?']
+  NZD: ['\bnz ?\$|\bnzd|new zealand dollars?']
+  SGD: ['\bsg?\$|\bsgd|singapore dollars?']
+  SEK: ['\b[mkt]?sek']
+  NOK: ['\b[mkt]?nok(?!ia)']
+  DKK: ['\b[mkt]?dkk']
+  KRW: ['₩|\bkrw|korean won']
+  BRL: ['\br\$|\bbrl\b|\breais\b']
+  MYR: ['\brm(?=[''’ ]?000| mil)|\bmyr\b|\bringgit']
+  ZAR: ['\bzar|\brand\b']
+  PLN: ['\b[kt]?pln']
+
+shared_symbols:
+  $: USD
+  元: CNY
+
+suffixes:
+  万: 10000
+  亿: 100000000
