@@ -58,7 +58,7 @@ class AgentRunner:
             kit.client.fingerprint,
             kit.config.model_dump(include={"type", "max_steps"}),
             self._tools,
-            self._sandbox.model_dump(),
+            self._sandbox.model_dump(exclude={"hidden"}),
             kit.prompts,
             kit.servers and kit.servers.fingerprint,
         )
