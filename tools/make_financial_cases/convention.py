@@ -24,6 +24,8 @@ class Template(Record):
 
 
 class Convention(Record):
+    """One file in wording/."""
+
     currency: str
     symbol: str = ""
     decimals: int

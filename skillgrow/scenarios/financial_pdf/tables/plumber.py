@@ -1,5 +1,7 @@
 """pdfplumber as a second reader. It shares no code with PyMuPDF, so the two rarely fail alike."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from skillgrow.errors import InputError
 from skillgrow.scenarios.financial_pdf.document import Page, Word
+from skillgrow.scenarios.financial_pdf.tables.grid import Grid, is_amount
 
 if TYPE_CHECKING:
     from pdfplumber.page import Page as PlumberPage
@@ -16,6 +19,22 @@ def read_pages(path: Path, numbers: Sequence[int] | None = None) -> list[Page]:
     """The level words of every page, or of the pages with these numbers, as a viewer shows them."""
     with _opened(path, numbers) as pages:
         return [_page(page) for page in pages]
+
+
+def confirms(path: Path, grid: Grid) -> bool:
+    """Whether pdfplumber, dividing the same area by its own method, also has each amount in a cell alone."""
+    with _opened(path, [grid.page]) as (page,):
+        left, top = page.cropbox[:2]
+        x0, y0, x1, y1 = grid.box
+        area = page.crop((left + x0 - 1, top + y0, left + x1 + 1, top + y1), strict=False)
+        tables = area.extract_tables({"vertical_strategy": "text", "horizontal_strategy": "text"})
+    theirs = Counter(_digits(text or "") for table in tables for row in table for text in row)
+    ours = Counter(_digits(cell.text) for cell in grid.cells if is_amount(cell.text))
+    return bool(ours) and ours <= theirs
+
+
+def _digits(text: str) -> str:
+    return re.sub(r"[\s$€£¥()]", "", text)
 
 
 @contextmanager
