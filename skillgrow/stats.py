@@ -80,5 +80,5 @@ def dropped(before: Sequence[float], after: Sequence[float]) -> float:
 
 def units_needed(gain: float, spread: float, risk: float = 0.05, power: float = 0.8) -> int:
     """How many paired units show a true `gain`, when their differences have this standard deviation."""
-    z_risk, z_power = stats.norm.isf(risk), stats.norm.ppf(power)
+    z_risk, z_power = float(stats.norm.isf(risk)), float(stats.norm.ppf(power))
     return math.ceil(((z_risk + z_power) * spread / gain) ** 2 + z_risk**2 / 2)

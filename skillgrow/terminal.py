@@ -3,20 +3,24 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from skillgrow.records import Block
+
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(r"[-+−(]?[\d,]*\.?\d+[)%x×]?|[-–]?")
 _PIPED_WIDTH = 200
+_reserved: list[TextIO] = []
 
 
 @cache
@@ -58,10 +62,37 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     (console() if console().is_terminal else piped).print(table)
 
 
+def print_blocks(blocks: Iterable["Block"]) -> None:
+    """Text and tables. A terminal has no place for the images."""
+    from skillgrow.records import ImageBlock, TableBlock
+
+    for number, block in enumerate(block for block in blocks if not isinstance(block, ImageBlock)):
+        if number:
+            say()
+        if isinstance(block, TableBlock):
+            print_table(block.columns, block.rows, block.title)
+        else:
+            if block.title:
+                say(block.title, "bold")
+            say(block.text)
+
+
 def print_json(document: Any) -> None:
     """Print records, Decimals, paths and plain data as one JSON document. NaN becomes null."""
     from pydantic_core import to_json
 
     data = json.loads(to_json(document, bytes_mode="base64"), parse_constant=lambda _: None)
-    unicode_ok = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
-    print(json.dumps(data, indent=2, ensure_ascii=not unicode_ok))
+    stream = _reserved[0] if _reserved else sys.stdout
+    unicode_ok = (stream.encoding or "").lower().replace("-", "") == "utf8"
+    print(json.dumps(data, indent=2, ensure_ascii=not unicode_ok), file=stream)
+
+
+@contextmanager
+def stdout_reserved(for_json: bool) -> Iterator[None]:
+    """Send whatever a user's own code prints to standard error, so that the JSON stays one document."""
+    _reserved.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr if for_json else sys.stdout):
+            yield
+    finally:
+        _reserved.pop()

@@ -9,7 +9,7 @@ from skillgrow.files.documents import parse_json, read_document
 from skillgrow.files.tables import read_sheets
 from skillgrow.files.text import read_text
 from skillgrow.files.validation import validate
-from skillgrow.records import Case, CaseSet, Unreadable
+from skillgrow.records import Case, CaseSet, Expectation, Unreadable
 
 _DOCUMENTS = (".yaml", ".yml", ".json", ".jsonl")
 _TABLES = (".csv", ".tsv", ".xlsx")
@@ -147,6 +147,11 @@ def _case(data: Any, fallback_id: str, base: Path, file: Path, place: str) -> Ca
         if isinstance(data.get(key), str | dict):
             data[key] = [data[key]]
     case = validate(Case, data, file, place)
+    for expectation in case.checks:
+        try:
+            _compile(expectation)
+        except InputError as error:
+            raise InputError(str(error), file=file, place=place) from error
     paths = {key: tuple((base / p).resolve() for p in getattr(case, key)) for key in ("files", "companions")}
     for path in (*paths["files"], *paths["companions"]):
         if not path.exists() and not case.draft:
@@ -157,3 +162,24 @@ def _case(data: Any, fallback_id: str, base: Path, file: Path, place: str) -> Ca
                 hint="Paths are relative to the case file.",
             )
     return case.model_copy(update=paths)
+
+
+def _compile(expectation: Expectation) -> None:
+    """Refuse a bad pattern, schema or path now, while the message can still name its file."""
+    if expectation.type == "regex":
+        from skillgrow.files.patterns import compile_pattern
+
+        compile_pattern(str(expectation.value))
+    if expectation.type == "json_schema":
+        from skillgrow.files.schemas import check_schema
+
+        check_schema(expectation.value)
+    if path := expectation.json_path:
+        import jsonpath
+
+        try:
+            jsonpath.compile(path)
+        except jsonpath.JSONPathError as error:
+            raise InputError(
+                f'"{path}" is not a JSONPath ({error.message}).', hint="Write it as $.a.b."
+            ) from error

@@ -6,11 +6,14 @@ from skillgrow.records.diagnosis import Diagnosis, Failure, Fault
 from skillgrow.records.patch import Add, Append, Create, Edit, Patch, Rejection, Remove, Replace, Set
 from skillgrow.records.process import Command, Completed
 from skillgrow.records.result import Box, CaseResult, Check, Evidence, Output
+from skillgrow.records.run import Change, Decision, Report, Scores, Trial, Verdict
 from skillgrow.records.trajectory import Step, Trajectory
 from skillgrow.records.usage import Usage
+from skillgrow.records.version import Action, Event, Version
 from skillgrow.records.view import Block, ImageBlock, Mark, TableBlock, TextBlock
 
 __all__ = [
+    "Action",
     "Add",
     "Append",
     "Block",
@@ -18,12 +21,15 @@ __all__ = [
     "Case",
     "CaseResult",
     "CaseSet",
+    "Change",
     "Check",
     "Command",
     "Completed",
     "Create",
+    "Decision",
     "Diagnosis",
     "Edit",
+    "Event",
     "Evidence",
     "Expectation",
     "Failure",
@@ -36,6 +42,8 @@ __all__ = [
     "Rejection",
     "Remove",
     "Replace",
+    "Report",
+    "Scores",
     "Set",
     "Split",
     "Step",
@@ -43,6 +51,9 @@ __all__ = [
     "Task",
     "TextBlock",
     "Trajectory",
+    "Trial",
     "Unreadable",
     "Usage",
+    "Verdict",
+    "Version",
 ]

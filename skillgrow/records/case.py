@@ -1,7 +1,8 @@
 """A case, and the part of it that a runner may see."""
 
+import re
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Literal, Self, get_args
 
 from pydantic import Field, JsonValue, model_validator
 
@@ -41,6 +42,11 @@ class Expectation(Record):
     required: bool = False
     """No candidate may break it, whatever else it gains."""
 
+    @property
+    def json_path(self) -> str | None:
+        """`{json_path: $.a}` names its path as its value."""
+        return str(self.value) if self.type == "json_path" and self.path is None else self.path
+
     @model_validator(mode="before")
     @classmethod
     def _expand_shorthand(cls, data: Any) -> Any:
@@ -51,6 +57,18 @@ class Expectation(Record):
                 if name in data:
                     return {"type": name, "value": data[name]} | {k: v for k, v in data.items() if k != name}
         return data
+
+    @model_validator(mode="after")
+    def _check_value(self) -> Self:
+        value = self.value
+        if self.type == "command" and not (isinstance(value, list) and value):
+            raise ValueError('a command is a list of arguments, such as ["pytest", "-q"]')
+        if self.type == "number" and not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", str(value)):
+            raise ValueError(f"{value!r} is not a plain number")
+        needs_value = self.type not in ("equals", "exit_code") and not (self.path or self.file)
+        if value in (None, "", []) and (needs_value or self.type in ("contains", "regex", "rubric")):
+            raise ValueError(f"{self.type} needs a value")
+        return self
 
 
 class Task(Record):

@@ -20,6 +20,8 @@ class Output(Record):
     files: dict[str, bytes] = Field(default_factory=dict)
     """The files that the skill wrote, by relative POSIX path."""
     exit_code: int | None = None
+    log: str = ""
+    """The end of standard error. It is shown with a failure, and never graded."""
     failure: str | None = None
     """Why the skill did not finish: its own crash or timeout. Such an output scores 0."""
     triggered: bool | None = None

@@ -1,12 +1,18 @@
 """A skill against the Agent Skills spec."""
 
+import os
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
 from typing import Literal
 
+from skillgrow.errors import InputError
+from skillgrow.files.text import read_bytes, read_text
 from skillgrow.files.validation import suggest
 from skillgrow.records import Record
-from skillgrow.skill.read import Skill
+from skillgrow.skill.find import find_skills
+from skillgrow.skill.read import SKILL_FILE, Skill, parse_skill, read_skill
 
 _KEYS = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
 _MAX_LENGTHS = {"name": 64, "description": 1024, "compatibility": 500}
@@ -18,6 +24,40 @@ class Problem(Record):
 
     level: Literal["error", "warning"]
     message: str
+
+
+class Linted(Record):
+    path: Path
+    name: str
+    description: str
+    problems: list[Problem]
+
+
+def lint_path(path: Path) -> list[Linted]:
+    """Every skill at or under a path. One that cannot be read has that as its error."""
+    found = []
+    for folder in [path.parent] if path.is_file() else find_skills(path, depth=6):
+        try:
+            skill = (
+                parse_skill(read_text(path), folder.resolve().name) if path.is_file() else read_skill(folder)
+            )
+            problems = lint(skill, partial(_exists, folder))
+            if not skill.flaw and not read_bytes(path if path.is_file() else folder / SKILL_FILE).startswith(
+                b"---"
+            ):
+                message = "a byte-order mark or blank line before the first --- can stop it loading"
+                problems.insert(0, Problem(level="error", message=message))
+        except InputError as error:
+            skill, problems = (
+                parse_skill("", folder.resolve().name),
+                [Problem(level="error", message=str(error))],
+            )
+        found.append(Linted(path=folder, name=skill.name, description=skill.description, problems=problems))
+    return found
+
+
+def _exists(folder: Path, link: str) -> bool:
+    return os.path.exists(folder / link)  # noqa: PTH110 (Path.exists raises on a name that is too long)
 
 
 def lint(skill: Skill, exists: Callable[[str], bool]) -> list[Problem]:

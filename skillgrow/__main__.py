@@ -1,0 +1,5 @@
+"""`python -m skillgrow`."""
+
+from skillgrow.cli import main
+
+main()

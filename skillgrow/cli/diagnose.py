@@ -1,0 +1,66 @@
+"""`skillgrow diagnose`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from skillgrow import terminal
+from skillgrow.cli import options
+from skillgrow.wording import count
+
+if TYPE_CHECKING:
+    from skillgrow.records import Diagnosis
+
+_SHOWN, _QUOTES = 25, 3
+
+
+def diagnose(
+    skill: options.SkillArgument,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[TRACE]...", help="Transcripts, or a scenario's own inputs."),
+    ] = None,
+    cases: options.CasesOption = None,
+    model: options.ModelOption = None,
+    base_url: options.BaseUrlOption = None,
+    api_key_env: options.ApiKeyEnvOption = None,
+    yes: options.YesFlag = False,
+    json: terminal.JsonFlag = False,
+) -> None:
+    """Explain why a skill fails, from its train cases or from traces."""
+    from skillgrow.cli import display
+    from skillgrow.evolution.diagnose import run_diagnosis
+    from skillgrow.evolution.parts import Parts
+    from skillgrow.evolution.project import Overrides, Project
+
+    with Project.require() as project, terminal.stdout_reserved(json):
+        parts = Parts(project.skill(skill, Overrides(model, base_url, api_key_env, cases)))
+        found = run_diagnosis(parts, paths or (), lambda n: display.progress(parts.price * n, n, yes))
+        for problem in found.problems:
+            terminal.warn(problem)
+        if json:
+            terminal.print_json(
+                {**vars(found), "diagnoses": [{"id": d.id, **dict(d)} for d in found.diagnoses]}
+            )
+            return
+    for diagnosis in found.diagnoses[:_SHOWN]:
+        _print(diagnosis)
+    more = f" The first {_SHOWN} are shown; --json has all." * (len(found.diagnoses) > _SHOWN)
+    read = f"{count(found.cases, 'train case')} and {count(found.traces, 'trace')}"
+    terminal.say(f"{count(len(found.diagnoses), 'cause')} of failure in {read}.{more}", "bold")
+
+
+def _print(diagnosis: "Diagnosis") -> None:
+    from skillgrow.evolution.report import place, shorten
+
+    blame = "" if diagnosis.fault == "skill" else f"; the fault of the {diagnosis.fault}, so no patch"
+    terminal.say(f"{diagnosis.category} / {diagnosis.cause} (explains {len(diagnosis.cases)}{blame})", "bold")
+    terminal.say(f"  {diagnosis.summary}")
+    for evidence in diagnosis.evidence[:_QUOTES]:
+        terminal.say(f"  {place(evidence)}: {shorten(evidence.quote)}", "dim")
+    if diagnosis.skill_lines:
+        terminal.say(f"  SKILL.md, line {', '.join(map(str, diagnosis.skill_lines))}")
+    if diagnosis.suggestion:
+        terminal.say(f"  Try: {diagnosis.suggestion}")
+    terminal.say()

@@ -1,0 +1,81 @@
+"""Progress on standard error, and reports and diffs on standard output."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from skillgrow import terminal
+from skillgrow.errors import InputError
+from skillgrow.evolution.report import DIFF_TITLE, sections, spending
+from skillgrow.evolution.session import Observer
+from skillgrow.records import Report, TextBlock
+
+_VERDICT_STYLES = {"accepted": "bold green", "needs_review": "bold yellow", "rejected": "bold red"}
+_DIFF_STYLES = {"+++": "bold", "---": "bold", "+": "green", "-": "red", "@@": "cyan"}
+
+
+class _Bar(Observer):
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+        self._task = progress.add_task("starting", total=None)
+
+    def stage(self, name: str, total: int | None) -> None:
+        self._progress.remove_task(self._task)
+        self._task = self._progress.add_task(name, total=total)
+
+    def advance(self) -> None:
+        self._progress.advance(self._task)
+
+    def notice(self, text: str) -> None:
+        terminal.warn(text)
+
+
+@contextmanager
+def progress(dollars: float, executions: int, yes: bool) -> Iterator[Observer]:
+    """Ask before money is spent, then show a bar on a terminal. Piped, only the notices are shown."""
+    if dollars and not yes:
+        _confirm(f"Up to {executions:,} executions will cost about ${dollars:,.2f}.")
+    console = terminal.console(stderr=True)
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    ) as bar:
+        yield _Bar(bar)
+
+
+def _confirm(cost: str) -> None:
+    if not sys.stdin.isatty():
+        raise InputError(cost, hint="Nothing was spent. Pass --yes to go ahead.")
+    typer.confirm(f"{cost} Go ahead?", abort=True, err=True)
+
+
+def print_diff(diff: str) -> None:
+    """Piped, it is left byte for byte as `git apply` needs it."""
+    if not terminal.console().is_terminal:
+        sys.stdout.write(diff)
+        return
+    for line in diff.splitlines():
+        terminal.say(
+            line, next((style for start, style in _DIFF_STYLES.items() if line.startswith(start)), None)
+        )
+
+
+def print_report(report: Report, brief: bool) -> None:
+    for section in sections(report, brief):
+        if section.title == DIFF_TITLE and isinstance(section, TextBlock):
+            terminal.say(section.title, "bold")
+            print_diff(terminal.printable(section.text) + "\n")
+        else:
+            terminal.print_blocks([section])
+        terminal.say()
+    terminal.say(spending(report), "dim")
+    version = f" as {report.version}" if report.version else ""
+    terminal.say(f"{report.verdict}{version}: {report.reason}", _VERDICT_STYLES.get(report.verdict, "bold"))
+
+
+def next_step(*words: str) -> None:
+    terminal.say(f"Next: {shlex.join(['skillgrow', *words])}")

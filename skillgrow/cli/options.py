@@ -1,0 +1,25 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+SkillArgument = Annotated[str, typer.Argument(metavar="SKILL", help="The skill's name, or its folder.")]
+CasesOption = Annotated[
+    Path | None, typer.Option("--cases", help="A file or folder of cases, which is only read.")
+]
+ModelOption = Annotated[
+    str | None, typer.Option("--model", metavar="NAME", help="A model for running, judging and proposing.")
+]
+BaseUrlOption = Annotated[
+    str | None, typer.Option("--base-url", metavar="URL", help="Its OpenAI-compatible endpoint.")
+]
+ApiKeyEnvOption = Annotated[
+    str | None, typer.Option("--api-key-env", metavar="NAME", help="The environment variable with its key.")
+]
+WorkersOption = Annotated[int | None, typer.Option("--workers", min=1, help="Executions to run at once.")]
+SchedulerOption = Annotated[
+    str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Execute on this Dask cluster.")
+]
+YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before spending money.")]

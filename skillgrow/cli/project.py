@@ -1,0 +1,112 @@
+"""The commands that set a project up and keep it healthy: init, lint, doctor and gc."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from skillgrow import terminal
+from skillgrow.cli import options
+from skillgrow.errors import InputError
+from skillgrow.wording import count
+
+_STYLES = {"ok": "green", "note": "yellow", "warning": "yellow"}
+
+
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path(),
+    example: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Add a bundled skill and its cases.")
+    ] = None,
+    skill: Annotated[Path | None, typer.Option(help="Adopt an existing skill, where it is.")] = None,
+    json: terminal.JsonFlag = False,
+) -> None:
+    """Start a project, or add a skill to one."""
+    from skillgrow.evolution import scaffold
+
+    adopted = scaffold.skill_folder(skill) if skill else None
+    source = scaffold.example_source(example) if example else None
+    scaffold.create_project(folder)
+    names = []
+    if example and source:
+        scaffold.install_example(source, folder, example)
+        names.append(example)
+    if adopted:
+        names.append(scaffold.adopt_skill(folder, adopted))
+    if json:
+        terminal.print_json({"root": folder.resolve(), "skills": names})
+        return
+    enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
+    terminal.say(f"The project in {folder} is ready" + f", with {' and '.join(names)}" * bool(names) + ".")
+    if adopted:
+        terminal.say(
+            f"The skill stays where it is. Cases go in replay_cases/{names[-1]}/, or its evals/evals.json."
+        )
+    step = "doctor" if adopted else f"evolve {example}" if example else "init . --skill PATH"
+    terminal.say(f"Next: {enter}skillgrow {step}")
+
+
+def lint(
+    path: Annotated[Path, typer.Argument(help="A skill, or a folder of skills.")] = Path(),
+    json: terminal.JsonFlag = False,
+) -> None:
+    """Check skills against the Agent Skills spec."""
+    from skillgrow.skill.lint import lint_path
+
+    found = lint_path(path)
+    if not found:
+        raise InputError("there is no SKILL.md here or below.", file=path, hint="Name a skill's folder.")
+    levels = [problem.level for skill in found for problem in skill.problems]
+    if json:
+        terminal.print_json({"skills": found})
+    else:
+        for skill in found:
+            for problem in skill.problems:
+                terminal.say(
+                    f"{skill.path}: {problem.level}: {problem.message}", _STYLES.get(problem.level, "red")
+                )
+        errors, warnings = (count(levels.count(level), level) for level in ("error", "warning"))
+        terminal.say(f"{count(len(found), 'skill')}: {errors}, {warnings}.")
+    raise typer.Exit(int("error" in levels))
+
+
+def doctor(
+    skill: Annotated[str | None, typer.Argument(help="By default, every skill.")] = None,
+    model: options.ModelOption = None,
+    base_url: options.BaseUrlOption = None,
+    api_key_env: options.ApiKeyEnvOption = None,
+    json: terminal.JsonFlag = False,
+) -> None:
+    """Verify the store, and try the endpoint and one case of each skill."""
+    from contextlib import nullcontext
+
+    from skillgrow.evolution.health import examine
+    from skillgrow.evolution.project import Overrides, Project
+
+    findings = []
+    with Project.find() or nullcontext() as project, terminal.stdout_reserved(json):
+        for finding in examine(project, skill, Overrides(model, base_url, api_key_env)):
+            findings.append(finding)
+            if not json:
+                terminal.say(
+                    f"{finding.level:8}{finding.subject}: {finding.message}",
+                    _STYLES.get(finding.level, "red"),
+                )
+    levels = {finding.level for finding in findings}
+    code = 3 if "broken" in levels else int("problem" in levels)
+    if json:
+        terminal.print_json({"ok": not code, "findings": findings})
+    raise typer.Exit(code)
+
+
+def gc(json: terminal.JsonFlag = False) -> None:
+    """Clear workspaces and caches, never versions."""
+    from skillgrow.evolution.project import Project
+
+    with Project.require() as project:
+        freed = project.store.collect_garbage()
+    if json:
+        terminal.print_json({"freed_bytes": freed})
+    else:
+        terminal.say(f"Freed {freed / 1e6:.1f} MB.")

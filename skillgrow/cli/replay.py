@@ -1,0 +1,118 @@
+"""`skillgrow replay`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from skillgrow import terminal
+from skillgrow.cli import options
+from skillgrow.wording import count, percent
+
+if TYPE_CHECKING:
+    from skillgrow.evolution.replay import Replay
+
+_SHOWN = 40
+
+
+def replay(
+    skill: options.SkillArgument,
+    cases: options.CasesOption = None,
+    version: Annotated[
+        str | None, typer.Option(metavar="V", help="Run this version, not the live one.")
+    ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="V", help="Fail only on a regression from a version, or from git:REF."),
+    ] = None,
+    junit: Annotated[Path | None, typer.Option(help="Write JUnit XML to this file.")] = None,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Execute even what is cached.")] = False,
+    model: options.ModelOption = None,
+    base_url: options.BaseUrlOption = None,
+    api_key_env: options.ApiKeyEnvOption = None,
+    workers: options.WorkersOption = None,
+    scheduler: options.SchedulerOption = None,
+    yes: options.YesFlag = False,
+    json: terminal.JsonFlag = False,
+) -> None:
+    """Run a skill on every case: the regression check."""
+    from skillgrow.cli import display
+    from skillgrow.evolution.parts import Parts
+    from skillgrow.evolution.project import Overrides, Project
+    from skillgrow.evolution.replay import most_executions, run_replay
+    from skillgrow.evolution.suite import load_suite
+
+    with Project.require() as project, terminal.stdout_reserved(json):
+        subject = project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers, scheduler))
+        parts, suite = Parts(subject), load_suite(subject)
+        executions = most_executions(len(suite.cases), bool(against))
+        with display.progress(parts.price * executions, executions, yes) as observer:
+            done = run_replay(parts, suite, version, against, observer, cached=not no_cache)
+        if junit:
+            from skillgrow.harness.junit import write_junit
+
+            write_junit(
+                junit, subject.name, done.results, done.comparison.regressed if done.comparison else None
+            )
+        for result in done.results:
+            if result.error:
+                terminal.warn(result.error)
+        if json:
+            terminal.print_json(_document(subject.name, done))
+        else:
+            _print(subject.name, done)
+            if subject.scenario and (summary := subject.scenario.summarise(done.results)):
+                terminal.say()
+                terminal.print_blocks(summary)
+    raise typer.Exit(done.exit_code)
+
+
+def _document(skill: str, done: "Replay") -> dict[str, object]:
+    cases = [
+        {
+            "id": r.case.id,
+            "split": r.split,
+            "status": r.status,
+            "score": r.score,
+            "checks": r.checks,
+            "error": r.error,
+        }
+        for r in done.results
+    ]
+    return {
+        "skill": skill,
+        "version": done.version,
+        "score": done.score,
+        "executions": done.executions,
+        "usage": done.usage,
+        "comparison": done.comparison,
+        "cases": cases,
+    }
+
+
+def _print(skill: str, done: "Replay") -> None:
+    from skillgrow.evolution.report import change_table, shorten
+    from skillgrow.harness.checks import as_text
+
+    rows = []
+    for result in done.results:
+        if failed := [check for check in result.checks if not check.passed]:
+            first = failed[0]
+            got = "" if first.actual is None else f", got {as_text(first.actual)}"
+            what = shorten(f"{first.id}: {first.message or f'expected {as_text(first.expected)}'}{got}")
+            rows.append((result.case.id, result.split, percent(result.score), len(failed), what))
+    if done.comparison and done.comparison.regression:
+        harm = [
+            c for c in done.comparison.changes if c.kind != "fixed" and c.case in done.comparison.regressed
+        ]
+        terminal.print_blocks([change_table(harm[:_SHOWN])])
+    elif rows and not done.comparison:
+        title = f"The first {_SHOWN} failing cases" if len(rows) > _SHOWN else ""
+        terminal.print_table(("Case", "Split", "Score", "Failed", "First failed check"), rows[:_SHOWN], title)
+    statuses = [result.status for result in done.results]
+    tally = f"{statuses.count('passed')} passed, {statuses.count('failed')} failed"
+    tally += f", {count(statuses.count('error'), 'error')}" * ("error" in statuses)
+    terminal.say(f"{skill} {done.version} scores {percent(done.score)}: {tally}.", "bold")
+    if found := done.comparison:
+        verdict, style = ("A regression", "bold red") if found.regression else ("No regression", "bold green")
+        terminal.say(f"{verdict} against {found.against}. {found.reason}", style)

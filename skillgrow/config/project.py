@@ -1,0 +1,74 @@
+"""skillgrow.toml as a whole, and the `[skills.NAME]` table."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, JsonValue, field_validator
+
+from skillgrow.config.model import ModelsConfig
+from skillgrow.config.runner import CommandConfig, PythonConfig, RunnerConfig
+from skillgrow.config.sandbox import SandboxConfig
+from skillgrow.files.documents import read_document
+from skillgrow.files.validation import validate
+from skillgrow.records import Record
+
+CONFIG_FILE = "skillgrow.toml"
+
+
+class BudgetConfig(Record):
+    """A run stops at whichever limit it reaches first."""
+
+    executions: int | None = Field(default=None, gt=0)
+    tokens: int | None = Field(default=None, gt=0)
+    dollars: float | None = Field(default=None, gt=0)
+    seconds: float | None = Field(default=None, gt=0)
+
+
+class PatchConfig(Record):
+    allow: tuple[str, ...] = ()
+    """Glob patterns that patches may write, beside the default ones."""
+    max_growth: int = Field(default=20_000, ge=0)
+    """How many characters one version may add."""
+
+
+class SkillConfig(Record):
+    path: Path | None = None
+    cases: Path | None = None
+    scenario: str | None = None
+    holdout: float = Field(default=1 / 3, ge=0, lt=1)
+    """The share of groups that is held out."""
+    wrong_cap: float = Field(default=0.03, ge=0, le=1)
+    """The share of wrong values up to which a missing value may become a wrong one."""
+    decimal: Literal[".", ","] | None = None
+    workers: int | None = Field(default=None, gt=0)
+    scheduler: str | None = None
+    budget: BudgetConfig = BudgetConfig()
+    patch: PatchConfig = PatchConfig()
+    runner: RunnerConfig | None = None
+    proposer: CommandConfig | PythonConfig | None = Field(default=None, discriminator="type")
+    sandbox: SandboxConfig = SandboxConfig()
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    """The scenario's own settings."""
+
+    @field_validator("budget", mode="before")
+    @classmethod
+    def _number_is_executions(cls, value: Any) -> Any:
+        return {"executions": value} if isinstance(value, int) else value
+
+    @field_validator("runner", "proposer", mode="before")
+    @classmethod
+    def _infer_type(cls, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {"type": "python" if "function" in value else "command"} | value
+        return value
+
+
+class ProjectConfig(Record):
+    skills_dir: Path = Path("skills")
+    models: ModelsConfig = ModelsConfig()
+    skills: dict[str, SkillConfig] = Field(default_factory=dict)
+
+    @classmethod
+    def read(cls, root: Path) -> "ProjectConfig":
+        path = root / CONFIG_FILE
+        return validate(cls, read_document(path), path) if path.exists() else cls()

@@ -1,0 +1,213 @@
+"""A project folder, and a skill within it together with its settings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, Self
+
+from skillgrow.config.model import ModelConfig
+from skillgrow.config.project import CONFIG_FILE, ProjectConfig, SkillConfig
+from skillgrow.config.sandbox import SandboxConfig
+from skillgrow.errors import InputError
+from skillgrow.evolution.plugins import scenario_class
+from skillgrow.files.validation import suggest, validate
+from skillgrow.protocols import Sandbox, Scenario, Setup
+from skillgrow.sandboxes import open_sandbox
+from skillgrow.skill import SKILL_FILE, Skill, Tree, find_skills, read_skill
+from skillgrow.store.store import STORE_FOLDER, Store
+
+if TYPE_CHECKING:
+    from skillgrow.store.live import LiveSkill
+
+Role = Literal["run", "judge", "propose"]
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What the command line says, over skillgrow.toml."""
+
+    model: str | None = None
+    base_url: str | None = None
+    api_key_env: str | None = None
+    cases: Path | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+
+
+class Project:
+    """Creates nothing on disk until its store is used."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.config = ProjectConfig.read(self.root)
+
+    @classmethod
+    def find(cls) -> Self | None:
+        """The project that holds the current folder."""
+        here = Path.cwd()
+        for folder in (here, *here.parents):
+            if (folder / CONFIG_FILE).is_file() or (folder / STORE_FOLDER / "store.sqlite").is_file():
+                return cls(folder)
+        return None
+
+    @classmethod
+    def require(cls) -> Self:
+        if project := cls.find():
+            return project
+        raise InputError(
+            f"there is no {CONFIG_FILE} here or above.",
+            file=Path.cwd(),
+            hint="Run `skillgrow init .`, with `--skill PATH` or `--example financial-pdf`.",
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if store := self.__dict__.pop("store", None):
+            store.close()
+
+    @cached_property
+    def store(self) -> Store:
+        return Store(self.root)
+
+    def skills(self) -> dict[str, Path]:
+        """Every skill by name: those seen before, those under skills/, and those with a configured path."""
+        # Opening the store first also brings back a skill that a crash left in mid-swap.
+        seen = self.store.folders() if (self.root / STORE_FOLDER / "store.sqlite").exists() else {}
+        found = {name: folder for name, folder in seen.items() if (folder / SKILL_FILE).is_file()}
+        folders = find_skills(self.root / self.config.skills_dir)
+        for folder in folders:
+            shared = sum(other.name == folder.name for other in folders) > 1
+            found[f"{folder.parent.name}/{folder.name}" if shared else folder.name] = folder.resolve()
+        configured = {name: table.path for name, table in self.config.skills.items() if table.path}
+        paths = {name: (self.root / path.expanduser()).resolve() for name, path in configured.items()}
+        paths = {name: path.parent if path.name == SKILL_FILE else path for name, path in paths.items()}
+        return {name: folder for name, folder in found.items() if folder not in paths.values()} | paths
+
+    def skill(self, name: str | Path, overrides: Overrides | None = None) -> "Subject":
+        """A skill by its name or by its folder."""
+        known, overrides = self.skills(), overrides or Overrides()
+        if str(name) in known:
+            return Subject(self, str(name), known[str(name)], overrides)
+        for base in (self.root, Path.cwd(), self.root / self.config.skills_dir):
+            path = (base / name).resolve()
+            folder = path.parent if path.name == SKILL_FILE else path
+            if (folder / SKILL_FILE).is_file():
+                return Subject(self, self._name_for(folder, known), folder, overrides)
+        raise InputError(
+            f'there is no skill "{name}".',
+            file=self.root,
+            hint=suggest(str(name), known) if known else "Adopt one with `skillgrow init . --skill PATH`.",
+        )
+
+    def _name_for(self, folder: Path, known: dict[str, Path]) -> str:
+        if name := next((name for name, path in known.items() if path == folder), None):
+            return name
+        if folder.name in known:
+            raise InputError(
+                f'this project already has a skill "{folder.name}", at {known[folder.name]}.',
+                file=folder,
+                hint=f"Give this one its own name in {CONFIG_FILE}: a [skills.NAME] table with its path.",
+            )
+        return folder.name
+
+    def cases_path(self, name: str) -> Path:
+        table = self.config.skills.get(name)
+        return self.root / (table.cases.expanduser() if table and table.cases else Path("replay_cases", name))
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One skill of a project."""
+
+    project: Project
+    name: str
+    folder: Path
+    overrides: Overrides
+
+    @property
+    def config(self) -> SkillConfig:
+        return self.project.config.skills.get(self.name) or SkillConfig()
+
+    @cached_property
+    def skill(self) -> Skill:
+        return read_skill(self.folder)
+
+    @cached_property
+    def live(self) -> "LiveSkill":
+        read_skill(self.folder)
+        if self.project.root.is_relative_to(self.folder):
+            raise InputError(
+                "the project lies inside the skill, so a version of the skill would hold the store.",
+                file=self.project.root,
+                hint=f"Make the project elsewhere: `skillgrow init OTHER --skill {self.folder}`.",
+            )
+        return self.project.store.live(self.name, self.folder)
+
+    def tree(self, version: str) -> Tree | None:
+        """A version's files or, for `git:REF`, the skill's at that commit. None if it had none there."""
+        if not version.startswith("git:"):
+            return self.live.versions.tree(self.live.versions.get(version))
+        from skillgrow.skill.committed import committed_tree
+
+        return committed_tree(self.folder, version.removeprefix("git:"))
+
+    @cached_property
+    def cases_path(self) -> Path:
+        """A skill with no cases in the project falls back on its own evals/evals.json."""
+        if self.overrides.cases:
+            return self.overrides.cases.resolve()
+        path, evals = self.project.cases_path(self.name), self.folder / "evals" / "evals.json"
+        return evals if evals.is_file() and not path.exists() else path.resolve()
+
+    @property
+    def ledger_path(self) -> Path:
+        return self.project.root / "replay_cases" / f"{self.name}.splits.json"
+
+    @property
+    def hidden(self) -> list[str]:
+        """Cases kept inside the skill's folder, beside evals/, which no runner or proposer may see."""
+        inside = self.cases_path.is_relative_to(self.folder)
+        return [self.cases_path.relative_to(self.folder).as_posix()] if inside else []
+
+    @cached_property
+    def sandbox_config(self) -> SandboxConfig:
+        config = self.config.sandbox
+        hidden = (*config.hidden, str(self.project.root), str(self.cases_path), str(self.folder / "evals"))
+        return config.model_copy(update={"hidden": hidden})
+
+    @cached_property
+    def sandbox(self) -> Sandbox:
+        return open_sandbox(self.sandbox_config)
+
+    def model(self, role: Role) -> ModelConfig | None:
+        models, given = self.project.config.models, self.overrides
+        configured: ModelConfig | None = getattr(models, role) or models.default
+        fields = {"name": given.model, "base_url": given.base_url, "api_key_env": given.api_key_env}
+        if not any(fields.values()):
+            return configured
+        # A configured key is never sent to an address that it was not configured for.
+        same_place = configured and given.base_url in (None, configured.base_url)
+        kept = configured.model_dump(exclude_defaults=True) if configured and same_place else {}
+        kept.setdefault("name", configured.name if configured else "")
+        return validate(ModelConfig, kept | {k: v for k, v in fields.items() if v}, "the command line")
+
+    @property
+    def scenario_name(self) -> str | None:
+        return self.config.scenario or self.skill.scenario
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup(
+            cache=self.project.root / STORE_FOLDER / "cache" / (self.scenario_name or "none"),
+            sandbox=self.sandbox,
+            skill=self.folder,
+            options=self.config.options,
+            decimal=self.config.decimal,
+            model=self.model("judge"),
+        )
+
+    @cached_property
+    def scenario(self) -> Scenario | None:
+        return scenario_class(self.scenario_name)(self.setup) if self.scenario_name else None

@@ -1,0 +1,61 @@
+"""A person's decisions on versions, from the CLI or the dashboard, and what later runs learn from them."""
+
+from dataclasses import dataclass
+
+from skillgrow.cases.splits import Ledger
+from skillgrow.errors import InputError
+from skillgrow.evolution.project import Subject
+from skillgrow.evolution.suite import update_ledger
+from skillgrow.records import Rejection, Version
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str = ""
+    share: bool = False
+    """Pass it to the proposer next time. The reviewer has seen the holdout, so that exposes it."""
+    actor: str = ""
+    """The system's user, unless named."""
+
+
+def apply_version(subject: Subject, version: str | None = None, note: Note | None = None) -> Version:
+    note = _checked(note)
+    applied = subject.live.apply(version, note=note.text, share=note.share, actor=note.actor)
+    _expose(subject, note)
+    return applied
+
+
+def reject_version(subject: Subject, version: str, note: Note | None = None) -> Version:
+    note = _checked(note)
+    rejected = subject.live.reject(version, note=note.text, share=note.share, actor=note.actor)
+    _expose(subject, note)
+    return rejected
+
+
+def shared_notes(subject: Subject) -> list[str]:
+    return [event.note for event in subject.live.versions.events() if event.shared]
+
+
+def earlier_rejections(subject: Subject, baseline: Version, train: str) -> list[Rejection]:
+    """What searches and reviewers have turned down on this baseline.
+
+    A reviewer's reason and the gate's findings may speak of the holdout, so neither is among them.
+    """
+    runs = subject.project.store.runs
+    found = runs.rejections(subject.name, baseline.digest, train)
+    for version in subject.live.versions.all():
+        if version.state == "rejected" and version.parent == baseline.version and version.run:
+            kept = (trial for trial in runs.report(version.run).trials if trial.outcome == "kept")
+            found += [Rejection(patch=t.patch, why=f"a reviewer rejected {version.version}") for t in kept]
+    return found
+
+
+def _checked(note: Note | None) -> Note:
+    if note and note.share and not note.text.strip():
+        raise InputError("there is no note to pass to the proposer.", hint="Write one, or do not share it.")
+    return note or Note()
+
+
+def _expose(subject: Subject, note: Note) -> None:
+    if note.share:
+        update_ledger(subject, Ledger.with_holdout_exposed)

@@ -1,0 +1,87 @@
+"""Starting a project: its folders and settings, a bundled example, or an existing skill."""
+
+import os
+import shutil
+from pathlib import Path
+
+import tomlkit
+
+from skillgrow.config.project import CONFIG_FILE
+from skillgrow.errors import InputError
+from skillgrow.evolution.plugins import scenario_class, scenario_names
+from skillgrow.evolution.project import Project
+from skillgrow.files.bundled import BUNDLED
+from skillgrow.files.text import read_text
+from skillgrow.files.validation import suggest
+from skillgrow.files.writing import write_atomic
+from skillgrow.skill import SKILL_FILE, find_skills, read_skill
+
+_TEMPLATE = """\
+# Every setting is optional. Skills are found in skills/, and their cases in replay_cases/NAME/.
+
+# A model, for skills that one executes, and as judge and proposer. Any OpenAI-compatible endpoint will do.
+# [models.default]
+# name = "qwen3"
+# base_url = "http://127.0.0.1:11434/v1"
+# api_key_env = "MY_API_KEY"
+
+# A skill that a program executes. The input goes to standard input, and the output is checked.
+# [skills.NAME]
+# budget = 600
+# runner = { command = ["{python}", "{skill}/scripts/main.py"], deterministic = true }
+"""
+
+
+def create_project(root: Path) -> None:
+    """Whatever exists already is left as it is."""
+    if (root / SKILL_FILE).exists():
+        raise InputError(
+            "this is a skill's own folder, and a project cannot lie inside its skill.",
+            file=root.resolve(),
+            hint="Run `skillgrow init PROJECT --skill SKILL` with another folder as the project.",
+        )
+    for folder in ("skills", "replay_cases", "workspaces"):
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    if not (root / CONFIG_FILE).exists():
+        write_atomic(root / CONFIG_FILE, _TEMPLATE)
+    if not any((root / "workspaces").iterdir()):
+        write_atomic(root / "workspaces" / ".gitignore", "*\n")
+
+
+def example_source(name: str) -> Path:
+    """The folder that holds `skills/<name>` and `replay_cases/<name>`."""
+    source = scenario_class(name).example if name in scenario_names() else BUNDLED
+    if not (source / "skills" / name / SKILL_FILE).is_file():
+        known = {*scenario_names(), *(folder.name for folder in find_skills(BUNDLED / "skills"))}
+        raise InputError(f'there is no example "{name}".', hint=suggest(name, known - {name}))
+    return source
+
+
+def install_example(source: Path, root: Path, name: str) -> None:
+    for folder in ("skills", "replay_cases"):
+        if (source / folder / name).is_dir() and not (root / folder / name).exists():
+            shutil.copytree(
+                source / folder / name, root / folder / name, ignore=shutil.ignore_patterns("__pycache__")
+            )
+
+
+def skill_folder(path: Path) -> Path:
+    folder = (path.parent if path.name == SKILL_FILE else path).resolve()
+    read_skill(folder)
+    return folder
+
+
+def adopt_skill(root: Path, folder: Path) -> str:
+    """Point the project at a skill where it is, so that `apply` changes the copy that agents load."""
+    with Project(root) as project:
+        name = project.skill(folder).name
+        if name in project.skills():
+            return name
+    document = tomlkit.parse(read_text(root / CONFIG_FILE))
+    near = folder.is_relative_to(project.root.parent)
+    table = document.setdefault("skills", tomlkit.table(is_super_table=True)).setdefault(
+        name, tomlkit.table()
+    )
+    table["path"] = Path(os.path.relpath(folder, project.root) if near else folder).as_posix()
+    write_atomic(root / CONFIG_FILE, tomlkit.dumps(document))
+    return name

@@ -1,0 +1,84 @@
+"""A skill's cases, loaded and split."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillgrow.cases import load_cases
+from skillgrow.cases.splits import Ledger
+from skillgrow.errors import InputError
+from skillgrow.evolution.project import Subject
+from skillgrow.records import Case, CaseSet, Split, Unreadable
+
+
+@dataclass(frozen=True)
+class Suite:
+    cases: Sequence[Case]
+    """The confirmed ones, each with its split."""
+    unreadable: Sequence[Unreadable] = ()
+    drafts: Sequence[Case] = ()
+
+    def of(self, split: Split) -> list[Case]:
+        return [case for case in self.cases if case.split == split]
+
+    @property
+    def holdout_groups(self) -> list[str]:
+        return sorted({case.unit for case in self.of("holdout")})
+
+
+def read_cases(subject: Subject, path: Path) -> CaseSet:
+    own = subject.scenario.load_cases(path) if subject.scenario and path.exists() else None
+    return own or load_cases(path)
+
+
+def load_suite(subject: Subject, given: Sequence[Case] | None = None, *, optional: bool = False) -> Suite:
+    """Read the cases unless they are given, and record a split for each new group."""
+    path = subject.cases_path
+    if given is not None:
+        found = CaseSet(cases=_checked(given))
+    elif optional and not path.exists() and not subject.overrides.cases:
+        found = CaseSet()
+    else:
+        found = read_cases(subject, path)
+    cases = [case for case in found.cases if not case.draft]
+    drafts = [case for case in found.cases if case.draft]
+    if not cases and not optional:
+        raise no_cases(subject, Suite(cases, found.unreadable, drafts))
+    ledger = update_ledger(subject, lambda old: old.assigned(cases, subject.config.holdout))
+    return Suite(ledger.split(cases), found.unreadable, drafts)
+
+
+def no_cases(subject: Subject, suite: Suite) -> InputError:
+    if suite.unreadable:
+        return InputError(
+            "\n".join(["no case could be read:", *(bad.message for bad in suite.unreadable[:10])])
+        )
+    if suite.drafts:
+        hint = "Confirm one with `skillgrow traces confirm`, or in the dashboard."
+        return InputError("every case is still a draft.", file=subject.cases_path, hint=hint)
+    hint = (
+        "Add case files there, pass --cases PATH, or start from transcripts with `skillgrow traces import`."
+    )
+    return InputError("there are no cases here.", file=subject.cases_path, hint=hint)
+
+
+def update_ledger(subject: Subject, change: Callable[[Ledger], Ledger]) -> Ledger:
+    with subject.project.store.lock(f"ledger {subject.name}"):
+        old = Ledger.read(subject.ledger_path)
+        if (new := change(old)) != old:
+            new.write(subject.ledger_path)
+        return new
+
+
+def _checked(cases: Sequence[Case]) -> tuple[Case, ...]:
+    seen: set[str] = set()
+    for case in cases:
+        if case.id in seen:
+            raise InputError(f'the case id "{case.id}" is used twice.', hint="Rename one.")
+        seen.add(case.id)
+    return tuple(
+        case.model_copy(
+            update={key: tuple(p.resolve() for p in getattr(case, key)) for key in ("files", "companions")}
+        )
+        for case in cases
+    )

@@ -1,0 +1,42 @@
+"""The traces that a judge may read: those named and those imported, less any of a holdout task."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skillgrow.errors import InputError
+from skillgrow.evolution.project import Subject
+from skillgrow.evolution.suite import Suite
+from skillgrow.records import Trajectory
+from skillgrow.traces import is_of_case, read_traces
+
+_MOST = 2000
+
+
+@dataclass
+class Transcripts:
+    traces: list[Trajectory] = field(default_factory=list)
+    withheld: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def gather_transcripts(
+    subject: Subject, suite: Suite, paths: Sequence[Path], imported: bool = True
+) -> Transcripts:
+    found, holdout, seen = Transcripts(), suite.of("holdout"), set()
+    sources = [read_traces(paths, lambda error: found.problems.append(str(error)))]
+    sources += [subject.project.store.traces.of(subject.name)] if imported else []
+    for trace in (trace for source in sources for trace in source):
+        if trace.id in seen:
+            continue
+        seen.add(trace.id)
+        if len(found.traces) == _MOST:
+            found.problems.append(f"Only the first {_MOST:,} traces are read; name fewer to choose which.")
+            break
+        if any(is_of_case(trace, case) for case in holdout):
+            found.withheld += 1
+        else:
+            found.traces.append(trace)
+    if paths and not seen:
+        raise InputError("\n".join(found.problems) or f"{paths[0]}: there is no trace here.")
+    return found

@@ -1,0 +1,177 @@
+"""All of a case's checks: the output contract, the scenario's scorer, and the case's own expectations."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from skillgrow.errors import HarnessError, SkillGrowError
+from skillgrow.files.hashing import digest, source_digest
+from skillgrow.harness import checks, user_checks
+from skillgrow.protocols import Sandbox, Scorer
+from skillgrow.records import Case, CaseResult, Check, Evidence, Expectation, Output
+from skillgrow.runners.user_code import Program, function_fingerprint, load_function
+
+_LAYERS: dict[str, Literal["contract", "structure"]] = {
+    "exit_code": "contract",
+    "file_exists": "contract",
+    "json_schema": "structure",
+}
+_SHOWN = 500
+
+
+class Rubric(Protocol):
+    @property
+    def fingerprint(self) -> str: ...
+
+    def __call__(self, case: Case, output: Output, expectation: Expectation, check_id: str) -> Check: ...
+
+
+@dataclass(frozen=True)
+class Grader:
+    root: Path
+    sandbox: Sandbox
+    scorer: Scorer | None = None
+    """Where there is one, it has the say on `Case.expected`."""
+    rubric: Rubric | None = None
+
+    def fingerprint(self, case: Case) -> str:
+        """Changes with the case's expectations, and with any code that grades them."""
+        tools: list[str | None] = [self.scorer.fingerprint if self.scorer else None]
+        for expectation in case.checks:
+            if expectation.type == "python":
+                tools.append(function_fingerprint(self._function(expectation)))
+            elif expectation.type == "command":
+                tools.append(self._program(expectation).fingerprint)
+            elif expectation.type == "rubric" and self.rubric:
+                tools.append(self.rubric.fingerprint)
+        graded = case.model_dump_json(exclude={"files", "companions", "split"})
+        return digest(graded, tools, source_digest(Path(__file__).parent))
+
+    def refused(self, case: Case, error: str) -> CaseResult:
+        """The runner could not read the input. That is an error, unless it is what the case expects."""
+        if case.expect_error is None:
+            return CaseResult(case=case, error=error)
+        check = _refusal_check(case, error, case.expect_error.casefold() in error.casefold())
+        return CaseResult(case=case, checks=(check,))
+
+    def __call__(self, case: Case, output: Output) -> tuple[Check, ...]:
+        try:
+            return tuple(self._checks(case, output)) or (Check(id="ran", score=1, layer="contract"),)
+        except SkillGrowError as error:
+            raise type(error)(f'checking case "{case.id}": {error}') from error
+        except Exception as error:
+            raise HarnessError(
+                f'checking case "{case.id}" raised {type(error).__name__}: {error}',
+                hint="A broken check says nothing about the skill, so nothing was scored. Mend the check.",
+            ) from error
+
+    def _checks(self, case: Case, output: Output) -> Iterator[Check]:
+        if failure := output.failure or self._crash(case, output):
+            evidence = (Evidence(source=case.id, quote=output.log[-_SHOWN:] or failure),)
+            yield Check(
+                id="ran", score=0, layer="contract", problem="missing", message=failure, evidence=evidence
+            )
+            return
+        if case.expect_error is not None:
+            yield _refusal_check(case, "no error", False)
+            return
+        if case.should_trigger is not None:
+            yield _trigger_check(case, output)
+        if self.scorer:
+            yield from self.scorer(case, output)
+        elif case.expected is not None:
+            yield self._check(case, output, Expectation(type="equals", value=case.expected), "expected")
+        seen: list[str] = []
+        for expectation in case.checks:
+            seen.append(name := expectation.id or expectation.type)
+            yield self._check(
+                case, output, expectation, name + (f"-{n}" if (n := seen.count(name)) > 1 else "")
+            )
+
+    def _crash(self, case: Case, output: Output) -> str | None:
+        if output.exit_code and all(expectation.type != "exit_code" for expectation in case.checks):
+            return f"it exited with code {output.exit_code}"
+        return None
+
+    def _check(self, case: Case, output: Output, expectation: Expectation, name: str) -> Check:
+        actual, absent = None, False
+        try:
+            actual = checks.subject(expectation, output)
+            if expectation.type == "rubric":
+                assert self.rubric, "a run with rubrics and no model is refused before it starts"
+                part = output.model_copy(update={"value": actual}) if expectation.path else output
+                return self.rubric(case, part, expectation, name)
+            score, message = self._score(case, output, expectation, actual)
+        except checks.Absent as why:
+            score, message, absent = 0.0, str(why), True
+        score = 1 - score if expectation.negate else score
+        shown = _shown(actual)
+        if score < 1 and (expectation.negate or not message):
+            wanted = json.dumps(expectation.value, ensure_ascii=False)[:_SHOWN]
+            message = f"expected {'not ' * expectation.negate}{expectation.type} {wanted}"
+        return Check(
+            id=name,
+            score=score,
+            layer=_LAYERS.get(expectation.type, "truth"),
+            problem=None if score >= 1 else "missing" if absent else "wrong",
+            weight=expectation.weight,
+            required=expectation.required,
+            expected=expectation.value,
+            actual=shown,
+            message=message if score < 1 else "",
+            evidence=(Evidence(source=case.id, quote=checks.as_text(shown)),) if score < 1 else (),
+        )
+
+    def _score(self, case: Case, output: Output, expectation: Expectation, actual: Any) -> tuple[float, str]:
+        if expectation.type == "python":
+            return user_checks.read_score(self._function(expectation)(case, output))
+        if expectation.type == "command":
+            return user_checks.run_command(self._program(expectation), self.sandbox, case, output)
+        return float(checks.SCORES[expectation.type](expectation, actual)), ""
+
+    def _function(self, expectation: Expectation) -> Callable[..., Any]:
+        return load_function(str(expectation.value), self.root)
+
+    def _program(self, expectation: Expectation) -> Program:
+        assert isinstance(expectation.value, list), "the Expectation has checked this"
+        return Program.resolve([str(argument) for argument in expectation.value], self.root)
+
+
+def _shown(actual: Any) -> Any:
+    text = checks.as_text(actual)
+    return actual if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"
+
+
+def _refusal_check(case: Case, actual: str, passed: bool) -> Check:
+    message = "" if passed else f'expected the input to be refused with "{case.expect_error}"'
+    return Check(
+        id="refused",
+        score=passed,
+        layer="contract",
+        expected=case.expect_error,
+        actual=actual,
+        message=message,
+    )
+
+
+def _trigger_check(case: Case, output: Output) -> Check:
+    if output.triggered is None:
+        raise HarnessError(
+            "it sets should_trigger, but this runner cannot tell whether the skill was loaded.",
+            hint='Use the runner type "agent" or an agent CLI, or remove should_trigger.',
+        )
+    passed = output.triggered == case.should_trigger
+    return Check(
+        id="triggered",
+        score=passed,
+        layer="contract",
+        problem=None if passed else "wrong" if output.triggered else "missing",
+        expected=case.should_trigger,
+        actual=output.triggered,
+        message=""
+        if passed
+        else f"the skill {'loaded needlessly' if output.triggered else 'was not loaded'}",
+        evidence=() if passed else (Evidence(source=case.id, quote=checks.as_text(case.input)[:_SHOWN]),),
+    )

@@ -1,0 +1,91 @@
+"""What a run of `evolve` found."""
+
+from typing import Literal
+
+from pydantic import Field, JsonValue
+
+from skillgrow.records.base import Record
+from skillgrow.records.case import Split, Unreadable
+from skillgrow.records.diagnosis import Diagnosis
+from skillgrow.records.patch import Patch
+from skillgrow.records.usage import Usage
+
+Verdict = Literal["accepted", "needs_review", "rejected", "no_change"]
+
+
+class Scores(Record):
+    """Both versions' mean score on one set of cases. None is a figure that was not measured."""
+
+    cases: int = 0
+    baseline: float | None = None
+    candidate: float | None = None
+    gain: float | None = None
+    low: float | None = None
+    high: float | None = None
+    """The gain's 95% interval, with the group as the unit."""
+    p: float | None = None
+    repeats: int = 1
+
+
+class Change(Record):
+    """A check whose result differs between two versions. With repeats, the scores are means."""
+
+    case: str
+    split: Split
+    check: str
+    kind: Literal["broken", "now_wrong", "fixed"]
+    """`now_wrong` was missing and is now wrong."""
+    before: float
+    after: float
+    vital: bool = False
+    """The case is critical or the check is required."""
+    expected: JsonValue = None
+    was: JsonValue = None
+    now: JsonValue = None
+
+
+class Decision(Record):
+    """The gate's word on a finalist."""
+
+    verdict: Verdict
+    reason: str
+    gate: Literal["deterministic", "noisy", "few_cases", "none"] = "none"
+    holdout: Scores = Scores()
+    train: Scores = Scores()
+    changes: tuple[Change, ...] = ()
+    """Harm first."""
+    worse: tuple[str, ...] = ()
+    """The cases that got reliably worse."""
+
+
+class Trial(Record):
+    """What became of one proposed patch."""
+
+    patch: Patch
+    outcome: Literal["kept", "dropped", "refused", "undecided"]
+    why: str
+
+
+class Report(Decision):
+    """The whole account of one run."""
+
+    run: str
+    skill: str
+    baseline: str
+    """The version that the run started from."""
+    version: str | None = None
+    executions: int = 0
+    budget: int = 0
+    usage: Usage = Usage()
+    seed: int = 0
+    stopped: str = ""
+    """Why the search ended."""
+    failing: int = 0
+    """How many train cases failed on the baseline."""
+    diagnoses: tuple[Diagnosis, ...] = ()
+    trials: tuple[Trial, ...] = ()
+    diff: str = ""
+    cautions: tuple[str, ...] = ()
+    unreadable: tuple[Unreadable, ...] = ()
+    seconds: dict[str, float] = Field(default_factory=dict)
+    """Time spent, by stage."""

@@ -1,0 +1,35 @@
+"""A skill executed by a Python function of the user's."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic_core import to_jsonable_python
+
+from skillgrow.protocols import Concurrency
+from skillgrow.records import Output, Task
+from skillgrow.runners.user_code import function_fingerprint
+
+
+@dataclass(frozen=True)
+class FunctionRunner:
+    """The function returns an Output, or any value that can be written as JSON."""
+
+    function: Callable[[Path, Task], object]
+    deterministic: bool = False
+    concurrency: Concurrency = "threads"
+
+    @property
+    def fingerprint(self) -> str:
+        return function_fingerprint(self.function)
+
+    def __call__(self, skill: Path, task: Task) -> Output:
+        value = self.function(skill, task)
+        if isinstance(value, Output):
+            return value
+        return Output(value=to_jsonable_python(value, fallback=_plain))
+
+
+def _plain(value: object) -> object:
+    """NumPy's scalars and arrays as Python's own. Anything else unknown becomes its text."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)

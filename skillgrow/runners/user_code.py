@@ -1,0 +1,100 @@
+"""Finding the programs and functions that a project's settings and cases name."""
+
+import importlib
+import importlib.util
+import inspect
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from skillgrow.errors import HarnessError
+from skillgrow.files.hashing import digest, file_digest
+from skillgrow.skill import skill_digest
+
+_importing = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Program:
+    """A command line, with the project's files that it names made absolute."""
+
+    argv: tuple[str, ...]
+    files: tuple[Path, ...]
+    """All that a sandbox shows of the project. The rest holds the answers."""
+
+    @classmethod
+    def resolve(cls, arguments: Sequence[str], root: Path) -> "Program":
+        """`{project}/x` is a file or folder of the project, and `{python}` is this interpreter."""
+        argv, files = [], []
+        for argument in arguments:
+            if argument.startswith("{project}/"):
+                path = root / argument.removeprefix("{project}/")
+                if not path.exists():
+                    raise HarnessError(
+                        "a command names it, but it does not exist.", file=path, hint="Mend the path."
+                    )
+                files.append(path)
+                argument = str(path)
+            argv.append(argument.replace("{python}", sys.executable))
+        return cls(tuple(argv), tuple(files))
+
+    @property
+    def fingerprint(self) -> str:
+        scripts = [Path(argument) for argument in self.argv[1:] if _is_absolute_file(argument)]
+        return digest(self.argv, [path_digest(path) for path in (*self.files, *scripts)])
+
+
+def _is_absolute_file(argument: str) -> bool:
+    return (
+        len(argument) < 250
+        and "\n" not in argument
+        and Path(argument).is_absolute()
+        and Path(argument).is_file()
+    )
+
+
+def path_digest(path: Path) -> str:
+    return skill_digest(path) if path.is_dir() else file_digest(path)
+
+
+def load_function(reference: str, root: Path) -> Callable[..., Any]:
+    """Import `package.module:name`, or `path/to/file.py:name` relative to the project."""
+    where, _, name = reference.rpartition(":")
+    try:
+        with _importing:
+            module = _import_file(root / where) if where.endswith(".py") else importlib.import_module(where)
+        function: Callable[..., Any] = getattr(module, name)
+    except Exception as error:
+        raise HarnessError(
+            f'the function "{reference}" cannot be loaded ({type(error).__name__}: {error}).',
+            hint="Write it as path/to/file.py:name, relative to the project, or as module:name.",
+        ) from error
+    return function
+
+
+def function_fingerprint(function: Callable[..., Any]) -> str:
+    """A function's name and the hash of the file that defines it."""
+    named = function if hasattr(function, "__qualname__") else type(function)
+    code = getattr(inspect.unwrap(named), "__code__", None)
+    source = Path(code.co_filename) if code else None
+    return digest(named.__qualname__, file_digest(source) if source and source.is_file() else None)
+
+
+def _import_file(path: Path) -> Any:
+    return _import_once(path, file_digest(path))
+
+
+@cache
+def _import_once(path: Path, content: str) -> Any:
+    name = f"_skillgrow_user_{digest(path, content)[:12]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader, "a .py file always has a loader"
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    sys.modules[name] = module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,167 @@
+"""The record of runs: their progress while they last, and their report when they end."""
+
+import secrets
+import time
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal
+
+from filelock import FileLock, Timeout
+from pydantic import Field
+
+from skillgrow.errors import InputError
+from skillgrow.records import Record, Rejection, Report, Scores, Usage, Verdict
+from skillgrow.store.database import Database, now
+
+
+class Progress(Record):
+    stage: str = "starting"
+    executions: int = 0
+    budget: int = 0
+
+
+class Outcome(Record):
+    """The part of a report that a list of runs shows."""
+
+    verdict: Verdict
+    version: str | None
+    holdout: Scores
+    usage: Usage
+    causes: dict[str, int] = Field(default_factory=dict)
+    """How many cases each cause explained."""
+
+
+class Run(Record):
+    id: str
+    skill: str
+    started: str
+    state: Literal["running", "interrupted", "finished"]
+    progress: Progress
+    outcome: Outcome | None
+
+
+class Runs:
+    def __init__(self, database: Database, locks: Path) -> None:
+        self._database, self._locks = database, locks
+
+    @staticmethod
+    def new_id() -> str:
+        return f"{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}-{secrets.token_hex(2)}"
+
+    @contextmanager
+    def hold(self, run: str) -> Iterator[None]:
+        """Mark a run as alive. The system drops the lock when the process dies, however it dies."""
+        try:
+            lock = FileLock(self._locks / f"run-{run}.lock").acquire(timeout=2)
+        except Timeout as error:
+            raise InputError(f"run {run} is still going.", hint="Wait for it, or stop it first.") from error
+        with lock:
+            yield
+
+    def is_running(self, run: str) -> bool:
+        path = self._locks / f"run-{run}.lock"
+        try:
+            if path.exists():
+                with FileLock(path, timeout=0):
+                    pass
+        except Timeout:
+            return True
+        return False
+
+    def start(self, run: str, skill: str, inputs: str, settings: str) -> None:
+        self._database.query(
+            "INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?, ?, '{}', NULL, NULL)",
+            [run, skill, now(), inputs, settings],
+        )
+
+    def resumable(self, skill: str, inputs: str) -> tuple[str, str] | None:
+        """The id and settings of the latest run on these inputs, if it was cut short."""
+        rows = self._database.query(
+            "SELECT id, settings, summary FROM runs WHERE skill = ? AND inputs = ? ORDER BY rowid DESC LIMIT 1",
+            [skill, inputs],
+        )
+        return next(((run, settings) for run, settings, summary in rows if summary is None), None)
+
+    def advance(self, run: str, progress: Progress) -> None:
+        self._database.query("UPDATE runs SET progress = ? WHERE id = ?", [progress.model_dump_json(), run])
+
+    def finish(self, report: Report, baseline: str, train: str, rejections: Iterable[Rejection]) -> None:
+        """Rejections are kept by the hashes of the baseline and of the train cases that they hold for."""
+        explained = {(diagnosis.cause, case) for diagnosis in report.diagnoses for case in diagnosis.cases}
+        causes = dict(Counter(cause for cause, _ in sorted(explained)).most_common(10))
+        outcome = Outcome(
+            verdict=report.verdict,
+            version=report.version,
+            holdout=report.holdout,
+            usage=report.usage,
+            causes=causes,
+        )
+        with self._database.transaction() as connection:
+            connection.executemany(
+                "INSERT OR REPLACE INTO rejections VALUES (?, ?, ?, ?, ?)",
+                [(report.skill, baseline, train, r.patch.id, r.model_dump_json()) for r in rejections],
+            )
+            self.advance(
+                report.run, Progress(stage="done", executions=report.executions, budget=report.budget)
+            )
+            self._database.query(
+                "UPDATE runs SET summary = ?, report = ? WHERE id = ?",
+                [outcome.model_dump_json(), zlib.compress(report.model_dump_json().encode(), 1), report.run],
+            )
+
+    def all(self, skill: str | None = None) -> list[Run]:
+        """Newest first."""
+        rows = self._database.query(
+            "SELECT id, skill, started, progress, summary FROM runs "
+            "WHERE skill = coalesce(?, skill) ORDER BY rowid DESC",
+            [skill],
+        )
+        return [self._run(row) for row in rows]
+
+    def report(self, name: str) -> Report:
+        """By a run's id, a part of it that no other run shares, or `latest`."""
+        runs = self.all()
+        found = runs[:1] if name == "latest" else [run for run in runs if name in run.id]
+        if len(found) != 1:
+            recent = ", ".join(run.id for run in (found or runs)[:5])
+            raise InputError(
+                f'"{name}" names {len(found) or "no"} runs.',
+                hint=f"The latest are {recent}." if recent else "Start one with `skillgrow evolve`.",
+            )
+        if found[0].outcome is None:
+            raise InputError(
+                f"run {found[0].id} is {found[0].state} and has no report yet.",
+                hint=f"`skillgrow evolve {found[0].skill} --resume` continues an interrupted run.",
+            )
+        [(body,)] = self._database.query("SELECT report FROM runs WHERE id = ?", [found[0].id])
+        return Report.model_validate_json(zlib.decompress(body))
+
+    def memo(self, run: str, key: str, compute: Callable[[], str]) -> str:
+        """Compute a value once in a run's life, so that a resumed run takes the same path for free."""
+        for (value,) in self._database.query("SELECT value FROM memos WHERE run = ? AND key = ?", [run, key]):
+            return str(value)
+        value = compute()
+        self._database.query("INSERT OR IGNORE INTO memos VALUES (?, ?, ?)", [run, key, value])
+        return value
+
+    def rejections(self, skill: str, baseline: str, train: str) -> list[Rejection]:
+        """What earlier searches dropped on this baseline, given the same train cases and runner."""
+        rows = self._database.query(
+            "SELECT body FROM rejections WHERE skill = ? AND baseline = ? AND train = ? ORDER BY rowid",
+            [skill, baseline, train],
+        )
+        return [Rejection.model_validate_json(body) for (body,) in rows]
+
+    def _run(self, row: Any) -> Run:
+        run, skill, started, progress, summary = row
+        return Run(
+            id=run,
+            skill=skill,
+            started=started,
+            state="finished" if summary else "running" if self.is_running(run) else "interrupted",
+            progress=Progress.model_validate_json(progress),
+            outcome=Outcome.model_validate_json(summary) if summary else None,
+        )
