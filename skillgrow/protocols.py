@@ -139,6 +139,10 @@ class Scenario(ABC):
     @abstractmethod
     def runner(self) -> Runner: ...
 
+    def around(self, runner: Runner) -> Runner:
+        """How this scenario runs a runner that the user has configured in place of its own."""
+        return runner
+
     def scorer(self) -> Scorer | None:
         """Grades against `Case.expected`. A case's own `checks` are graded beside it."""
         return None

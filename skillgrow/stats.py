@@ -1,6 +1,7 @@
 """Tests and intervals, on scipy.stats."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -27,8 +28,9 @@ def welch(a: Sequence[float], b: Sequence[float]) -> Comparison:
         return Comparison(difference, -math.inf, math.inf, 1.0)
     if np.ptp(a) == 0 and np.ptp(b) == 0:
         return Comparison(difference, difference, difference, float(difference == 0))
-    result = stats.ttest_ind(b, a, equal_var=False)
-    low, high = result.confidence_interval()
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # One sample may be constant.
+        result = stats.ttest_ind(b, a, equal_var=False)
+        low, high = result.confidence_interval()
     return Comparison(difference, float(low), float(high), float(result.pvalue))
 
 

@@ -8,6 +8,7 @@ about the parent is reused, and one execution informs every patch at once.
 from collections.abc import Sequence
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 _EFFECT_SPREAD = 0.08
 """The prior standard deviation of a patch's effect."""
@@ -15,6 +16,7 @@ _LEVEL_SPREAD = 0.3
 _NOISE_GRID = np.geomspace(1e-4, 0.3, 40)
 _MEMORY = 0.7
 """How much of the evidence about the noise carries over from one wave to the next."""
+_THREAD_POOLS = ThreadpoolController()
 
 Observation = tuple[int, Sequence[str], float]
 """A case's index, the trial patches that were applied, and the score."""
@@ -46,6 +48,11 @@ class Beliefs:
         self._covariance[-1, -1] = _EFFECT_SPREAD**2
 
     def observe(self, observations: Sequence[Observation]) -> None:
+        # On matrices this small, BLAS threads only spin, and take the cores from the executions.
+        with _THREAD_POOLS.limit(limits=1, user_api="blas"):
+            self._update(observations)
+
+    def _update(self, observations: Sequence[Observation]) -> None:
         design = np.zeros((len(observations), len(self._mean)))
         for row, (case, patches, _) in enumerate(observations):
             design[row, [case, *map(self._index, patches)]] = 1

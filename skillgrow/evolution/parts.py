@@ -48,6 +48,13 @@ class Parts:
 
     @cached_property
     def runner(self) -> Runner | None:
+        if scenario := self.subject.scenario:
+            return scenario.around(self._chosen) if self._chosen else scenario.runner()
+        return self._chosen
+
+    @cached_property
+    def _chosen(self) -> Runner | None:
+        """The user's own choice of runner. Without a scenario, a model alone means the built-in agent."""
         subject, config = self.subject, self.subject.config.runner
         root, model = subject.project.root, subject.model("run")
         if self.given_runner:
@@ -61,9 +68,13 @@ class Parts:
             from skillgrow.runners.agent_cli import AgentCliRunner
 
             return AgentCliRunner(config, model, subject.sandbox_config)
-        if config is None and subject.scenario:
-            return subject.scenario.runner()
-        if model is None:
+        if config and not model:
+            raise InputError(
+                f'the runner "{config.type}" needs a model.',
+                file=subject.name,
+                hint="Pass --model NAME --base-url URL, or add [models.default] to skillgrow.toml.",
+            )
+        if model is None or (config is None and subject.scenario):
             return None
         from skillgrow.runners.agent import AgentRunner
 
@@ -82,12 +93,12 @@ class Parts:
     @property
     def price(self) -> float:
         """Estimated dollars an execution, where the runner knows."""
-        return float(getattr(self.runner, "price", 0))
+        return float(getattr(self._chosen or self.runner, "price", 0))
 
     @property
     def isolated(self) -> bool:
         """Whether a candidate's scripts would run in a real sandbox, which a function never promises."""
-        in_process = self.given_runner is not None or isinstance(self.runner, FunctionRunner)
+        in_process = self.given_runner is not None or isinstance(self._chosen, FunctionRunner)
         return self.subject.sandbox.isolates and not in_process
 
     @contextmanager

@@ -96,7 +96,7 @@ class Plan:
             needed = int(MIN_GROUPS / (self.parts.subject.config.holdout or 1 / 3))
             yield (
                 f"{count(len(self.suite.cases), 'case')} are too few for any proof ({needed} groups are the "
-                "least), so the result will at best be needs_review: better on these, generalisation untested."
+                "least), so the result will at best be needs_review."
             )
         elif not self.deterministic and (attempt := ledger.attempt(self.look(run))) > 1:
             yield (

@@ -35,7 +35,7 @@ class ExactSearch:
         try:
             stopped = self._rounds()
         except _OutOfBudget:
-            stopped = f"the search's share of the budget ran out ({self.session.harness.budget.tightest()})"
+            stopped = f"its share of the budget ran out ({self.session.harness.budget.tightest()})"
         if self.tree is not baseline:
             return Found(self.tree, stopped)
         if self._costly:  # Nothing came free of harm, so a person gets to weigh the best trade.

@@ -72,7 +72,7 @@ class NoisySearch:
 
     def run(self) -> Found:
         baseline, total = self._parent, self._affordable()
-        stopped = f"the search's share of the budget ran out ({self._session.harness.budget.tightest()})"
+        stopped = f"its share of the budget ran out ({self._session.harness.budget.tightest()})"
         wave = 0
         while (left := self._affordable()) >= 2:
             if left >= min(_LATE, total / 2) or not self._pool:

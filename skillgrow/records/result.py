@@ -65,6 +65,8 @@ class Check(Record):
     actual: JsonValue = None
     message: str = ""
     evidence: tuple[Evidence, ...] = ()
+    details: dict[str, JsonValue] = Field(default_factory=dict)
+    """Whatever a scorer wants to pass to its own judge and view."""
 
     @property
     def passed(self) -> bool:

@@ -80,7 +80,8 @@ class Runs:
     def resumable(self, skill: str, inputs: str) -> tuple[str, str] | None:
         """The id and settings of the latest run on these inputs, if it was cut short."""
         rows = self._database.query(
-            "SELECT id, settings, summary FROM runs WHERE skill = ? AND inputs = ? ORDER BY rowid DESC LIMIT 1",
+            "SELECT id, settings, summary FROM runs "
+            "WHERE skill = ? AND inputs = ? ORDER BY rowid DESC LIMIT 1",
             [skill, inputs],
         )
         return next(((run, settings) for run, settings, summary in rows if summary is None), None)

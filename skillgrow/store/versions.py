@@ -116,7 +116,7 @@ class Versions:
 
     def log(self, event: Event) -> None:
         self._database.query(
-            "INSERT INTO events (skill, at, actor, action, version, note, shared) VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
             [
                 self.skill,
                 event.at,
