@@ -1,0 +1,161 @@
+"""`pdf extract`: many documents, each to its own profile, and all of them to one table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import chain, count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rich.progress import track
+
+from skillgrow.errors import InputError, SkillGrowError
+from skillgrow.files.tables import write_table
+from skillgrow.scenarios.financial_pdf.extraction import Extraction
+from skillgrow.scenarios.financial_pdf.parsers.inputs import Backend, is_markup, read_input
+from skillgrow.scenarios.financial_pdf.profile.markdown import document_markdown
+from skillgrow.scenarios.financial_pdf.profile.read import RunMeta
+from skillgrow.scenarios.financial_pdf.profile.write import write_profile
+from skillgrow.scenarios.financial_pdf.quality.checking import Checker
+from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, Decision
+from skillgrow.scenarios.financial_pdf.quality.report import write_review
+from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, load_cases
+from skillgrow.terminal import console, warn
+
+
+class _TableRow(NamedTuple):
+    issuer: str
+    item: str
+    year: int | str
+    amount: Decimal
+    currency: str | None
+    label: str
+    document: str
+    page: int
+    quality: str
+    decision: str
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one document: a profile with its decision, or an error."""
+
+    source: Path
+    folder: Path | None = None
+    decision: Decision | None = None
+    reasons: Sequence[str] = ()
+    rows: Sequence[_TableRow] = ()
+    error: str | None = None
+    exit_code: int = 0
+
+    def as_json(self) -> dict[str, Any]:
+        fields = {"decision": self.decision, "reasons": self.reasons, "error": self.error}
+        return {"file": self.source, "profile": self.folder, "facts": len(self.rows)} | fields
+
+
+@dataclass(frozen=True)
+class Extractor:
+    checker: Checker
+    backend: Backend
+    meta: RunMeta
+    """What every profile's run_meta.json says of the skill and the back end."""
+
+    def run(self, documents: Sequence[Path], out: Path) -> list[Outcome]:
+        """A document that cannot be read is reported, and the rest go on."""
+        outcomes = []
+        jobs = list(zip(documents, _folder_names(documents), strict=True))
+        screen = console(stderr=True)
+        for source, name in track(
+            jobs, "Reading", console=screen, transient=True, disable=not screen.is_terminal
+        ):
+            try:
+                outcomes.append(self._extract(source, out / name))
+            except SkillGrowError as error:
+                warn(error, "red")
+                outcomes.append(Outcome(source, error=str(error), exit_code=error.exit_code))
+        return outcomes
+
+    def _extract(self, source: Path, folder: Path) -> Outcome:
+        """Nothing is written for a document that cannot be read."""
+        if source.is_dir():
+            raise InputError("this folder holds no PDF.", file=source, hint="Check the path.")
+        document, extraction = read_input(source, self.checker.rules, self.backend)
+        assessment = self.checker.assess(extraction, source)
+        meta = self.meta.model_copy(
+            update={
+                "execution_backend": "markup" if is_markup(source) else self.meta.execution_backend,
+                "input_path": str(source.resolve()),
+                "input_sha256": document.sha256,
+                "page_count": len(document.pages),
+                "is_synthetic": self._is_synthetic(source),
+                "status": _status(assessment),
+            }
+        )
+        try:
+            write_profile(folder, extraction, document_markdown(document, extraction), assessment, meta)
+            write_review(folder, extraction, assessment, self.checker.gates)
+        except OSError as error:
+            raise _unwritable(folder, error, "--out") from error
+        rows = _table_rows(folder.name, extraction, assessment)
+        return Outcome(source, folder, assessment.decision, assessment.reasons, rows)
+
+    def _is_synthetic(self, source: Path) -> bool:
+        """A case says so in the truth file beside it."""
+        if is_markup(source) or not source.with_suffix(".json").is_file():
+            return False
+        try:
+            found = load_cases(source, self.checker.setup)
+        except InputError:
+            return False
+        return found is not None and any(SYNTHETIC in case.tags for case in found.cases)
+
+
+def write_figures(table: Path, outcomes: Sequence[Outcome]) -> bool:
+    """False where no document could be read: an earlier table is then worth more than an empty one."""
+    if all(outcome.error for outcome in outcomes):
+        return False
+    try:
+        write_table(table, _TableRow._fields, (row for outcome in outcomes for row in outcome.rows))
+    except OSError as error:
+        raise _unwritable(table, error, "--table") from error
+    return True
+
+
+def _unwritable(path: Path, error: OSError, option: str) -> InputError:
+    return InputError(f"cannot be written ({error.strerror}).", file=path, hint=f"Choose another {option}.")
+
+
+def _status(assessment: Assessment) -> str:
+    reading = {finding.status for finding in assessment.findings if finding.kind == "reading"}
+    return "failed" if "failed" in reading else "partial" if "unknown" in reading else "success"
+
+
+def _folder_names(documents: Sequence[Path]) -> list[str]:
+    """Each file's stem. A later file with the same stem, in any letter case, gets `-2`, `-3` and so on."""
+    stems = [document.stem if document.stem.strip(". ") else "document" for document in documents]
+    reserved = {stem.casefold() for stem in stems}
+    names: dict[str, str] = {}
+    for stem in stems:
+        numbered = (name for n in count(2) if (name := f"{stem}-{n}").casefold() not in reserved)
+        name = next(name for name in chain([stem], numbered) if name.casefold() not in names)
+        names[name.casefold()] = name
+    return list(names.values())
+
+
+def _table_rows(name: str, extraction: Extraction, assessment: Assessment) -> list[_TableRow]:
+    """`name` stands in for the issuer where the document names none."""
+    return [
+        _TableRow(
+            issuer=extraction.company or name,
+            item=fact.concept,
+            year=int(fact.year) if fact.year.isdecimal() else fact.year,
+            amount=fact.amount,
+            currency=fact.currency,
+            label=fact.label,
+            document=name,
+            page=fact.cell.page,
+            quality=assessment.flag(fact),
+            decision=assessment.decision,
+        )
+        for fact in extraction.facts
+    ]
