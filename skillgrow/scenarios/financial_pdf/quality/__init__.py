@@ -1,0 +1,1 @@
+"""Whether an extraction can be relied on: findings, and the decision that a policy draws from them."""

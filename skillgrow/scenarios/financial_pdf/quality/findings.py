@@ -1,0 +1,81 @@
+"""What a quality check found, and what was decided."""
+
+from collections.abc import Iterable
+from typing import Literal, get_args
+
+from skillgrow.records import Evidence, Record
+from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
+from skillgrow.scenarios.financial_pdf.profile.evidence import real_box
+
+Decision = Literal["accepted", "degraded", "needs_review", "rejected"]
+Kind = Literal["contract", "reading", "identity", "consistency", "evidence", "truth", "judge"]
+Status = Literal["passed", "failed", "unknown", "not_applicable"]
+"""`unknown` should have been checked and could not be. `not_applicable` had nothing to check."""
+Flag = Literal["unchecked", "footed", "confirmed", "suspect"]
+"""What is known of one figure. Each outranks those before it."""
+
+
+class Figure(Record):
+    """A named figure that a finding is about."""
+
+    concept: str
+    year: str
+    evidence: Evidence
+
+
+class Finding(Record):
+    kind: Kind
+    name: str
+    status: Status
+    message: str
+    figures: tuple[Figure, ...] = ()
+    earns: Flag | None = None
+    """What a pass shows of its figures. A bound that holds shows nothing."""
+
+    @property
+    def open(self) -> bool:
+        return self.status in ("failed", "unknown")
+
+    def concerns(self, fact: Fact) -> bool:
+        return any((figure.concept, figure.year) == (fact.concept, fact.year) for figure in self.figures)
+
+
+class Assessment(Record):
+    decision: Decision
+    reasons: tuple[str, ...]
+    policy_version: int
+    findings: tuple[Finding, ...] = ()
+
+    def flag(self, fact: Fact) -> Flag:
+        flags: list[Flag] = [
+            "suspect" if finding.open else finding.earns or "unchecked"
+            for finding in self.findings
+            if finding.concerns(fact)
+        ]
+        return max(flags, key=get_args(Flag).index, default="unchecked")
+
+
+def gravest(decisions: Iterable[Decision]) -> Decision:
+    return max(decisions, key=get_args(Decision).index, default="accepted")
+
+
+def cite(extraction: Extraction, facts: Iterable[Fact]) -> tuple[Figure, ...]:
+    return tuple(
+        Figure(
+            concept=fact.concept,
+            year=fact.year,
+            evidence=Evidence(
+                source=extraction.document,
+                quote=f"{fact.label} {fact.cell.text}".strip(),
+                page=fact.cell.page,
+                bbox=real_box(extraction, fact.cell),
+            ),
+        )
+        for fact in facts
+    )
+
+
+def some(texts: Iterable[str], limit: int = 5) -> str:
+    """The first few, and how many more there are."""
+    texts = list(texts)
+    return "; ".join(texts[:limit]) + (f" and {len(texts) - limit} more" if len(texts) > limit else "")

@@ -1,0 +1,35 @@
+"""A scorer's checks against truth, as findings."""
+
+from collections.abc import Sequence
+
+from skillgrow.records import Check
+from skillgrow.scenarios.financial_pdf.extraction import Extraction
+from skillgrow.scenarios.financial_pdf.quality.findings import Finding, Status, cite, some
+
+
+def truth_findings(extraction: Extraction, checks: Sequence[Check]) -> list[Finding]:
+    """A wrong value fails. A value that was not read is unknown: what is there may still be right."""
+    checks = [check for check in checks if check.layer == "truth"]
+
+    def finding(name: str, status: Status, group: list[Check], details: str = "") -> list[Finding]:
+        places = {(evidence.page, evidence.bbox) for check in group for evidence in check.evidence}
+        facts = [fact for fact in extraction.facts if (fact.cell.page, fact.cell.bbox) in places]
+        found = Finding(
+            kind="truth",
+            name=name,
+            status=status,
+            message=f"{len(group)} of {len(checks)} expected values are {name}{details}.",
+            figures=() if status == "unknown" else cite(extraction, facts),
+            earns="confirmed" if status == "passed" else None,
+        )
+        return [found] if group else []
+
+    wrong = [check for check in checks if check.wrong]
+    missing = [check for check in checks if not check.passed and not check.wrong]
+    return [
+        *finding(
+            "wrong", "failed", wrong, ": " + some(f"{c.id} is {c.actual}, not {c.expected}" for c in wrong)
+        ),
+        *finding("missing", "unknown", missing, ": " + some(check.id for check in missing)),
+        *finding("right", "passed", [check for check in checks if check.passed]),
+    ] or [Finding(kind="truth", name="values", status="not_applicable", message="There is no truth.")]
