@@ -111,7 +111,7 @@ def counters(rng: random.Random, side: str, available: bool = True) -> str:
 
 
 def measurements(rng: random.Random, log_name: str = "jit.log", stat_name: str = "stat.txt") -> Files:
-    files = {}
+    files: Files = {}
     for side in ("base", "head"):
         log, samples = log_and_samples(rng, side)
         seconds = nanoseconds(side) * _CALLS / 1e9
@@ -230,7 +230,7 @@ def generate() -> tuple[Files, list[dict[str, Any]]]:
     judged = ["E6", "E7", "E8", "E8b", "E9"]
     for name, (files, gaps) in faults(rng, run).items():
         folders[f"faults/{name}"] = files
-        later = dict.fromkeys(judged[judged.index(*gaps) + 1 :], "skipped_stage")
+        later = dict.fromkeys(judged[judged.index(next(iter(gaps))) + 1 :], "skipped_stage")
         layers = ["runs/complete", f"faults/{name}"]
         cases.append({"id": name, "files": layers, "expected": {"gaps": gaps | later}, "critical": True})
     cases = [case | {"group": "complete", "split": "train"} for case in cases]

@@ -29,12 +29,14 @@ def _value_gaps(workflow: Workflow, gate: Gate, path: str, value: Any, scope: di
         if scope[path.partition(".")[0]].get("missing"):
             return []  # The file has said what it lacks, which is a gap already.
         cause = gate.cause if gate.cause and _bare(gate) else MISSING_EVIDENCE
-        return [Gap(cause=cause, message=f"{gate.name}: {path} is not there", missing=True)]
+        return [_gap(gate, f"{path} is not there").model_copy(update={"cause": cause, "missing": True})]
     if problem := _problem(workflow, gate, value, scope):
-        return [
-            Gap(cause=gate.cause or "gate_failed", message=f"{gate.name}: {path} is {value!r}, {problem}")
-        ]
+        return [_gap(gate, f"{path} is {value!r}, {problem}")]
     return []
+
+
+def _gap(gate: Gate, detail: str) -> Gap:
+    return Gap(cause=gate.cause or "gate_failed", message=f'gate "{gate.name}" failed: {detail}')
 
 
 def _bare(gate: Gate) -> bool:
@@ -49,9 +51,11 @@ def _readable(path: str, stage: Stage, findings: Mapping[str, Finding]) -> bool:
 
 
 def _shared_files(gate: Gate, own: Finding, other: Finding) -> list[Gap]:
+    if own.documents.get("facts", {}).get("missing"):
+        return []  # Two stages that both lack their evidence may well say so in the same words.
     theirs = {digest: name for name, digest in other.hashes.items()}
     return [
-        Gap(cause=gate.cause or "gate_failed", message=f"{gate.name}: {name} is the same as {theirs[digest]}")
+        _gap(gate, f"{name} is the same as {theirs[digest]}")
         for name, digest in own.hashes.items()
         if digest in theirs
     ]

@@ -60,7 +60,8 @@ def _check(row: Row, expected: dict[str, str]) -> Check:
         score=passed,
         problem=None if passed else "wrong" if wrong else "missing",
         expected=wanted,
-        actual=row.model_dump(mode="json"),
+        actual=row.status,
+        details=row.model_dump(mode="json"),
         message=message,
         evidence=tuple(Evidence(source=name, quote=f"sha256 {sha}") for name, sha in row.evidence.items()),
     )
@@ -76,4 +77,4 @@ def _has_only(row: Row, cause: str) -> bool:
 
 def checked_rows(result: CaseResult) -> list[tuple[Check, Row]]:
     """A result's stage checks, each with the row that it was made from."""
-    return [(c, Row.model_validate(c.actual)) for c in result.checks if c.id.startswith(_PREFIX)]
+    return [(c, Row.model_validate(c.details)) for c in result.checks if c.id.startswith(_PREFIX)]

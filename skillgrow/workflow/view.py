@@ -1,9 +1,10 @@
 """An evidence table as plain blocks, for the terminal, a report or the dashboard."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from skillgrow.records import CaseResult, TableBlock
-from skillgrow.workflow.findings import MISSING_EVIDENCE
+from skillgrow.workflow.findings import MISSING_EVIDENCE, Gap
 from skillgrow.workflow.scoring import checked_rows
 from skillgrow.workflow.table import Row
 
@@ -20,16 +21,19 @@ def table_blocks(rows: Sequence[Row]) -> list[TableBlock]:
         columns=("stage", "question", "gate", "verdict"),
         rows=tuple((row.stage, row.title, _status(row), row.verdict) for row in rows),
     )
-    gaps = tuple(
-        (row.stage, gap.cause, gap.message)
-        for row in rows
-        for gap in row.gaps
-        # What a blocked stage has not written yet is no news.
-        if row.status != "blocked" or row.concluded or gap.cause != MISSING_EVIDENCE
-    )
-    return [stages, TableBlock(title="Gaps", columns=("stage", "cause", "detail"), rows=gaps)][
-        : 1 + bool(gaps)
-    ]
+    return [block for block in (stages, _gaps_block(rows)) if block.rows]
+
+
+def _gaps_block(rows: Sequence[Row]) -> TableBlock:
+    """Each gap once, with all the stages that it holds up."""
+    stages: dict[Gap, list[str]] = defaultdict(list)
+    for row in rows:
+        for gap in row.gaps:
+            # What a blocked stage has not written yet is no news.
+            if row.status != "blocked" or row.concluded or gap.cause != MISSING_EVIDENCE:
+                stages[gap].append(row.stage)
+    gaps = tuple((", ".join(dict.fromkeys(names)), gap.cause, gap.message) for gap, names in stages.items())
+    return TableBlock(title="Gaps", columns=("stage", "cause", "detail"), rows=gaps)
 
 
 def files_block(rows: Sequence[Row]) -> TableBlock:

@@ -100,6 +100,14 @@ def test_the_same_hir_on_two_platforms_is_located_by_time():
     assert "DoubleBinaryOp" in dive(SKILL, run, Plan()).facts["E3"]["located"]
 
 
+def test_two_pyperf_results_reach_e1_and_all_else_is_merely_missing():
+    run = RunFolder().with_files({name: COMPLETE[name] for name in ("base/pyperf.json", "head/pyperf.json")})
+    report = dive(SKILL, run, Plan())
+    assert first_gap(report) == ("E2", "missing_evidence")
+    assert {gap.cause for row in report.table.rows for gap in row.gaps} == {"missing_evidence"}
+    assert report.options == ()
+
+
 def test_facts_left_in_the_folder_are_not_trusted():
     forged = {"facts/E6.json": b'{"counters": {"instructions": {"ratio": 9.99}}}'}
     run = COMPLETE.with_files(forged | edited("judgements/E6.yaml", r"\d\.\d\dx", "9.99x"))

@@ -55,11 +55,12 @@ def _event_name(event: str) -> str:
 
 
 def _count(text: str) -> float | None:
-    """perf groups digits as the locale does, and prints either no decimals or two."""
+    """perf groups digits as the locale does, and never prints three decimals."""
     if text.startswith("<"):
         return None
     digits = int(re.sub(r"\D", "", text) or 0)
-    return digits / 100 if re.search(r"[.,]\d\d$", text) else digits
+    decimals = re.search(r"[.,](\d{1,2})$", text)
+    return digits / 10.0 ** len(decimals[1]) if decimals else digits
 
 
 def read_events(text: str) -> list[str]:

@@ -90,7 +90,7 @@ class Side:
         return "\n".join(self._text(path) for path in self.paths(kind))
 
     def _text(self, path: str) -> str:
-        return decode(self._files[path], Path(path))[0].replace("\r\n", "\n")
+        return decode(self._files[path], Path(path))[0].replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
     def results(self) -> dict[str, Result]:

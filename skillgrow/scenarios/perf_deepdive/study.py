@@ -35,7 +35,9 @@ class Study:
                 )
             return self.plan.benchmark
         shared = names.intersection(*known)
-        if len(shared) != 1:
+        if not shared:
+            raise MissingEvidence("the two results share no benchmark")
+        if len(shared) > 1:
             raise MissingEvidence(f"no benchmark is chosen: name one with --benchmark or in {PLAN_FILE}")
         return shared.pop()
 
