@@ -41,7 +41,7 @@ class DockerSandbox:
         lifetime = (command.timeout or self.config.timeout) + _GRACE_SECONDS
         with _engine() as client, self._container(client, command, lifetime) as container:
             streams = {"stdin": 1, "stdout": 1, "stderr": 1, "stream": 1}
-            with closing(client.api.attach_socket(container.id, params=streams)) as channel:
+            with closing(client.api.attach_socket(str(container.id), params=streams)) as channel:
                 container.start()
                 completed = self._supervise(container, channel, command)
         if completed.exit_code in _NOT_STARTED and completed.stderr.startswith("timeout: "):
@@ -173,7 +173,7 @@ def _read(channel: Any, watch: Watch) -> None:
 
     try:
         with suppress(OSError, ValueError):  # The channel is closed when a run is interrupted.
-            for stream, chunk in frames_iter(channel, tty=False):
+            for stream, chunk in frames_iter(channel, tty=False):  # type: ignore[no-untyped-call]
                 watch.collect(stream - 1, chunk)
     finally:
         watch.exited()

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from skillgrow.records import Completed
+from skillgrow.records import Completed, Trajectory
 from skillgrow.runners.agent_cli.session import Session
 
 
@@ -29,12 +29,14 @@ class Agent(ABC):
     """How a prompt tells it to use a skill."""
     inlines_mention: ClassVar[bool] = False
     """A mention loads the skill without a tool call."""
-    lists_skills: ClassVar[bool] = False
-    """Its transcript says which skills it found."""
     needs_model: ClassVar[bool] = False
 
     @abstractmethod
     def run(self, session: Session, prompt: str) -> Reply: ...
+
+    def found(self, session: Session, name: str, trajectory: Trajectory) -> bool:
+        """Whether it offered the skill to its model."""
+        return name in trajectory.skills
 
 
 def events(text: str) -> Iterator[dict[str, Any]]:

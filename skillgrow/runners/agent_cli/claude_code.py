@@ -13,7 +13,6 @@ class ClaudeCode(Agent):
     skills_folder = ".claude/skills"
     mention = "/{} "
     inlines_mention = True
-    lists_skills = True
 
     def run(self, session: Session, prompt: str) -> Reply:
         options = [*_HEADLESS, *(_WITH_TOOLS if session.skills else _WITHOUT_TOOLS)]

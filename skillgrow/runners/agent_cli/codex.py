@@ -1,13 +1,15 @@
 """Codex."""
 
 import json
+import re
 
+from skillgrow.records import Trajectory
 from skillgrow.runners.agent_cli.agent import Agent, Reply, events
 from skillgrow.runners.agent_cli.session import Session
 
 _HEADLESS = ("exec", "--json", "--skip-git-repo-check")
 _WITHOUT_TOOLS = ("--ephemeral", "--ignore-user-config", "--sandbox", "read-only")
-_TOOL_FEATURES = ("shell_tool", "unified_exec")
+_TOOL_FEATURES = ("shell_tool", "unified_exec", "view_image", "multi_agent", "goals", "apps")
 
 
 class Codex(Agent):
@@ -31,6 +33,11 @@ class Codex(Agent):
                 case {"type": "turn.failed", "error": {"message": str(message)}}:
                     answer, error = None, message
         return Reply(completed, trace, answer, error)
+
+    def found(self, session: Session, name: str, trajectory: Trajectory) -> bool:
+        """The stream does not say. The rollout holds the catalogue, where this version writes one."""
+        rollout = session.read(".codex/sessions/**/rollout-*.jsonl")
+        return not rollout or f"{name}/SKILL.md" in re.sub(r"\\+", "/", rollout)
 
 
 def _options(session: Session) -> list[str]:

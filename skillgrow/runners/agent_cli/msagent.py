@@ -7,6 +7,7 @@ from typing import Any
 
 from skillgrow.errors import HarnessError
 from skillgrow.files.writing import write_atomic
+from skillgrow.records import Trajectory
 from skillgrow.runners.agent_cli.agent import Agent, Reply, events
 from skillgrow.runners.agent_cli.session import Session
 
@@ -23,9 +24,10 @@ class MsAgent(Agent):
     def run(self, session: Session, prompt: str) -> Reply:
         for name, content in _settings(session).items():
             write_atomic(session.home / ".msagent/config" / name, json.dumps(content))
+        # Without --stream it records nothing until the end, so a run that is stopped leaves no trace.
         completed = session.run(
             *("--working-dir", str(session.folder), "--agent", session.config.agent),
-            *("--approval-mode", "aggressive", "--no-stream", "--trace-jsonl", str(session.home / _TRACE)),
+            *("--approval-mode", "aggressive", "--stream", "--trace-jsonl", str(session.home / _TRACE)),
             *(*session.config.arguments, "--", prompt),
             env={"ENDPOINT_API_KEY": session.key or "none"},
         )
@@ -40,6 +42,12 @@ class MsAgent(Agent):
                 case "session_finished" if event.get("exit_code") == 0:
                     return Reply(completed, trace, answer=_whole_text(session, last))
         return Reply(completed, trace)
+
+    def found(self, session: Session, name: str, trajectory: Trajectory) -> bool:
+        """The trace has no catalogue, so a missing skill shows only when the model asks for it."""
+        refusal = f"Skill '{name}' not found"
+        asked = [step.text for step in trajectory.steps if step.tool == "get_skill"]
+        return not any(refusal in text and f"{refusal} in category" not in text for text in asked)
 
 
 def _settings(session: Session) -> dict[str, Any]:
@@ -63,6 +71,8 @@ def _settings(session: Session) -> dict[str, Any]:
             "skills": {"patterns": [f"default:{name}" for name in session.skills]},
             "retry": {"model": {"max_retries": model.retries}},
         },
+        # Nobody is there to answer, and a question would end the run.
+        "config.approval.json": {"interrupt_on": {}, "decision_rules": []},
         # This server would download and run its latest release at every start.
         "config.mcp.json": {"mcpServers": {"ascend-doc-mcp": {"command": "false", "enabled": False}}},
     }

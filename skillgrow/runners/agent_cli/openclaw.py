@@ -16,7 +16,6 @@ class OpenClaw(Agent):
     program = "openclaw"
     skills_folder = "skills"
     mention = "${} "
-    lists_skills = True
     needs_model = True
 
     def run(self, session: Session, prompt: str) -> Reply:
@@ -46,10 +45,10 @@ class OpenClaw(Agent):
                 timeout=_GRACE_SECONDS,
             )
         trace = session.read(_EXPORT)
-        if envelope.get("status") == "timeout":
-            return Reply(completed.model_copy(update={"limit": "time"}), trace)
         if envelope.get("ok"):
             return Reply(completed, trace, answer=str(envelope.get("final") or ""))
+        if completed.seconds >= seconds:  # If its time ends during a tool call, it reports the tool's error.
+            return Reply(completed.model_copy(update={"limit": "time"}), trace)
         return Reply(completed, trace, error=(envelope.get("error") or {}).get("message"))
 
 

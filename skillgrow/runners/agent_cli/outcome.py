@@ -14,6 +14,8 @@ from skillgrow.traces import read_trace, redact
 _EXHAUSTED = re.compile(
     r"error_max_|recursion limit|context.(length|window|overflow)|prompt is too long|maximum context", re.I
 )
+# OpenClaw records the end of its time as if it were an error of the endpoint.
+_OWN_DEADLINE = "request timed out"
 _HINT = "Check the login, the quota and the endpoint. The agent has only the login that skillgrow.toml names."
 
 
@@ -42,7 +44,7 @@ def failure_of(session: Session, reply: Reply, trajectory: Trajectory) -> str | 
     if reply.error and _EXHAUSTED.search(reply.error):
         return f"the agent ran out of steps or context: {session.scrub(reply.error)}"
     # An agent that only waited for its endpoint, or was last seen retrying it, says nothing of the skill.
-    steps = trajectory.steps
+    steps = [step for step in trajectory.steps if step.text != _OWN_DEADLINE]
     worked = any(step.kind in ("assistant", "tool") for step in steps)
     if limit and worked and not (steps[-1].kind == "system" and steps[-1].failed):
         return f"the agent reached the {limit} limit."
@@ -74,7 +76,7 @@ def load_error(name: str, trajectory: Trajectory) -> str | None:
 
 def confirm_candidate(agent: Agent, session: Session, name: str, trajectory: Trajectory) -> None:
     """Refuse a run that did not have the candidate, or that loaded another copy of the skill."""
-    if agent.lists_skills and name not in trajectory.skills:
+    if not agent.found(session, name, trajectory):
         raise HarnessError(
             f"{session.config.type} did not find the candidate in {agent.skills_folder}/{name}.",
             hint="Run `skillgrow lint` on the skill, and check any programs or settings that it requires.",

@@ -95,13 +95,15 @@ class AgentCliRunner:
                 outcome.confirm_candidate(self._agent, session, name, trajectory)
             ours = {HOME, ".msagent", Path(self._agent.skills_folder).parts[0]}
             files = collect_files(folder, task, ignore=ours)
-        inlined = self._agent.inlines_mention and not task.discover and failure is None
+        steps = trajectory.steps
+        if self._agent.inlines_mention and not task.discover:
+            steps = tuple(step.model_copy(update={"skill": step.skill or name}) for step in steps)
         return Output(
             value=reply.answer and session.scrub(reply.answer).strip(),
             files={path: session.scrub_bytes(content) for path, content in files.items()},
             failure=failure,
-            triggered=inlined or any(step.skill == name for step in trajectory.steps),
-            trajectory=trajectory.model_copy(update={"task": trajectory.task or prompt}),
+            triggered=any(step.skill == name for step in steps),
+            trajectory=trajectory.model_copy(update={"task": trajectory.task or prompt, "steps": steps}),
             usage=outcome.usage_of(session, trajectory),
         )
 
