@@ -21,9 +21,9 @@ from pathlib import Path
 
 import typer
 from scipy.stats import binomtest
-from skillgrow.evolution.project import Project
 
 from skillgrow.config.model import ModelConfig
+from skillgrow.evolution.project import Project
 from skillgrow.judge.model import ModelJudge
 from skillgrow.judge.traces import TraceJudge
 from skillgrow.llm import ModelClient

@@ -3,8 +3,8 @@
 The input is the real Claude Code and Codex runs in ../shared/data/trajectories, copied under new session
 ids until it has the size wanted. An import is what `traces import` does: detect, read, attribute, redact
 and store in SQLite. Its peer is a bare `json.loads` of every line of the same files. Times are CPU time,
-the best of three. Memory is the peak resident size of a fresh process that imports 1 GB, once as a folder
-of runs and once as a single file that holds one endless session.
+and each ratio is the median of five rounds. Memory is the peak resident size of a fresh process that
+imports 1 GB, once as a folder of runs and once as a single file that holds one endless session.
 """
 
 import json
@@ -16,10 +16,10 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from functools import partial
 from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import median
 
 from skillgrow.errors import InputError
 from skillgrow.limits import MB
@@ -73,13 +73,11 @@ def _parse(folder: Path) -> None:
                     json.loads(line)
 
 
-def _seconds(work: Callable[[], None]) -> float:
-    def once() -> float:
-        start = time.process_time()
-        work()
-        return time.process_time() - start
-
-    return min(once() for _ in range(3))
+def _seconds(work: Callable[[Path], None], *folders: Path) -> float:
+    start = time.process_time()
+    for folder in folders:
+        work(folder)
+    return (time.process_time() - start) / len(folders)
 
 
 def _peak_megabytes(folder: Path) -> float:
@@ -92,11 +90,20 @@ def main(megabytes: int = 1024) -> None:
         sys.exit("This benchmark needs ../shared/data/trajectories.")
     with tempfile.TemporaryDirectory() as scratch:
         small, large = (_write_runs(Path(scratch, str(n)), n * _SMALL) for n in (1, 10))
-        one, ten = _seconds(partial(_import, small)), _seconds(partial(_import, large))
-        bare = _seconds(partial(_parse, large))
-    print(f"ten times the input:  {ten / one:5.1f} times the time   (target: at most 12)")
-    print(f"against json.loads:   {ten / bare:5.1f} times its time   (target: at most 10)")
-    print(f"throughput:           {10 * _SMALL / MB / ten:5.1f} MB a CPU second")
+        _import(small)
+        rounds = [
+            (_seconds(_import, *[small] * 5), _seconds(_import, large), _seconds(_parse, *[large] * 3))
+            for _ in range(5)
+        ]
+    scaling, overhead = (
+        median(ten / one for one, ten, _ in rounds),
+        median(ten / bare for _, ten, bare in rounds),
+    )
+    print(f"ten times the input:  {scaling:5.1f} times the time   (target: at most 12)")
+    print(f"against json.loads:   {overhead:5.1f} times its time   (target: at most 10)")
+    print(
+        f"throughput:           {median(10 * _SMALL / MB / ten for _, ten, _ in rounds):5.1f} MB a CPU second"
+    )
     for label, write in (("a folder of runs", _write_runs), ("one session", _write_one_session)):
         with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1, get_context("spawn")) as pool:
             peak = pool.submit(_peak_megabytes, write(Path(scratch, "in"), megabytes * MB)).result()

@@ -24,6 +24,8 @@ _FILE = re.compile(
 )
 _WRITERS = re.compile("write|create|file_change|patch", re.I)
 _WRITTEN = re.compile(r"""(?:(?<![<=>-])>|-o|--out\w*|Add File:|save\(|to_csv\(|to_excel\()[ ="']*$""")
+_LISTS_FOLDER = re.compile(r"""\bls(?: -\w+)*["']""")
+_NOT_THE_TASKS = re.compile(r"skills/|^scripts/|(?:SKILL|AGENTS|CLAUDE)\.md")
 _HEADER = """\
 # A draft: it is not run until you confirm it with `skillgrow traces confirm`.
 # The files and checks are guesses from the trace. Keep, correct or delete them.
@@ -128,9 +130,16 @@ def _copy_inputs(files: Sequence[Path], case_file: Path) -> list[str]:
 def _files_of(trace: Trajectory) -> tuple[list[str], list[str]]:
     """The names of the files that the agent read before it wrote them, and of the results that it wrote."""
     written: dict[str, bool] = {}
+    listing = ""
     for step in trace.steps:
-        for name, is_written in _mentions(step) if step.kind == "tool" and not step.failed else ():
-            written.setdefault(name, is_written)
+        if step.kind != "tool" or step.failed:
+            continue
+        for name, is_written in _mentions(step):
+            # What the task names, and a listing of the folder did not show, was still to be made.
+            is_new = bool(listing) and name in trace.task and name not in listing
+            written.setdefault(name, is_written or is_new)
+        if _LISTS_FOLDER.search(str(step.arguments)):
+            listing += step.text
     outputs = [name for name in written if written[name] and (name in trace.task or not name.endswith(".py"))]
     return [name for name in written if not written[name]][:_MOST_FILES], outputs[:_MOST_FILES]
 
@@ -145,7 +154,7 @@ def _mentions(step: Step) -> Iterator[tuple[str, bool]]:
                 text[max(match.start() - 16, 0) : match.start()],
                 text[match.end() : match.end() + 6],
             )
-            if "skills/" not in match[0] and not match[0].startswith("scripts/"):
+            if not _NOT_THE_TASKS.search(match[0]):
                 is_written = is_target or _WRITTEN.search(before) or re.match(r"""["'], ?["']w""", after)
                 yield PurePosixPath(match[0]).name, bool(is_written)
 

@@ -11,6 +11,7 @@ import typer
 
 from skillgrow.errors import InputError
 from skillgrow.terminal import JsonFlag, print_json, print_table, say, warn
+from skillgrow.wording import count
 
 if TYPE_CHECKING:
     from skillgrow.records import Step, Trajectory
@@ -54,7 +55,7 @@ def show(
     else:
         columns = ("id", "format", "outcome", "tool_calls", "failed_calls")
         print_table([c.replace("_", " ") for c in columns], ([run[c] for c in columns] for run in runs))
-        say(f"{len(runs)} runs, {totals['tool_calls']} tool calls, {totals['failed_calls']} failed.")
+        say(f"{len(runs)} runs, {count(totals['tool_calls'], 'tool call')}, {totals['failed_calls']} failed.")
 
 
 @app.command("import")
@@ -84,7 +85,7 @@ def import_(
     if as_json:
         print_json({"skill": name} | counts | {"problems": list(map(str, problems))})
     else:
-        say(f"Imported {counts['imported']} for {name}; {counts['known']} were there already.")
+        say(f"Imported {count(counts['imported'], 'trace')} for {name}; {counts['known']} already known.")
     if not counts["imported"] + counts["known"]:
         raise typer.Exit(InputError.exit_code)
 
@@ -206,7 +207,7 @@ def _load(file: Path) -> "Iterator[Trajectory]":
 
 def _warn_of_skipped_lines(trace: "Trajectory") -> None:
     kinds = {"not a JSON object": trace.unparseable_lines, "of another format": trace.foreign_lines}
-    if skipped := [f"{count} {kind}" for kind, count in kinds.items() if count]:
+    if skipped := [f"{number} {kind}" for kind, number in kinds.items() if number]:
         warn(f"{trace.source}: some lines are no part of the transcript ({', '.join(skipped)}).")
 
 
@@ -230,7 +231,8 @@ def _print_timeline(trace: "Trajectory") -> None:
                 f"{index:>4}  {who}: {_line(step.text, _STEP_CHARS)}",
                 "dim" if step.kind == "system" else None,
             )
-    say(f"{trace.tool_calls} tool calls, {trace.failed_calls} failed; {trace.usage.tokens:,} tokens.", "bold")
+    tokens = f"; {trace.usage.tokens:,} tokens" if trace.usage.tokens else ""
+    say(f"{count(trace.tool_calls, 'tool call')}, {trace.failed_calls} failed{tokens}.", "bold")
 
 
 def _print_step(step: "Step", as_json: bool) -> None:

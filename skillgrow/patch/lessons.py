@@ -41,7 +41,8 @@ def _ways_to_teach(lesson: Mapping[str, str], text: str) -> Iterator[tuple[Appen
     wrong = [line for line in showing if old and _whole(old).search(line) and not _whole(new).search(line)]
     if noted or (new and not wrong and any(_whole(new).search(line) for line in showing)):
         return
-    if new and wrong and "<" not in old + new and all(text.count(line) == 1 for line in wrong):
+    is_literal = not re.search("[<…]", old + new)
+    if new and wrong and is_literal and all(text.count(line) == 1 for line in wrong):
         yield tuple(
             Replace(path=SKILL_FILE, old=line, new=new.join(_whole(old).split(line))) for line in wrong
         )

@@ -1,7 +1,8 @@
 """Whether a trace is of a case's task. It guards the holdout, so a doubt counts as yes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from skillgrow.records import Case, Trajectory
@@ -26,14 +27,14 @@ def is_of_case(trajectory: Trajectory, case: Case) -> bool:
         return False
     calls = (text for step in trajectory.steps for text in _strings(step.arguments))
     said = (step.text for step in trajectory.steps if step.kind == "assistant")
-    seen = set(_words(" ".join([trajectory.task, *calls, *said])))
+    seen = _vocabulary(" ".join([trajectory.task, *calls, *said]))
     if marks := particulars | files:
         return len(marks & seen) * 2 > len(marks) or bool(files and files <= seen)
     telling = {word for word in wanted if len(word) > 3 or not word.isascii()}
     return bool(telling) and len(telling & seen) * 2 >= len(telling)
 
 
-def _is_same_request(wanted: list[str], particulars: set[str], prompt: list[str]) -> bool:
+def _is_same_request(wanted: Sequence[str], particulars: set[str], prompt: Sequence[str]) -> bool:
     if not wanted:
         return False
     if f" {' '.join(wanted)} " in f" {' '.join(prompt)} ":
@@ -44,8 +45,15 @@ def _is_same_request(wanted: list[str], particulars: set[str], prompt: list[str]
     return len(ours & theirs) >= _OVERLAP * max(min(len(ours), len(theirs)), 5)
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.casefold())
+@lru_cache(maxsize=1024)
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(_WORD.findall(text.casefold()))
+
+
+@lru_cache(maxsize=1)
+def _vocabulary(text: str) -> frozenset[str]:
+    """Cached, because one trace is held against every holdout case in turn."""
+    return frozenset(_WORD.findall(text.casefold()))
 
 
 def _strings(value: Any) -> Iterator[str]:

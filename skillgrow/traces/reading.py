@@ -11,6 +11,7 @@ from pathlib import Path
 
 from skillgrow import limits
 from skillgrow.errors import InputError
+from skillgrow.files.documents import read_document
 from skillgrow.files.validation import validate
 from skillgrow.records import Trajectory
 from skillgrow.traces.attribution import attribute
@@ -43,8 +44,8 @@ class _NotATranscriptError(InputError):
 
 
 def read_trace(path: Path) -> Trajectory:
-    """Read a file that holds one run."""
-    trajectory, *others = islice(_read_file(path, Outcomes()(path)), 2)
+    """Read a file that holds one run, and nothing beside it."""
+    trajectory, *others = islice(_read_file(path, {}), 2)
     if others:
         raise InputError("it holds more than one run.", file=path, hint="Import it, and use a run's id.")
     return trajectory
@@ -134,6 +135,8 @@ def _open_reader(stream: Iterator[Entry], path: Path) -> tuple[Reader, list[Entr
         head += sample
         if reader := detect([entry for _, entry in sample if isinstance(entry, dict)]):
             return reader(), head
+    if path.suffix.lower() == ".json" and any(isinstance(entry, str) for _, entry in head):
+        read_document(path)  # It names the line at which a broken document goes wrong.
     raise _NotATranscriptError(path)
 
 

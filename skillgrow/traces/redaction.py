@@ -59,7 +59,11 @@ def _pseudonym(match: re.Match[str]) -> str:
     return match[0] if is_code else f"[email-{zlib.crc32(match[0].encode()) % 4096:03x}]"
 
 
-_ASSIGNS = r"""(?:\\*["'])? ?[:= ]"""
+def _given(name: str) -> str:
+    """A cue for a name that is given a value, in an assignment or as an option."""
+    return rf"""{name}(?:(?:\\*["'])? ?[:=]|(?<=-{name}) )"""
+
+
 _RULES = (
     _rule(
         ["-----begin "],
@@ -88,8 +92,14 @@ _RULES = (
     ),
     _rule([r"://[^\s/:@]{0,99}:[^\s/@]{1,200}@"], r"(://[^\s/:@]{0,99}:)[^\s/@]{1,200}@", rf"\1{_SECRET}@"),
     _rule(
-        [name + _ASSIGNS for name in ("key", "token", "secret", "credentials?", "cookie")]
-        + [r"pass(?:w|phrase)", "密码", r"\\u5bc6\\u7801"],
+        [
+            r"""key(?<=[\w-]key)(?:(?:\\*["'])? ?[:=]|(?<=-key) )""",
+            *map(_given, ("token", "secret", "cookie", "authorization")),
+            r"pass(?:w|phrase)",
+            r"credential",
+            "密码",
+            r"\\u5bc6\\u7801",
+        ],
         rf"""(?i)(?P<lead>(?:(?:{_NAME}|(?-i:_KEY)|密码)(?:\\?["'])? ?[:=：] ?|--(?:\w+-)?{_NAME} )"""
         r"""(?:\\?["'])?)(?P<value>(?<=["'])[^"'\\\n]{1,4000}|[^\s"'\\,;&)，。]{1,4000})""",
         _assignment,
@@ -103,8 +113,6 @@ _RULES = (
     _rule([r"/(?:home|users)/"], r"/(?:(?<![\w.]/)|(?<=\\n/))(?:mnt/[a-z]/)?(?:home|Users)/[\w.@-]+", "~"),
     # Claude Code names a project's folder after its path.
     _rule([r"/-(?:home|users)-"], r"/-(?:home|Users)-\w+", "/~"),
-    # Half an emoji, left by a tool that cut its output, cannot be stored as UTF-8.
-    _rule([r"\\ud[89a-f]", "[\ud800-\udfff]"], "[\ud800-\udfff]", "\ufffd"),
 )
 
 
@@ -124,7 +132,10 @@ def redact_data(data: Any, as_json: str) -> Any:
 
 
 def _redact_text(text: str, rules: Sequence[_Rule]) -> str:
-    lowered = text.lower()
+    if not text.isascii():
+        # Half an emoji, left by a tool that cut its output, cannot be stored as UTF-8.
+        text = text.encode(errors="replace").decode()
+    lowered = text.lower() if rules else ""
     for rule in rules:
         if rule.is_cued(lowered):
             text = rule.pattern.sub(rule.replacement, text)
@@ -133,7 +144,7 @@ def _redact_text(text: str, rules: Sequence[_Rule]) -> str:
 
 def _redact_value(value: Any, rules: Sequence[_Rule], depth: int) -> Any:
     if isinstance(value, str):
-        return _redact_text(value, rules) if rules else value
+        return _redact_text(value, rules)
     if not isinstance(value, dict | list | tuple):
         return value
     if depth > limits.NESTING:

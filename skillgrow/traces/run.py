@@ -11,7 +11,8 @@ from skillgrow.traces.values import Json, first, mapping, number, word
 _TEXT_CHARS = 40_000
 _INJECTED = re.compile(
     r"\s*(?:Base directory for this skill:|# AGENTS\.md instructions|This session is being continued from"
-    r"|Caveat: The messages below|<(?:skill|environment_context|user_instructions|system-reminder"
+    r"|Caveat: The messages below|Observation:|OBSERVATION:|EXECUTION RESULT of"
+    r"|<(?:skill|environment_context|user_instructions|system-reminder"
     r"|local-command-\w+|task-notification|turn_aborted|subagent_notification|ide_\w+|bash-\w+)>)"
 )
 _NOT_A_TASK = re.compile(r"/(?:[\w:-]+|model \S+)|\[Request interrupted by user.*")

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from skillgrow.judge.traces import TraceJudge
 from skillgrow.patch.lessons import LessonProposer
@@ -204,6 +206,36 @@ def test_a_replayed_case_is_judged_by_its_trajectory(skill):
     result = CaseResult(case=Case(id="case-1"), output=output, checks=(Check(id="equals", score=0),))
     [found] = TraceJudge()(skill, [Failure(result=result), Failure(result=CaseResult(case=Case(id="bare")))])
     assert (found.cause, found.cases) == ("script_failed", ("case-1",))
+
+
+WORDS = [
+    "",
+    "python",
+    "-c",
+    "bash -lc",
+    "'",
+    "&&",
+    ";",
+    "|",
+    ">",
+    "\n",
+    "--fmt",
+    "a=1",
+    "scripts/convert.py",
+    "ls",
+]
+ERRORS = ["", ":", "error:", "No such file", "Traceback (most recent call last):", "x: command not found"]
+COMMANDS = st.lists(st.sampled_from(WORDS), max_size=4).map(" ".join)
+CALLS = st.lists(st.builds(bash, COMMANDS, st.sampled_from(ERRORS), st.booleans()), max_size=5)
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(CALLS, CALLS)
+def test_no_command_line_crashes_the_judge(tmp_path_factory, calls, others):
+    skill = write_skill(tmp_path_factory.mktemp("any"))
+    runs = [trace(name, *calls, task="t", outcome="failed") for name in "ab"]
+    proposed = edits(skill, *runs, trace("c", *others, task="t", outcome="passed"))
+    assert all(edit.path == "SKILL.md" for edit in proposed)
 
 
 @needs_shared

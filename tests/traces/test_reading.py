@@ -58,6 +58,11 @@ def test_a_bad_file_is_reported_and_the_others_are_read(tmp_path):
     ]
 
 
+def test_a_broken_document_is_refused_with_its_line(tmp_path):
+    with pytest.raises(InputError, match="line 3: this is not valid JSON"):
+        read_trace(write_lines(tmp_path / "run.json", ["{", ' "messages": [],', "}"]))
+
+
 def test_one_file_may_hold_several_runs(tmp_path):
     path = write_lines(tmp_path / "runs.jsonl", [*claude_stream("a", CALLS), *claude_stream("b", CALLS)])
     assert [(t.session, t.tool_calls) for t in read_all(path)[0]] == [("a", 3), ("b", 3)]
@@ -129,7 +134,8 @@ def test_importing_again_adds_nothing_but_a_new_outcome(tmp_path):
     first = read_trace(path)
     assert store.add("report", first)
     write_lines(tmp_path / "copy.reward.txt", ["0"])
-    assert not store.add("report", read_trace(shutil.copy(path, tmp_path / "copy.jsonl")))
+    [copy], _ = read_all(shutil.copy(path, tmp_path / "copy.jsonl"))
+    assert not store.add("report", copy)
     assert not store.add("report", first)
     assert [(s.id, s.outcome, s.failed_calls) for s in store.summaries("report")] == [(first.id, "failed", 1)]
     assert [t.steps for t in store.of("report")] == [first.steps]

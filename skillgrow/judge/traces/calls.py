@@ -10,6 +10,8 @@ from itertools import dropwhile, groupby
 from skillgrow.records import Step
 
 _WRAPPER = re.compile(r"(?:\S*/)?(?:ba|z)?sh -l?c ")
+_SCRIPTED = re.compile(r"""exec_command\(\{\s*"?cmd"?:\s*("(?:[^"\\]|\\.)*")""")
+"""In its code mode, Codex wraps a command in JavaScript."""
 _TOKEN = re.compile(r"""(?:[^\s"';]|"[^"]*"|'[^']*'|["'])+|;""")
 _SKILL_FOLDER = re.compile(r"""(?<![^\s"'=])[^\s"'=]{0,300}skills/[\w.-]+(?=/)""")
 _SEPARATORS = ("&&", "||", ";", "|")
@@ -19,7 +21,8 @@ _LOOKS_AROUND = re.compile(
 )
 _TRACEBACK = re.compile(r"^Traceback \(most recent call last\):", re.M)
 _EXIT = re.compile(
-    r"^\W?(?:The )?(?:Command (?:exited|failed|completed|finished) with (?:exit )?code|Exit code:?) [1-9]",
+    r"^\W?(?:The )?(?:Command (?:exited|failed|completed|finished) with (?:exit )?code|Exit code:?) [1-9]"
+    r"|^Script failed$",
     re.M,
 )
 _NOISE = re.compile(r"</?\w+>|\x1b\[[\d;]*\w|^(?:Exit code:? |<returncode>)-?\d+", re.M)
@@ -30,6 +33,9 @@ _PARTICULAR = re.compile(r"""'[^']*'|"[^"]*"|[^\s'"]*(?:[/\d]|\w\.\w)[^\s'"]*"""
 
 def command_of(step: Step) -> str:
     """The shell command of a call, or nothing when it is another kind of call."""
+    if isinstance(step.arguments, str) and (scripted := _SCRIPTED.search(step.arguments)):
+        with suppress(ValueError):
+            return str(json.loads(scripted[1])).strip()
     arguments = step.arguments if isinstance(step.arguments, dict) else {}
     command = arguments.get("command") or arguments.get("cmd") or arguments.get("keystrokes")
     if "path" in arguments or not isinstance(command, str | list):

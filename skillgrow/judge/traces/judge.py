@@ -132,7 +132,7 @@ def _aftermath(group: Sequence[_Sighting]) -> str:
     if finding.category not in ("tool_error", "skill_files") or finding.cause == "under_another_skill":
         return ""
     if not finding.recovery:
-        return "No later call of that kind worked."
+        return "No later call of that kind worked." if finding.fault == "skill" else ""
     if finding.recovery.retried:
         return "The same call worked later, so the cause was a passing one."
     if 0 < len(finding.recovery.advice) < _LONGEST_ADVICE and finding.fault == "skill":

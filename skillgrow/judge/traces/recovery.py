@@ -1,7 +1,7 @@
 """How an agent got round a failed call, and the lesson that several such recoveries agree on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -21,9 +21,12 @@ _HORIZON = 12
 """How many calls later a success still counts as the answer to a failure."""
 _MOST_TOKENS = 6
 _LONGEST_TOKEN = 80
+_PLUMBING = (">", "2>", "|")
 _VARIES = "<value>"
 _NOT_FOUND = re.compile(r"not found|No such file|can't open file|No module named|Cannot find module", re.I)
 _EDITS = re.compile(r"write|edit|patch|file_change", re.I)
+
+_Tokens = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,7 @@ def find_recovery(steps: Sequence[Step], failed: int, later: Sequence[int]) -> R
         step = steps[index]
         if step.tool != broken.tool or (only_looks(step) and not only_looks(broken)):
             continue
-        removed, added = _difference(old, tokens_of(step))
+        removed, added = _difference(old, tokens_of(step), complaint)
         swapped = len(removed) == len(added) == 1 and len(old) > 1 and _NOT_FOUND.search(complaint)
         if program_of(step) != program and not (swapped and _is_kin(removed[0], added[0])):
             continue
@@ -94,18 +97,23 @@ def common_lesson(recoveries: Sequence[Recovery]) -> Recovery | None:
     return Recovery(first.step, first.program, shorten(complaint, 120), removed, added, before)
 
 
-def _difference(old: Sequence[str], new: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """An option whose value changed is quoted with it."""
-    removed: list[str] = []
-    added: list[str] = []
+def _difference(old: Sequence[str], new: Sequence[str], complaint: str) -> tuple[_Tokens, _Tokens]:
+    """What was removed and added. Of several changes, those that the complaint speaks of are the fix."""
+    changes = []
     for change, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if change != "equal":
-            of_option = (
-                change == "replace" and i and old[i - 1].startswith("-") and not old[i].startswith("-")
-            )
-            removed += old[i - 1 if of_option else i : j]
-            added += new[k - 1 if of_option else k : m]
-    return tuple(removed), tuple(added)
+        of_option = change == "replace" and i and old[i - 1].startswith("-") and not old[i].startswith("-")
+        lead = 1 if of_option else 0
+        removed, added = old[i - lead : j], new[k - lead : m]
+        if change != "equal" and not (removed or added)[0].startswith(_PLUMBING):
+            changes.append((removed, added))
+    mentioned = set(re.findall(r"[\w-]+", complaint))
+    named = [c for c in changes if any(token.partition("=")[0] in mentioned for token in (*c[0], *c[1]))]
+    return _joined(c[0] for c in named or changes), _joined(c[1] for c in named or changes)
+
+
+def _joined(pieces: Iterable[Sequence[str]]) -> _Tokens:
+    """Pieces that were not neighbours in the call have an ellipsis between them."""
+    return tuple(token for piece in pieces if piece for token in ("…", *piece))[1:]
 
 
 def _is_kin(old: str, new: str) -> bool:

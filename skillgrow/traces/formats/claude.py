@@ -7,6 +7,7 @@ from skillgrow.traces.run import Reader
 from skillgrow.traces.values import Json, first, mapping, mappings, text_of, word
 
 _CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
+_LISTED = re.compile(r"^- ([\w.:-]*\w)(?:: |$)", re.M)
 _COMMAND = re.compile(r"<command-name>([^<]*)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.S)
 
 
@@ -27,6 +28,8 @@ class ClaudeStream(Reader):
             self.begin(first(record, "session_id", "sessionId"))
         if kind in ("user", "assistant"):
             self._read_message(kind, record)
+        elif kind == "attachment":
+            self._read_attachment(mapping(record.get("attachment")))
         elif kind == "result":
             self._read_result(record)
         elif record.get("subtype") == "init" and isinstance(skills := record.get("skills"), list):
@@ -58,6 +61,12 @@ class ClaudeStream(Reader):
                 self.result(
                     block["tool_use_id"], text_of(block.get("content")), block.get("is_error") is True
                 )
+
+    def _read_attachment(self, attachment: Json) -> None:
+        """A session on disk lists its skills in instalments."""
+        if attachment.get("type") == "skill_listing":
+            names = map(bare_name, _LISTED.findall(word(attachment.get("content"))))
+            self.run.facts["skills"] = list(dict.fromkeys([*self.run.facts.get("skills", ()), *names]))
 
     def _read_result(self, record: Json) -> None:
         """`success` means only that the run finished, so it sets no outcome."""

@@ -36,7 +36,7 @@ class CodexExec(Reader):
             case "item.completed":
                 self._read_item(mapping(record.get("item")))
             case "turn.completed":
-                self.spend(record.get("usage"))
+                self.spend(record.get("usage"), total=True)
             case "turn.failed" | "error":
                 self.error(text_of(mapping(record.get("error", record)).get("message")))
 

@@ -28,7 +28,7 @@ class CodexRollout(Reader):
             case "response_item":
                 self._read_item(payload)
             case _ if not payload:
-                # Before version 0.32 an item had no wrapper.
+                # In early versions an item had no wrapper.
                 self._read_item(record)
 
     def _read_event(self, event: Json) -> None:
