@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from skillgrow.terminal import JsonFlag, print_json, print_table, say
+from skillgrow.terminal import JsonFlag, print_blocks, print_json
 
 app = typer.Typer(no_args_is_help=True)
 
@@ -33,8 +33,6 @@ def check(
     if json:
         print_json(table)
     else:
-        for block in table_blocks(table.rows):
-            print_table(block.columns, block.rows, block.title)
-            say()
+        print_blocks(table_blocks(table.rows))
     if any(row.refuted for row in table.rows):
         raise typer.Exit(1)

@@ -1,7 +1,6 @@
 """A staged skill, diagnosed from its gates alone. A small program stands for its agent."""
 
 import json
-import subprocess
 import sys
 
 WORKFLOW = """
@@ -16,7 +15,7 @@ pathlib.Path("conclusion.yaml").write_text(f"verdict: There were {sys.stdin.read
 """
 
 
-def test_a_command_runner_is_scored_by_the_gates(tmp_path):
+def test_a_command_runner_is_scored_by_the_gates(tmp_path, cli):
     runner = {"type": "command", "command": [sys.executable, "{skill}/agent.py"], "deterministic": True}
     cases = [
         {"id": name, "input": text, "split": "train"}
@@ -25,7 +24,7 @@ def test_a_command_runner_is_scored_by_the_gates(tmp_path):
     files = {
         "skillgrow.toml": "[skills.tally.runner]\n"
         + "".join(f"{k} = {json.dumps(v)}\n" for k, v in runner.items()),
-        "skills/tally/SKILL.md": "---\nname: tally\ndescription: Counts errors.\n---\nCount, then conclude.\n",
+        "skills/tally/SKILL.md": "---\nname: tally\ndescription: Counts.\n---\nCount, conclude.\n",
         "skills/tally/gates/workflow.yaml": WORKFLOW,
         "skills/tally/agent.py": AGENT,
         "replay_cases/tally/cases.json": json.dumps(cases),
@@ -33,9 +32,7 @@ def test_a_command_runner_is_scored_by_the_gates(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    command = [sys.executable, "-c", "from skillgrow.cli import main; main()", "diagnose", "tally", "--json"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    (diagnosis,) = json.loads(done.stdout)["diagnoses"]
+    (diagnosis,) = cli("diagnose", "tally", "--json", cwd=tmp_path).json["diagnoses"]
     assert (diagnosis["category"], diagnosis["cause"]) == ("evidence_gap", "invented_figure")
     assert diagnosis["cases"] == ["loose"]
     assert diagnosis["summary"].startswith("Stage conclude")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from skillgrow.terminal import JsonFlag, print_json, print_table, say, warn
+from skillgrow.terminal import JsonFlag, print_blocks, print_json, print_table, say, warn
 
 app = typer.Typer(help="Compare CPython builds or platforms, and explain a gap.", no_args_is_help=True)
 
@@ -58,9 +58,7 @@ def deepdive(
     if json:
         print_json(report)
     else:
-        for block in report_blocks(report):
-            print_table(block.columns, block.rows, block.title)
-            say()
-        say(f"Wrote {run / 'report.md'} and report.json, with the skill in {active.folder}.")
+        print_blocks(report_blocks(report))
+        say(f"\nWrote {run / 'report.md'} and report.json, with the skill in {active.folder}.")
     if any(row.refuted for row in report.table.rows):
         raise typer.Exit(1)
