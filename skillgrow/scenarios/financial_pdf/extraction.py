@@ -45,7 +45,7 @@ class Column(Record):
     date: str | None = None
     """The period's end as YYYY-MM-DD, where the heading gives it."""
     group: str = ""
-    """The heading without its period, such as `Net profit` in a table of segments."""
+    """The heading of a column that has no period, such as `Net profit` in a table of segments."""
 
 
 class Row(Record):

@@ -31,6 +31,8 @@ statements:
       - 'changes in (?:[a-z]+ )?equity statements?'
       - '(?:所有者|股东)?权益(?:增减)?变动表'
 
+cues: [statement, sheet, account, 表, 附注]
+
 qualifiers:
   - '^.*\b(?:inc|ltd|limited|plc|corporation|corp|and subsidiaries)\b(?= .)'
   - '\b(?:consolidated|condensed|combined|interim|unaudited|audited|standalone|separate|unconsolidated|non consolidated)\b(?: and\b)?'
@@ -58,8 +60,8 @@ furniture:
   - '\bannual report\b|\binterim report\b|\bform (?:10-[kq]|20-f)\b|(?:年度|季度|中期)报告|年报'
 
 company:
-  - '(?:^|[:：])(?P<name>[\p{Han}()（）]{2,24}?(?:有限公司|股份公司))'
-  - '^(?:\d+ \W* ?)?(?P<name>[A-Z0-9][\w&.,’''\- ]{1,50}?(?:\b(?i:inc|incorporated|ltd|limited|plc|corporation|corp|company|co)\b\.?|\b(?:AG|SE|SA|S\.A\.|N\.V\.|ASA|AB)(?!\w)|(?= (?i:and subsidiar))))'
+  - '(?:^|[:：])(?P<name>[\p{Han}()（）]{2,24}?(?:有限公司|股份公司|合作社))(?=$|[及暨\d二])'
+  - '^(?P<name>(?:(?!Consolidated|CONSOLIDATED)(?:[A-Z0-9e][\w&.’''-]*|&|of|de),? ){1,6}?(?:(?i:inc|incorporated|ltd|limited|plc|corporation|corp|company|co|co-operative)\.?|AG|SE|SA|S\.A\.|N\.V\.|ASA|AB|[A-Z]+(?= AND SUB))(?:,? (?i:inc|ltd|limited)\.?)?)(?=$| (?i:and (?:its )?subsidiar|annual|\|))'
 
 interim:
   - '\b(?:interim|quarter(?:ly)?|half.year(?:ly)?|10-q)\b|季度|半年|中期'

@@ -124,7 +124,7 @@ class _Draft:
             yield [*found, self._change("exclude", f"^{regex.escape(label, literal_spaces=True)}$", -1)]
 
     def _generalise(self, learned: Sequence[str]) -> None:
-        """Add keywords that cover a label just learned. Reports that lack the item show what it is not."""
+        """Add keywords for a new label and another. Reports that lack the item show what it is not."""
         right = [
             line.keys[0] for each in self._samples if each.hits and (line := self._tally.best(each)).keys
         ]
@@ -133,7 +133,8 @@ class _Draft:
         )
         wrong = Counter({label: count for label, count in wrong.items() if not self._tally.right[label]})
         for rule in learn_keywords([label for label, _ in Counter(right).most_common()], wrong):
-            if rule not in self.concept.keywords and any(has_keywords(label, rule) for label in learned):
+            covered = [label for label in self.concept.labels if has_keywords(self._words.key(label), rule)]
+            if rule not in self.concept.keywords and len(covered) > 1 and set(covered) & set(learned):
                 self._try(
                     self._change("keywords", rule.model_dump(mode="json", exclude_defaults=True), -1), gain=0
                 )

@@ -11,6 +11,8 @@ from skillgrow.scenarios.financial_pdf.statements.facts import has_keywords, has
 
 _MOST_RULES = 4
 _MOST_EXCLUDED = 8
+_RIVALS_PER_LABEL = 2
+"""Words that are found in more wrong labels than this say too little about the item."""
 _MOST_LABELS = 60
 _STEM = 5
 """Two words are forms of one if they begin with this many letters in common, or one begins the other."""
@@ -57,7 +59,9 @@ def _guarded(words: tuple[str, ...], right: Sequence[str], wrong: Counter[str]) 
     covered = [label for label in right if has_keywords(label, plain)]
     rivals = {label: count for label, count in wrong.items() if has_keywords(label, plain)}
     excluded: list[str] = []
-    while rivals and len(excluded) < _MOST_EXCLUDED:
+    if len(rivals) > _RIVALS_PER_LABEL * len(covered):
+        return None
+    while rivals and len(excluded) < min(len(covered), _MOST_EXCLUDED):
         votes: Counter[str] = Counter()
         for label, count in rivals.items():
             for word in _parts(label):

@@ -90,10 +90,15 @@ class Tally:
     def ranked(self, labels: Sequence[str]) -> list[str]:
         """The commonest first, but each after any that it loses to, or that says the same and a word more."""
         waiting, order = sorted(labels, key=lambda label: -self.right[label]), []
+
+        def place(label: str) -> None:
+            waiting.remove(label)
+            while better := next((other for other in waiting if self._precedes(other, label)), None):
+                place(better)
+            order.append(label)
+
         while waiting:
-            free = (label for label in waiting if not any(self._precedes(other, label) for other in waiting))
-            order.append(next(free, waiting[0]))
-            waiting.remove(order[-1])
+            place(waiting[0])
         return order
 
     def _precedes(self, one: str, other: str) -> bool:

@@ -12,6 +12,7 @@ HAN = "\u3007\u3400-\u9fff"
 
 _HAN = re.compile(f"[{HAN}]")
 _NOT_HAN = re.compile(f"[^{HAN}]+")
+_LATIN = re.compile("[a-z]+")
 _WORDS = re.compile(r"[^\W_]+")
 _SPACE_BESIDE_HAN = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
 _BRACKETED = re.compile(r"\([^()]*\)|\([^()]*$")
@@ -57,17 +58,20 @@ class Wording:
         return keys[0] if keys else ""
 
     def _keys(self, label: str) -> tuple[str, ...]:
-        """Every reading of a label: without and with its brackets' contents, and in each of two languages."""
+        """Every reading of a label: in each of two languages, without and with what is in brackets."""
         text = remove(self.rules.noise, self.fold(label)).strip()
         forms = [text]
         if "(" in text:
             bare = _BRACKETED.sub(" ", _BRACKETED.sub(" ", text) if text.count("(") > 1 else text)
             forms.insert(text[0] == "(" and "/" not in text, bare)
         keys = [_words(form) for form in forms]
-        for key in keys[:2]:
-            if has_han(key) and len(latin := " ".join(_HAN.sub(" ", key).split())) > 3:
-                keys += [_NOT_HAN.sub("", key), latin]
-        return tuple(dict.fromkeys(filter(None, keys)))
+        apart = [
+            part
+            for key in keys
+            if has_han(key) and len(latin := " ".join(_LATIN.findall(key))) > 3
+            for part in (_NOT_HAN.sub("", key), latin)
+        ]
+        return tuple(dict.fromkeys(filter(None, apart + keys)))
 
 
 @lru_cache(maxsize=4)

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 from skillgrow.errors import InputError
 from skillgrow.files.patterns import compile_pattern
 from skillgrow.records import Record
+from skillgrow.scenarios.financial_pdf.rules.patterns import compiled
 
 
 def _compiles(pattern: str) -> str:
@@ -17,9 +18,20 @@ def _compiles(pattern: str) -> str:
     return pattern
 
 
+def _all_compile(patterns: tuple[str, ...]) -> tuple[str, ...]:
+    """Compile the list as it will be run. Only if that fails is the culprit looked for."""
+    try:
+        compiled(patterns)
+    except InputError as error:
+        for pattern in patterns:
+            _compiles(pattern)
+        raise ValueError("these patterns cannot be run as one") from error
+    return patterns
+
+
 Pattern = Annotated[str, Field(min_length=1), AfterValidator(_compiles)]
 Phrase = Annotated[str, Field(min_length=1)]
-Patterns = tuple[Pattern, ...]
+Patterns = Annotated[tuple[Phrase, ...], AfterValidator(_all_compile)]
 
 
 class Keywords(Record):
@@ -73,6 +85,8 @@ class Statement(Record):
 
 class StatementRules(Record):
     statements: dict[Phrase, Statement] = Field(default_factory=dict)
+    cues: tuple[Phrase, ...] = ()
+    """A line is tried against the patterns only if it holds one of these, which keeps long reports quick."""
     qualifiers: Patterns = ()
     """Parts of a title that do not say which statement it is."""
     consolidated: Patterns = ()

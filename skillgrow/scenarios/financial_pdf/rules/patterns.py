@@ -6,46 +6,57 @@ import regex
 
 from skillgrow import limits
 from skillgrow.errors import InputError
-from skillgrow.files import patterns
+from skillgrow.files.patterns import compile_pattern
+
+Sources = tuple[str, ...]
 
 
 class RuleError(InputError):
     """The rules are at fault, not the document. In a replay, that fails the skill."""
 
 
-def found(sources: tuple[str, ...], text: str) -> bool:
+def found(sources: Sources, text: str) -> bool:
     return bool(find_all(sources, text))
 
 
-def matches_whole(sources: tuple[str, ...], text: str) -> bool:
-    return bool(sources) and found(_whole(sources), text)
-
-
-def remove(sources: tuple[str, ...], text: str) -> str:
+def remove(sources: Sources, text: str) -> str:
     """The text with a space in place of every match."""
     for match in reversed(find_all(sources, text)):
         text = f"{text[: match.start()]} {text[match.end() :]}"
     return text
 
 
-@lru_cache(maxsize=8192)
-def find_all(sources: tuple[str, ...], text: str) -> "tuple[regex.Match[str], ...]":
+@lru_cache(maxsize=32_768)
+def find_all(sources: Sources, text: str) -> "tuple[regex.Match[str], ...]":
     if not sources or not text:
         return ()
     try:
-        return tuple(patterns.compile_pattern(_any(sources)).finditer(text, timeout=limits.REGEX_SECONDS))
+        return tuple(compiled(sources).finditer(text, timeout=limits.REGEX_SECONDS))
     except TimeoutError as error:
-        raise RuleError(
-            f"/{_any(sources)}/ ran for more than {limits.REGEX_SECONDS:g} s on one text.",
-            hint="Remove its nested repeats.",
-        ) from error
+        raise _too_slow(sources) from error
+
+
+def matches_whole(sources: Sources, text: str) -> bool:
+    return first_whole(sources, text) is not None
+
+
+@lru_cache(maxsize=32_768)
+def first_whole(sources: Sources, text: str) -> int | None:
+    """The index of the first pattern that matches the whole text."""
+    try:
+        match = compiled(sources).fullmatch(text, timeout=limits.REGEX_SECONDS)
+    except TimeoutError as error:
+        raise _too_slow(sources) from error
+    return next(index for index in range(len(sources)) if match.start(f"_{index}") >= 0) if match else None
 
 
 @lru_cache(maxsize=1024)
-def _any(sources: tuple[str, ...]) -> str:
-    return "|".join(f"(?:{source})" for source in sources)
+def compiled(sources: Sources) -> "regex.Pattern[str]":
+    return compile_pattern(
+        "|".join(f"(?P<_{index}>{source})" for index, source in enumerate(sources)) or "(?!)"
+    )
 
 
-@lru_cache(maxsize=1024)
-def _whole(sources: tuple[str, ...]) -> tuple[str]:
-    return (f"^(?:{_any(sources)})$",)
+def _too_slow(sources: Sources) -> RuleError:
+    cause = f"/{'|'.join(sources)}/ ran for more than {limits.REGEX_SECONDS:g} s on one text."
+    return RuleError(cause, hint="Remove its nested repeats.")

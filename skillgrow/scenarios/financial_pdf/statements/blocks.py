@@ -7,7 +7,7 @@ from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.statements.grid import YEAR_LIKE
 from skillgrow.scenarios.financial_pdf.statements.headings import heading_phrases
-from skillgrow.scenarios.financial_pdf.statements.lines import Kind, TextLine, phrases
+from skillgrow.scenarios.financial_pdf.statements.lines import AMOUNT, DASH, TEXT, TextLine, phrases
 from skillgrow.scenarios.financial_pdf.statements.periods import mentions
 from skillgrow.scenarios.financial_pdf.statements.titles import Title
 
@@ -62,12 +62,12 @@ def _take_trailing_text(block: Block) -> list[TextLine]:
 
 def _is_row(line: TextLine, rules: Rules) -> bool:
     """Whether a line's figures are values, not parts of dates, footnote marks or a page number."""
-    figures = [word for word, kind in line.figures if kind is not Kind.DASH]
+    figures = [word for word, kind in line.figures if kind != DASH]
     if not figures:
-        return len(line.figures) > 1 and line.tokens[0][1] is Kind.TEXT
+        return len(line.figures) > 1 and line.tokens[0][1] == TEXT
     if is_prose(line):
-        return line.has_amount and line.tokens[-1][1] is Kind.AMOUNT
-    amounts = [word for word, kind in line.figures if kind is Kind.AMOUNT]
+        return line.has_amount and line.tokens[-1][1] == AMOUNT
+    amounts = [word for word, kind in line.figures if kind == AMOUNT]
     if any(len(word.text) > 10 or "," in word.text for word in amounts):
         return True
     fold = wording(rules.labels).fold
@@ -83,7 +83,11 @@ def _is_row(line: TextLine, rules: Rules) -> bool:
 def _heads_columns(line: TextLine, rules: Rules) -> bool:
     """Whether a line among the rows names several periods, each in a short phrase of its own."""
     words = line.words
-    if len(words) < 2 or line.has_amount or (YEAR_LIKE.fullmatch(words[0].text) and len(words) > 3):
+    if (
+        len(words) < 2
+        or line.has_amount
+        or (YEAR_LIKE.fullmatch(words[0].text) and words[0].x0 < line.page.width / 4)
+    ):
         return False
     if not all(YEAR_LIKE.fullmatch(word.text) or len(word.text) < 3 for word, _ in line.figures):
         return False

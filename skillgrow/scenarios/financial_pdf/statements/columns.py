@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from skillgrow.scenarios.financial_pdf.document import Word
 from skillgrow.scenarios.financial_pdf.extraction import Role
-from skillgrow.scenarios.financial_pdf.rules.labels import tight, wording
+from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import found
 from skillgrow.scenarios.financial_pdf.statements.grid import Slot
 from skillgrow.scenarios.financial_pdf.statements.headings import Heading, assign
+from skillgrow.scenarios.financial_pdf.statements.lines import text_of
 from skillgrow.scenarios.financial_pdf.statements.periods import Period, mentions, months_covered, period_of
 from skillgrow.scenarios.financial_pdf.statements.units import currency_in
 
@@ -60,10 +61,6 @@ def read_columns(
         _demote([draft for draft in _amounts(drafts) if not draft.period], "other")
     _set_aside(drafts, rules, fold)
     return drafts
-
-
-def text_of(phrases: Sequence[Word]) -> str:
-    return tight(" ".join([phrase.text for phrase in phrases]))
 
 
 def _own_role(draft: Draft, text: str, rules: Rules, is_first: bool) -> Role:

@@ -1,16 +1,14 @@
 """A document's statements and facts, by a set of rules."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Table, Unit
-from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
-from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found
+from skillgrow.scenarios.financial_pdf.statements.company import company, document_type
 from skillgrow.scenarios.financial_pdf.statements.facts import name_facts
 from skillgrow.scenarios.financial_pdf.statements.primary import primary_runs
-from skillgrow.scenarios.financial_pdf.statements.scan import Run, Scan, scan
+from skillgrow.scenarios.financial_pdf.statements.scan import Run, scan
 from skillgrow.scenarios.financial_pdf.statements.tables import table_rows
 from skillgrow.scenarios.financial_pdf.statements.transpose import periods_across
 from skillgrow.scenarios.financial_pdf.statements.units import completed, presentation_currency
@@ -31,8 +29,8 @@ def extract(document: DocumentIR, rules: Rules, *, untitled: bool = False) -> Ex
         document=document.name,
         sha256=document.sha256,
         pages=tuple(page.source for page in document.pages),
-        company=_company(scanned, rules),
-        document_type=_document_type(scanned, list(primary.values()), rules),
+        company=company(scanned, rules),
+        document_type=document_type(scanned, list(primary.values()), rules),
         period=max(years, default=str(scanned.year) if scanned.year else None),
         tables=tables,
         facts=name_facts(tables, rules),
@@ -57,7 +55,7 @@ def _tables(
                 page=page,
                 statement=serves_as.get(id(run), title.statement if title else None),
                 title=title.span if title else None,
-                caption=tuple(line.span for line in layout.caption[-8:]),
+                caption=tuple(layout.caption),
                 scope=title.scope if title else "unstated",
                 primary=id(run) in serves_as,
                 continues=first,
@@ -81,23 +79,3 @@ def _shared_unit(document: DocumentIR, runs: Sequence[Run], rules: Rules) -> Uni
         )
     agreed = stated[0] if len({unit.scale for unit in stated}) == 1 else Unit()
     return Unit(scale=agreed.scale, phrase=agreed.phrase, currency=currency)
-
-
-def _company(scanned: Scan, rules: Rules) -> str | None:
-    for line in scanned.front:
-        if matches := find_all(rules.statements.company, line.text):
-            return matches[0]["name"].strip()
-    return None
-
-
-def _document_type(
-    scanned: Scan, runs: Sequence[Run], rules: Rules
-) -> Literal["annual_report", "interim_report", "unknown"]:
-    if not runs:
-        return "unknown"
-    fold = wording(rules.labels).fold
-    lengths = [months for run in runs if (months := run.layouts[0].months)]
-    if lengths:
-        return "annual_report" if max(lengths) >= 12 else "interim_report"
-    interim = any(found(rules.statements.interim, fold(line.text)) for line in scanned.front)
-    return "interim_report" if interim else "annual_report"

@@ -8,7 +8,7 @@ from decimal import Decimal
 from skillgrow.scenarios.financial_pdf.extraction import Fact, Row, Table
 from skillgrow.scenarios.financial_pdf.rules.labels import HAN, Wording, has_han, wording
 from skillgrow.scenarios.financial_pdf.rules.model import Concept, Keywords, Rules
-from skillgrow.scenarios.financial_pdf.rules.patterns import found, matches_whole
+from skillgrow.scenarios.financial_pdf.rules.patterns import first_whole, found, matches_whole
 
 _TERMS = re.compile(f"[{HAN}]|[^ {HAN}]+")
 _REACH = 2
@@ -131,13 +131,13 @@ def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> I
     for rank, index in sorted(named, key=lambda pair: pair[0]):
         yield index, concept.labels[rank]
     matched = [
-        (index, key)
-        for index, entry in order
+        (first, index)
+        for index, entry in (order if concept.patterns else ())
         for key in entry.keys + entry.longer
-        if matches_whole(concept.patterns, key) and not found(concept.exclude, key)
+        if (first := first_whole(concept.patterns, key)) is not None and not found(concept.exclude, key)
     ]
-    for pattern in concept.patterns if matched else ():
-        yield from ((index, pattern) for index, key in matched if matches_whole((pattern,), key))
+    for rank, index in sorted(matched, key=lambda pair: pair[0]):
+        yield index, concept.patterns[rank]
     for index, entry in reversed(list(enumerate(entries))) if concept.sections else ():
         if not entry.keys and entry.row.section:
             headings = words.keys(entry.row.section) + words.keys(entry.row.section.rpartition(" / ")[2])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from skillgrow.scenarios.financial_pdf.document import Word
-from skillgrow.scenarios.financial_pdf.statements.lines import Kind, TextLine
+from skillgrow.scenarios.financial_pdf.statements.lines import AMOUNT, DASH, TEXT, TextLine
 
 YEAR_LIKE = re.compile(r"(19|20)\d\d")
 _SMALL = re.compile(r"\(?\d{1,2}([.,]\d{1,2})?[.,]?\)?")
@@ -30,7 +30,7 @@ class Slot:
 
 def find_slots(lines: Sequence[TextLine]) -> list[Slot]:
     """Figures that overlap from line to line form a column. Row codes and strays form none."""
-    figures = sorted(figure for line in lines for figure in line.figures if figure[1] is not Kind.DASH)
+    figures = sorted(figure for line in lines for figure in line.figures if figure[1] != DASH)
     slots: list[Slot] = []
     for word, kind in figures:
         if not slots or word.x0 >= slots[-1].x1 - 1:
@@ -38,12 +38,10 @@ def find_slots(lines: Sequence[TextLine]) -> list[Slot]:
         slot = slots[-1]
         slot.x1 = max(slot.x1, word.x1)
         slot.figures.append(word)
-        slot.amounts += kind is Kind.AMOUNT
+        slot.amounts += kind == AMOUNT
     slots = [part for slot in slots for part in _unbridged(slot)]
     starts = [
-        next((word.x0 for word, kind in line.tokens if kind is Kind.TEXT), None)
-        for line in lines
-        if line.figures
+        next((word.x0 for word, kind in line.tokens if kind == TEXT), None) for line in lines if line.figures
     ]
     labels = median([x for x in starts if x is not None] or [0])
     slots = [slot for slot in slots if slot.x0 > labels or slot.amounts * 2 > len(slot.figures) > 2]
@@ -68,7 +66,7 @@ def _is_column(slot: Slot, fullest: int, lines: Sequence[TextLine]) -> bool:
         return True
     # A figure or two may be the end of a label or a footnote mark: then text or a fuller column runs into it.
     crossing = sum(
-        kind is Kind.TEXT and word.x0 < slot.x1 and word.x1 > slot.x0
+        kind == TEXT and word.x0 < slot.x1 and word.x1 > slot.x0
         for line in lines
         for word, kind in line.tokens
     )

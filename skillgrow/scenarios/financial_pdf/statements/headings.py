@@ -9,7 +9,7 @@ from skillgrow.scenarios.financial_pdf.rules.labels import has_han, wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import find_all
 from skillgrow.scenarios.financial_pdf.statements.grid import YEAR_LIKE, Slot
-from skillgrow.scenarios.financial_pdf.statements.lines import NEAR, TextLine, box_of
+from skillgrow.scenarios.financial_pdf.statements.lines import NEAR, TextLine, joined
 from skillgrow.scenarios.financial_pdf.statements.periods import mentions
 
 _WIDEST = 170
@@ -27,8 +27,10 @@ class Heading:
 
     own: list[Word] = field(default_factory=list)
     """Those that stand over this column more than any other."""
-    all: list[Word] = field(default_factory=list)
+    sure: list[Word] = field(default_factory=list)
     """With those that span it."""
+    all: list[Word] = field(default_factory=list)
+    """With the nearest one of any level where columns are grouped unevenly."""
 
 
 def heading_phrases(line: TextLine, rules: Rules) -> list[Word]:
@@ -52,7 +54,7 @@ def heading_phrases(line: TextLine, rules: Rules) -> list[Word]:
         if (gap := words[index].x0 - words[index - 1].x1) > _WIDEST_IN_DATE * line.height
         or not any(start < starts[index] < end for start, end in whole)
     }
-    cuts = {index for index, gap in gaps.items() if gap > NEAR * line.height}
+    cuts = {i for i, gap in gaps.items() if gap > NEAR * line.height or _are_apart(words[i - 1], words[i])}
     for first, second in pairwise(named):
         between = [index for index in gaps if first.end <= starts[index] <= second.start]
         if between:
@@ -79,7 +81,12 @@ def assign(levels: Sequence[Sequence[Word]], slots: Sequence[Slot]) -> list[Head
         for phrase in inside:
             headings[max(range(len(areas)), key=lambda i: _overlap(phrase, areas[i]))].own.append(phrase)
         for index, heading in enumerate(headings):
-            heading.all += _spanning(index, inside, covers, areas)
+            spanning = _spanning(index, inside, covers, areas)
+            heading.sure += spanning
+            if not spanning and 2 <= len(inside) <= len(areas) - 2:
+                centre = sum(areas[index])
+                spanning = [min(inside, key=lambda phrase: abs(phrase.x0 + phrase.x1 - centre))]
+            heading.all += spanning
     return headings
 
 
@@ -90,18 +97,14 @@ def over_columns(phrase: Word, areas: Sequence[Territory]) -> bool:
 def _spanning(
     index: int, level: Sequence[Word], covers: Sequence[list[int]], areas: Sequence[Territory]
 ) -> list[Word]:
-    """A column's phrases on one level: a share of the columns each, if they divide evenly, or by nearness."""
+    """A column's phrases on one level: by equal shares where the columns divide evenly, else by overlap."""
     if len(level) == 1 and _spans_all(level[0], areas):
         return [level[0]]
     share, rest = divmod(len(areas), len(level) or 1)
     divides = len(level) > 1 and share > 1 and not rest
     if divides and all(i // share == n for n, covered in enumerate(covers) for i in covered):
         return [level[index // share]]
-    direct = [phrase for phrase, covered in zip(level, covers, strict=True) if index in covered]
-    if direct or len(level) < 2 or len(level) > len(areas) - 2:
-        return direct
-    centre = sum(areas[index])
-    return [min(level, key=lambda phrase: abs(phrase.x0 + phrase.x1 - centre))]
+    return [phrase for phrase, covered in zip(level, covers, strict=True) if index in covered]
 
 
 def _spans_all(phrase: Word, areas: Sequence[Territory]) -> bool:
@@ -129,7 +132,12 @@ def _overlap(phrase: Word, area: Territory) -> float:
 
 def _phrase(words: Sequence[Word], height: float) -> Word:
     text = words[0].text + "".join(_space(a, b, height) + b.text for a, b in pairwise(words))
-    return Word(*box_of(words), text)
+    return joined(words)._replace(text=text)
+
+
+def _are_apart(before: Word, word: Word) -> bool:
+    """Chinese has no spaces within a phrase, so any between two words of some length parts them."""
+    return all(len(each.text) > 2 and each.text.isalpha() and has_han(each.text) for each in (before, word))
 
 
 def _space(before: Word, word: Word, height: float) -> str:

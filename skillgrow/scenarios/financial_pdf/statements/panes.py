@@ -1,10 +1,10 @@
 """A page as panes of lines, each read from the top down: one pane, or two that stand side by side."""
 
-from skillgrow.scenarios.financial_pdf.document import Page, Word
+from skillgrow.scenarios.financial_pdf.document import Line, Page, Word
 from skillgrow.scenarios.financial_pdf.rules.labels import Wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import found, matches_whole
-from skillgrow.scenarios.financial_pdf.statements.lines import Kind, TextLine
+from skillgrow.scenarios.financial_pdf.statements.lines import AMOUNT, TEXT, TextLine, text_of
 from skillgrow.scenarios.financial_pdf.statements.titles import Titles
 
 _MARGIN = 0.1
@@ -12,19 +12,19 @@ _MARGIN = 0.1
 _ENOUGH = 4
 
 
-def page_lines(page: Page, rules: Rules, wording: Wording) -> tuple[list[TextLine], list[TextLine]]:
+def page_lines(page: Page, rules: Rules, wording: Wording) -> tuple[list[Line], list[Line]]:
     """A page's lines, and apart from them its running headers, footers and number."""
-    suffixes = "".join(rules.units.suffixes)
-    body, furniture, above = [], [], 0.0
-    for words in page.lines:
-        line = TextLine(words, page, suffixes)
-        is_last = words is page.lines[-1] and line.y - above > 1.8 * line.height
-        in_margin = page.source != "markup" and (is_last or not _MARGIN < line.y / page.height < 1 - _MARGIN)
-        above = line.y
-        if in_margin and found(rules.statements.furniture, wording.fold(line.text)) and len(line.figures) < 3:
-            furniture.append(line)
+    lines = page.lines
+    body, furniture = [], []
+    top, bottom = _MARGIN * page.height, (1 - _MARGIN) * page.height
+    if len(lines) > 1 and (last := lines[-1][0]).y0 - lines[-2][0].y0 > 1.8 * (last.y1 - last.y0):
+        bottom = min(bottom, last.y0)  # A short page's footer
+    for words in lines:
+        in_margin = page.source != "markup" and not top < words[0].y0 < bottom
+        if in_margin and found(rules.statements.furniture, wording.fold(text_of(words))):
+            furniture.append(words)
         else:
-            body.append(line)
+            body.append(words)
     return body, furniture
 
 
@@ -35,14 +35,17 @@ def split_panes(lines: list[TextLine], titles: Titles, wording: Wording) -> list
     }
     if len(labels) < _ENOUGH or 5 * len(labels) < sum(line.has_amount for line in lines):
         return [lines]
-    end = next((index for index in range(max(labels) + 1, len(lines)) if titles.at(lines, index)), len(lines))
+    page = lines[0].page
+    end = min(
+        (i for i in titles.among([line.words for line in lines], page) if i > max(labels)), default=len(lines)
+    )
     lines, below = lines[:end], lines[end:]
     gutter = _gutter(lines, sorted(word.x0 for word in labels.values()))
     if gutter is None:
         return [lines + below]
     left, right = _halves(lines, gutter)
     start = 0
-    if not any(titles.at(right, index) for index in range(min(len(right), 8))) or _crossed(lines[:4], gutter):
+    if not titles.among([line.words for line in right[:8]], page) or _crossed(lines[:4], gutter):
         start = _first_heading(lines, gutter)
         left, right = _halves(lines[start:], gutter)
     return [pane for pane in (lines[:start] + left, right, below) if pane]
@@ -53,26 +56,23 @@ def _gutter(lines: list[TextLine], starts: list[float]) -> float | None:
     if _is_spread(page) and not _crossed(lines, page.width / 2) and abs(start / page.width - 0.56) < 0.08:
         return page.width / 2
     ends = [
-        word.x1
-        for line in lines
-        for word, kind in line.figures
-        if kind is Kind.AMOUNT and word.x1 <= start + 1
+        word.x1 for line in lines for word, kind in line.figures if kind == AMOUNT and word.x1 <= start + 1
     ]
     return max(ends) + 0.5 if ends else None
 
 
 def _second_label(line: TextLine, wording: Wording) -> Word | None:
     """The first word of a label that has an amount after it, and an amount or a facing page before it."""
+    if not _is_spread(line.page) and line.figures[0] is line.tokens[-len(line.figures)]:
+        return None  # Nothing but figures follows the first one.
     first, last = line.figures[0][0], line.figures[-1][0]
-    amounts = (
-        [word.x0 for word, kind in line.figures if kind is Kind.AMOUNT] if first is not last else [first.x0]
-    )
+    amounts = [word.x0 for word, kind in line.figures if kind == AMOUNT] if first is not last else [first.x0]
     if not amounts:
         return None
     edge = min(amounts[0], line.page.width / 2) if _is_spread(line.page) else amounts[0]
     previous = None
     for word, kind in line.tokens:
-        if kind is Kind.TEXT and edge < word.x0 < amounts[-1] and len(word.text) > 1:
+        if kind == TEXT and edge < word.x0 < amounts[-1] and len(word.text) > 1:
             apart = previous is None or previous.x1 <= edge or previous.x0 >= amounts[0]
             if apart and not matches_whole(wording.rules.references, wording.fold(word.text)):
                 return word

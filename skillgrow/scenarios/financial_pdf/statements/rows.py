@@ -4,22 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from skillgrow.scenarios.financial_pdf.document import Word
-from skillgrow.scenarios.financial_pdf.rules.labels import Wording, has_han, tight
+from skillgrow.scenarios.financial_pdf.rules.labels import Wording, has_han
 from skillgrow.scenarios.financial_pdf.rules.patterns import found, matches_whole
 from skillgrow.scenarios.financial_pdf.statements.grid import Slot, slot_at
-from skillgrow.scenarios.financial_pdf.statements.lines import Kind, TextLine, box_of, phrases
+from skillgrow.scenarios.financial_pdf.statements.lines import DASH, TEXT, TextLine, joined, phrases, text_of
 
 _MOST_LINES = 5
+
+
+class _Zone(NamedTuple):
+    """Where labels stand."""
+
+    left: float
+    right: float
 
 
 @dataclass(slots=True)
 class Piece:
     """A row, or a part of one."""
 
-    words: list[Word]
-    """The label's."""
     cells: dict[int, Word]
     """By slot."""
     top: float
@@ -31,12 +37,13 @@ class Piece:
 
     @property
     def label(self) -> str:
-        return tight(" ".join([line.text for line in self.lines])).strip()
+        return (self.lines[0].text if len(self.lines) == 1 else text_of(self.lines)).strip()
 
 
 def read_rows(lines: Sequence[TextLine], slots: Sequence[Slot], edge: float, wording: Wording) -> list[Piece]:
     """`edge` is where the first column of amounts begins; labels begin to the left of it."""
-    pieces = [piece for line in lines if (piece := _piece(line, slots, edge, wording))]
+    zone = _Zone(min(line.words[0].x0 for line in lines), edge)
+    pieces = [piece for line in lines if (piece := _piece(line, slots, zone, wording))]
     labelled = [piece for piece in pieces if piece.lines]
     steps = [below.top - above.top for above, below in pairwise(labelled)]
     pitch = median(steps) if steps else 1000.0
@@ -50,45 +57,45 @@ def read_rows(lines: Sequence[TextLine], slots: Sequence[Slot], edge: float, wor
     return rows
 
 
-def _piece(line: TextLine, slots: Sequence[Slot], edge: float, wording: Wording) -> Piece | None:
+def _piece(line: TextLine, slots: Sequence[Slot], zone: _Zone, wording: Wording) -> Piece | None:
     cells: dict[int, Word] = {}
     words = []
-    clear = [word for word, _ in line.figures]
-    for word, kind in line.tokens:
-        index = None
-        if kind is not Kind.TEXT:
-            if word in clear:
-                index = slot_at(word, slots, 40 if kind is Kind.DASH and word.x0 > edge - 25 else 0)
-            else:  # A label that runs up to its figure: the figure still keeps to its column's right edge.
-                index = next(
-                    (i for i, slot in enumerate(slots) if word.x0 >= edge - 1 and 0 <= slot.x1 - word.x1 < 5),
-                    None,
-                )
+    clear, edge = line.figures, zone.right
+    for token in line.tokens:
+        word, kind = token
+        if kind == TEXT:
+            index = None
+        elif token in clear:
+            index = slot_at(word, slots, 40 if kind == DASH and word.x0 > edge - 25 else 0)
+        else:
+            index = (
+                _aligned(word, slots)
+                if word.x0 >= edge - 1 and (line.has_amount or line.tokens[-1][1] != TEXT)
+                else None
+            )
         if index is not None:
             if index not in cells or len(word.text) > len(cells[index].text):
                 cells[index] = word
-        elif word.x0 < edge or (words and not cells and word.x0 - words[-1].x1 < line.height):
+        elif word[0] < edge or (words and not cells and word.x0 - words[-1].x1 < line.height):
             words.append(word)
-    if cells and len(clear) < len(cells) and line.tokens[-1][1] is Kind.TEXT and not line.has_amount:
-        return _piece(line, (), edge, wording)  # Prose, in which a number happens to end at a column's edge.
-    words = _without_references(words, wording)
-    if not words and not cells:
-        return None
-    label = [Word(*box_of(words), " ".join([word.text for word in words]))] if words else []
-    return Piece(words, cells, line.y, line.y, line.height, label)
+    label = _label(words, zone, wording) if words else []
+    return Piece(cells, line.y, line.y, line.height, label) if label or cells else None
 
 
-def _without_references(words: list[Word], wording: Wording) -> list[Word]:
-    """Drop row codes and note references that stand apart from the label."""
-    if not words or (len(words) > 1 and len(parts := phrases(words, 0.7)) == 1):
-        return words
-    parts = words if len(words) == 1 else parts
-    dropped = [
-        part for part in parts if matches_whole(wording.rules.references, wording.fold(part.text).strip())
+def _aligned(word: Word, slots: Sequence[Slot]) -> int | None:
+    """A label may run right up to its figure, which still keeps to its column's edge."""
+    return next((index for index, slot in enumerate(slots) if 0 <= slot.x1 - word.x1 < 5), None)
+
+
+def _label(words: list[Word], zone: _Zone, wording: Wording) -> list[Word]:
+    """A line's label, without the row codes and note references that stand apart from it."""
+    parts = phrases(words, 0.7) if len(words) > 1 else words
+    if len(parts) == 1 and (len(words) > 1 or parts[0].x0 < zone.left + 25):
+        return parts
+    kept = [
+        part for part in parts if not matches_whole(wording.rules.references, wording.fold(part.text).strip())
     ]
-    if len(dropped) == len(parts) and parts[0].text.isdecimal() and len(parts[0].text) == 4:
-        return words
-    return [word for word in words if not any(part.x0 <= word.x0 < part.x1 for part in dropped)]
+    return [joined(kept)] if kept else []
 
 
 def _attach_figures(pieces: list[Piece], pitch: float) -> list[Piece]:
@@ -141,12 +148,11 @@ def _is_broken(first: Word, second: Word) -> bool:
 
 
 def _merge(row: Piece, piece: Piece) -> None:
-    row.words += piece.words
     row.lines += piece.lines
     row.bottom = piece.bottom
     for index, cell in piece.cells.items():
         first = row.cells.get(index)
-        row.cells[index] = Word(*box_of([first, cell]), first.text + cell.text) if first else cell
+        row.cells[index] = joined([first, cell])._replace(text=first.text + cell.text) if first else cell
 
 
 def _wraps(row: Piece, piece: Piece, pitch: float, margin: float, wording: Wording) -> bool:

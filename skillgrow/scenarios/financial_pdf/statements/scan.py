@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass, field
 
-from skillgrow.scenarios.financial_pdf.document import DocumentIR, Page
+from skillgrow.scenarios.financial_pdf.document import DocumentIR, Line, Page
 from skillgrow.scenarios.financial_pdf.extraction import Span, Unit
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import found
 from skillgrow.scenarios.financial_pdf.statements.blocks import Block, is_prose, split_blocks
-from skillgrow.scenarios.financial_pdf.statements.lines import TextLine
+from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, span_of, text_of
 from skillgrow.scenarios.financial_pdf.statements.panes import page_lines, split_panes
 from skillgrow.scenarios.financial_pdf.statements.periods import years_in
 from skillgrow.scenarios.financial_pdf.statements.tables import Layout, continued, read_layout
 from skillgrow.scenarios.financial_pdf.statements.titles import NOTES, Title, Titles
 from skillgrow.scenarios.financial_pdf.statements.units import completed, read_unit
 
+_ENOUGH_FRONT = 30
 _MOST_TABLES = 8
 """A statement is no longer than this; what seems to continue it further is something else."""
 
@@ -43,7 +44,7 @@ class Scan:
     runs: list[Run] = field(default_factory=list)
     year: int | None = None
     notes_pages: list[int] = field(default_factory=list)
-    front: list[TextLine] = field(default_factory=list)
+    front: list[Line] = field(default_factory=list)
     """Lines that may say whose report it is and of what kind: running headers, and those around titles."""
 
 
@@ -68,35 +69,43 @@ class _Walk:
 
     def read(self, page: Page) -> None:
         lines, furniture = page_lines(page, self.rules, self.wording)
-        self._note_front(furniture + (lines[:12] if page.number <= 2 else []))
-        if not lines:
+        if len(self.found.front) < _ENOUGH_FRONT:
+            self.found.front += furniture + (lines[:4] if page.number == 1 else [])
+        if self.found.year is None:
+            self.found.year = self._report_year(furniture + (lines[:8] if page.number <= 2 else []))
+        titles = self.titles.among(lines, page)
+        if self.open and self.open.last_page < page.number - 2:
+            self.open = None
+        if not lines or not (titles or self.open or self.carried.title or self.untitled):
             return
-        for pane in split_panes(lines, self.titles, self.wording):
-            titles = self._titles(pane)
-            if titles or self.open or self.carried.title or self.untitled:
-                self._read_pane(pane, titles, furniture)
+        if not self.untitled and _is_notes_page(titles):
+            self.found.notes_pages.append(page.number)
+            self.open, self.carried = None, Block()
+            return
+        suffixes = "".join(self.rules.units.suffixes)
+        panes = split_panes([TextLine(words, page, suffixes) for words in lines], self.titles, self.wording)
+        general = [span_of(words, page) for words in furniture + lines[-4:] if self._is_general(words)]
+        for pane in panes:
+            if len(panes) > 1:
+                titles = self.titles.among([line.words for line in pane], page)
+            self._read_pane(pane, titles, general)
 
-    def _titles(self, pane: list[TextLine]) -> dict[int, Title]:
-        titles, index = {}, 0
-        while index < len(pane):
-            if title := self.titles.at(pane, index):
-                titles[index] = title
-            index += title.lines if title else 1
-        return titles
+    def _report_year(self, lines: list[Line]) -> int | None:
+        for words in lines:
+            text = self.wording.fold(text_of(words))
+            if (
+                len(text) < 80
+                and found(self.rules.periods.report, text)
+                and (years := years_in(text, self.rules.periods))
+            ):
+                return max(years)
+        return None
 
-    def _note_front(self, lines: list[TextLine]) -> None:
-        self.found.front += lines[: 60 - len(self.found.front)]
-        for line in lines if self.found.year is None else ():
-            text = self.wording.fold(line.text)
-            if not is_prose(line) and found(self.rules.periods.report, text):
-                self.found.year = self.found.year or max(years_in(text, self.rules.periods), default=None)
-
-    def _read_pane(self, pane: list[TextLine], titles: dict[int, Title], furniture: list[TextLine]) -> None:
+    def _read_pane(self, pane: list[TextLine], titles: dict[int, Title], general: list[Span]) -> None:
         first, self.carried = self.carried, Block()
         was_carried = first.title is not None
-        general = [line.span for line in furniture + pane[-4:] if self._is_general(line)]
         for block in split_blocks(pane, titles, self.rules, first):
-            general += [line.span for line in block.before if self._is_general(line)]
+            general = [line.span for line in block.before if self._is_general(line.words)] + general
             self.general = (
                 completed(read_unit(general, self.rules), self.general) if general else self.general
             )
@@ -110,11 +119,9 @@ class _Walk:
                 self._read_block(block)
             elif block.title and not (was_carried and block is first):
                 self.carried = block
-        if self.open and self.open.last_page < pane[0].page.number - 1:
-            self.open = None
 
-    def _is_general(self, line: TextLine) -> bool:
-        return found(self.rules.units.general, self.wording.fold(line.text))
+    def _is_general(self, words: Line) -> bool:
+        return found(self.rules.units.general, self.wording.fold(text_of(words)))
 
     def _read_block(self, block: Block) -> None:
         if not (block.title or self.open or self.untitled):
@@ -131,7 +138,9 @@ class _Walk:
             self.open = Run(block.title, [layout], in_notes=bool(self.found.notes_pages))
             self.found.runs.append(self.open)
         if block.title:
-            self.found.front += block.before + layout.caption
+            self.found.front += [
+                line.words for line in block.before[-2:] + block.head[:3] if not line.figures
+            ]
             if layout.years and (len(layout.years) > 1 or not self.found.year):
                 self.found.year = int(max(layout.years))
 
@@ -148,6 +157,10 @@ class _Walk:
             layout.unit = completed(layout.unit, last.unit)
             return layout
         return continued(layout, block, last) if _is_headless(layout) else None
+
+
+def _is_notes_page(titles: dict[int, Title]) -> bool:
+    return min(titles, default=99) < 5 and all(title.statement == NOTES for title in titles.values())
 
 
 def _same_title(title: Title, earlier: Title | None) -> bool:

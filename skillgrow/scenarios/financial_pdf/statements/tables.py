@@ -4,20 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import chain
 
 from skillgrow.scenarios.financial_pdf.document import Page, Word
-from skillgrow.scenarios.financial_pdf.extraction import Cell, Column, Row, Unit
+from skillgrow.scenarios.financial_pdf.extraction import Cell, Column, Row, Span, Unit
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import matches_whole
 from skillgrow.scenarios.financial_pdf.statements.blocks import Block, is_prose
-from skillgrow.scenarios.financial_pdf.statements.columns import Draft, read_columns, text_of
+from skillgrow.scenarios.financial_pdf.statements.columns import Draft, read_columns
 from skillgrow.scenarios.financial_pdf.statements.grid import Slot, find_slots
 from skillgrow.scenarios.financial_pdf.statements.headings import heading_phrases, over_columns, territories
-from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, box_of, shown, span_of
+from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, joined, shown, span_of, text_of
 from skillgrow.scenarios.financial_pdf.statements.numbers import Mark, decimal_mark, parse_number
 from skillgrow.scenarios.financial_pdf.statements.periods import mentions, years_in
-from skillgrow.scenarios.financial_pdf.statements.rows import Piece, read_rows
+from skillgrow.scenarios.financial_pdf.statements.rows import read_rows
 from skillgrow.scenarios.financial_pdf.statements.totals import sections
 from skillgrow.scenarios.financial_pdf.statements.units import read_unit
 
@@ -34,8 +35,8 @@ class Layout:
     columns: list[Column]
     months: int | None
     unit: Unit
-    caption: list[TextLine]
-    """The lines above the rows, down to the column headings."""
+    caption: list[Span]
+    """The last lines above the rows, down to the column headings."""
     lines: list[TextLine]
     """Those of the rows."""
 
@@ -60,21 +61,24 @@ def read_layout(block: Block, rules: Rules, report_year: int | None) -> Layout |
     drafts = read_columns(levels, slots, rules, year)
     page = body[0].page
     heading_page = band[0].page if band else page
-    columns = [_column(draft, heading_page, rules) for draft in drafts]
+    columns = [_column(draft, heading_page) for draft in drafts]
     amounts = [draft for draft in drafts if draft.role == "amount"]
     aside = {
         phrase for draft in drafts if draft.role in ("translation", "other") for phrase in draft.heading.own
     }
-    places = [column.heading for column in columns if column.role == "amount" and column.heading]
-    places += [span_of([each], heading_page) for level in levels for each in level if each not in aside]
-    places += [
-        line.span
-        for line in caption[-8:] + leading[:2] + block.before[::-1]
-        if not is_prose(line) or line in caption[:4]
-    ]
-    leading = [line for line in leading if line.page is page]
+    places = chain(
+        (column.heading for column in columns if column.role == "amount" and column.heading),
+        (span_of([each], heading_page) for level in levels for each in level if each not in aside),
+        (
+            line.span
+            for line in caption[-8:] + leading[:2] + block.before[::-1]
+            if line in caption[:4] or not is_prose(line)
+        ),
+    )
     months = max((draft.months or 0 for draft in amounts), default=0) or None
-    return Layout(slots, columns, months, read_unit(places, rules), caption + band, leading + body)
+    above = [line.span for line in (caption + band)[-8:]]
+    rows = [line for line in leading if line.page is page] + body
+    return Layout(slots, columns, months, read_unit(places, rules), above, rows)
 
 
 def continued(layout: Layout, block: Block, earlier: Layout) -> Layout | None:
@@ -120,11 +124,17 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
     fullest = max(amounts, key=lambda index: layout.slots[index].amounts)
     values = [_summand(row, fullest, amounts) for row in cells]
     bare = [
-        len(label) < 10 and (not label or matches_whole(rules.labels.bare_totals, words.key(label)))
+        len(label) < 10 and (not (key := words.key(label)) or matches_whole(rules.labels.bare_totals, key))
         for label in labels
     ]
     return tuple(
-        Row(label=label, page=page.number, bbox=_box(piece, page), section=section, cells=row)
+        Row(
+            label=label,
+            page=page.number,
+            bbox=shown(joined(piece.lines or list(piece.cells.values())), page),
+            section=section,
+            cells=row,
+        )
         for piece, label, row, section in zip(
             pieces, labels, cells, sections(labels, values, bare), strict=True
         )
@@ -177,17 +187,15 @@ def _close(above: TextLine, below: TextLine) -> bool:
     return above.page is below.page and below.y - above.y < 2.7 * below.height
 
 
-def _column(draft: Draft, page: Page, rules: Rules) -> Column:
-    fold = wording(rules.labels).fold
-    phrases, period = draft.heading.all, draft.period
+def _column(draft: Draft, page: Page) -> Column:
+    period = draft.period
+    above = draft.heading.all if period else draft.heading.sure
     return Column(
-        heading=span_of(phrases, page, text_of(phrases)) if phrases else None,
+        heading=span_of(above, page) if above else None,
         role=draft.role,
         year=str(period.year) if period else None,
         date=period.date.isoformat() if period and period.date else None,
-        group=""
-        if period
-        else text_of([each for each in phrases if not mentions(fold(each.text), rules.periods)]),
+        group="" if period else text_of(above),
     )
 
 
@@ -201,7 +209,7 @@ def _cell(word: Word, page: Page, mark: Mark, rules: Rules) -> Cell:
                 and (number := parse_number(text.removesuffix(suffix), mark)) is not None
             ):
                 value = number * multiplier
-    return Cell(text=text, page=page.number, bbox=shown(word[:4], page), value=value)
+    return Cell(text=text, page=page.number, bbox=shown(word, page), value=value)
 
 
 def _summand(cells: Sequence[Cell | None], column: int, amounts: Sequence[int]) -> Decimal | None:
@@ -209,7 +217,3 @@ def _summand(cells: Sequence[Cell | None], column: int, amounts: Sequence[int]) 
     if cell := cells[column]:
         return cell.value or Decimal(0)
     return Decimal(0) if any(cells[index] for index in amounts) else None
-
-
-def _box(piece: Piece, page: Page) -> tuple[float, float, float, float]:
-    return shown(box_of(piece.lines or list(piece.cells.values())), page)

@@ -1,18 +1,22 @@
 """Statement titles: which statement a line names, and whose."""
 
+import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from skillgrow.scenarios.financial_pdf.document import Line, Page, Word
 from skillgrow.scenarios.financial_pdf.extraction import Scope, Span
-from skillgrow.scenarios.financial_pdf.rules.labels import has_han, wording
+from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import found, matches_whole, remove
-from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, phrases, span_of
+from skillgrow.scenarios.financial_pdf.statements.lines import phrases, span_of
 
 NOTES = "notes"
 """What the title of the notes names. It ends the statement before it and begins none."""
 
 _LONGEST = 130
+_MOST_LINES = 3
 
 
 class Title(NamedTuple):
@@ -29,13 +33,12 @@ class Titles:
         self._rules = rules.statements
         self._wording = wording(rules.labels)
         statements = self._rules.statements
-        self._listed = {
-            self.core(title): name for name, statement in statements.items() for title in statement.titles
-        }
+        self._listed = {self.core(title): name for name, each in statements.items() for title in each.titles}
         self._patterns = {name: each.patterns for name, each in statements.items()} | {
             NOTES: self._rules.notes
         }
-        self._any = tuple(pattern for patterns in self._patterns.values() for pattern in patterns)
+        cues = [*self._rules.cues, *(max(title.split(), key=len) for title in self._listed if title)]
+        self._cue = re.compile("|".join(map(re.escape, cues)))
 
     def core(self, text: str) -> str:
         """A title as rules list it: without its qualifiers."""
@@ -47,10 +50,9 @@ class Titles:
         for core in map(self._core, self._wording.keys(text)):
             if core and core in self._listed:
                 return self._listed[core]
-            if matches_whole(self._any, core):
-                return next(
-                    name for name, patterns in self._patterns.items() if matches_whole(patterns, core)
-                )
+            for name, patterns in self._patterns.items():
+                if matches_whole(patterns, core):
+                    return name
         return None
 
     def scope_of(self, text: str) -> Scope:
@@ -59,38 +61,66 @@ class Titles:
             return "consolidated"
         return "parent" if found(self._rules.parent, folded) else "unstated"
 
-    def at(self, lines: Sequence[TextLine], index: int) -> Title | None:
-        """The title that begins on a line. It may wrap, or share the line with a date or a unit."""
-        line = lines[index]
-        if len(line.words) > 24 or line.has_amount:
+    def among(self, lines: Sequence[Line], page: Page) -> dict[int, Title]:
+        """Titles, by the line that each begins on."""
+        titles: dict[int, Title] = {}
+        free = 0
+        for index, words in enumerate(lines):
+            if index < free or not self._cue.search(self._wording.fold(_text(words))):
+                continue
+            if title := self._on_line(words, page):
+                start = index
+                if title.scope == "unstated" and index > free:  # The line above may say whose it is.
+                    longer = self._wrapped(lines[index - 1 : index + 1], page)
+                    if longer and longer.scope != "unstated" and len(lines[index - 1]) < 3:
+                        start, title = index - 1, longer
+            else:
+                spans = [
+                    (s, s + n)
+                    for n in range(2, _MOST_LINES + 1)
+                    for s in range(index, index - n, -1)
+                    if s >= free
+                ]
+                start, title = next(
+                    ((s, t) for s, e in spans if (t := self._wrapped(lines[s:e], page))), (0, None)
+                )
+            if title:
+                titles[start], free = title, start + title.lines
+        return titles
+
+    def _on_line(self, words: Line, page: Page) -> Title | None:
+        """A title may share its line with a date, a unit or the facing page, but not with a page number."""
+        parts = phrases(words, 1.5)
+        if (
+            len(parts) > 1
+            and page.width < page.height
+            and parts[-1].text.replace(",", "").isdecimal()
+            and len(parts[-1].text) != 4
+        ):
             return None
-        wrapped = [line]
-        for below in lines[index + 1 : index + 3]:
-            if not _is_next_line(wrapped[-1], below):
-                break
-            wrapped.append(below)
-        options = [([w for each in wrapped[:n] for w in each.words], n) for n in range(len(wrapped), 0, -1)]
-        if len(parts := phrases(line.words, 1.5)) > 1 and not line.figures:
-            options += [([part], 1) for part in parts]
-        for words, count in options:
-            text = " ".join([word.text for word in words]).strip()
-            if statement := self.statement_of(text):
-                if count > 1 and statement == self.statement_of(line.text):
-                    words, count = line.words, 1
-                return Title(statement, self.scope_of(text), span_of(words, line.page), count)
+        for candidate in [[part] for part in parts] + [words] * (len(parts) > 1):
+            if title := self._title(candidate, page, 1):
+                return title
         return None
+
+    def _wrapped(self, lines: Sequence[Line], page: Page) -> Title | None:
+        """Short lines that are close together, in type of one size, read as one."""
+        for above, below in pairwise(line[0] for line in lines):
+            height = above.y1 - above.y0
+            if abs(below.y1 - below.y0 - height) > 0.5 or below.y0 - above.y0 > 1.5 * height:
+                return None
+        if any(len(line) > 9 for line in lines):
+            return None
+        return self._title([word for line in lines for word in line], page, len(lines))
+
+    def _title(self, words: Sequence[Word], page: Page, lines: int) -> Title | None:
+        text = _text(words).strip()
+        statement = self.statement_of(text)
+        return Title(statement, self.scope_of(text), span_of(words, page), lines) if statement else None
 
     def _core(self, key: str) -> str:
         return " ".join(remove(self._rules.qualifiers, key).split())
 
 
-def _is_next_line(line: TextLine, below: TextLine) -> bool:
-    """Whether a short line may run on to the one below: they are close, and in type of one size."""
-    return (
-        len(line.words) < 10
-        and len(below.words) < 8
-        and abs(line.height - below.height) < 0.5
-        and below.y - line.y < 1.5 * line.height
-        and not has_han(line.text)
-        and not below.figures
-    )
+def _text(words: Sequence[Word]) -> str:
+    return " ".join([word.text for word in words])
