@@ -124,7 +124,8 @@ def _make_case(
     project.store.traces.add(subject.name, trace)
     path = drafts.write_draft(trace, project.cases_path(subject.name), transcript.inputs(trajectory))
     if expected is not None:
-        drafts.confirm(path, expected=expected)
+        # The draft's checks are guesses from a run that went wrong, and nobody has read them.
+        drafts.confirm(path, expected=expected, checks=[])
     if as_json:
         print_json({"case": path.stem, "file": path, "draft": expected is None})
     elif expected is None:

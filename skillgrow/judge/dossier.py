@@ -1,11 +1,11 @@
 """A failure as a model is shown it: redacted, cut to size, and with an id on all that may be cited."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from skillgrow.llm import as_text, clip, file_text, quoted_within
-from skillgrow.records import CaseResult, Check, Evidence, Failure, Step, Trajectory
+from skillgrow.records import Case, CaseResult, Evidence, Failure, Step, Trajectory
 from skillgrow.traces import redact
 
 _MOST_CHECKS = 8
@@ -50,55 +50,47 @@ class Dossier:
 def build_dossier(label: str, failure: Failure, passing: Trajectory | None) -> Dossier:
     """`passing` is a run of the same task that went well, if there is one."""
     result, trace = failure.result, failure.trace
-    if result and not trace:
-        trace = result.output.trajectory
     source = result.case.id if result else trace.id if trace else label
-    parts = _case_parts(label, result) if result else _trace_parts(trace) if trace else {}
+    parts = _task_parts(result.case) if result else _trace_parts(trace) if trace else {}
+    parts = {title: _safe(text) for title, text in parts.items()}
+    evidence: dict[str, tuple[Evidence, ...]] = {}
+    for name, title, text, places in _outcome_parts(result) if result else ():
+        parts[f"[{label}.{name}] {title}"] = text = _safe(text)
+        evidence[f"{label}.{name}"] = places or (Evidence(source=source, quote=text[:_LONGEST_QUOTE]),)
     if passing:
-        parts["Tool calls of a run of the same task that passed"] = "\n".join(
-            clip(_call(step), _SHORTEST_STEP) for step in passing.steps if step.kind == "tool"
-        )
-    parts = {name: _safe(text, _LONGEST_PART) for name, text in parts.items()}
+        calls = (_safe(_call(step), _SHORTEST_STEP) for step in passing.steps if step.kind == "tool")
+        parts["Tool calls of a run of the same task that passed"] = "\n".join(calls)
+    # Without a tool call, a replayed case's steps would only repeat its task and its output.
+    if not trace and result and result.output.trajectory and result.output.trajectory.tool_calls:
+        trace = result.output.trajectory
     steps = [_safe(_step(step), _LONGEST_STEP) for step in (trace.steps if trace else ())]
-
-    def cite(text: str, step: int | None = None) -> Evidence:
-        return Evidence(source=source, quote=text[:_LONGEST_QUOTE], step=step)
-
-    evidence = {f"{label}.step{n}": (cite(text, n),) for n, text in enumerate(steps)} | {
-        name[1 : name.index("]")]: (cite(text), *_places(result, name))
-        for name, text in parts.items()
-        if name.startswith("[")
-    }
+    for number, text in enumerate(steps):
+        evidence[f"{label}.step{number}"] = (
+            Evidence(source=source, quote=text[:_LONGEST_QUOTE], step=number),
+        )
     return Dossier(label, source, parts, steps, evidence)
 
 
-def _safe(text: str, size: int) -> str:
+def _safe(text: str, size: int = _LONGEST_PART) -> str:
     """Redaction comes first, because a secret that is cut in two is no longer recognised."""
     return clip(redact(text), size)
 
 
-def _failed_checks(result: CaseResult) -> list[Check]:
-    return [check for check in result.checks if not check.passed][:_MOST_CHECKS]
+def _task_parts(case: Case) -> dict[str, str]:
+    names = ", ".join(path.name for path in case.files)
+    return {"Task": as_text(case.input)} | ({"Input files": names} if names else {})
 
 
-def _places(result: CaseResult | None, part: str) -> tuple[Evidence, ...]:
-    """Where in the input a failed check points."""
-    checks = enumerate(_failed_checks(result) if result else (), 1)
-    return next((check.evidence for n, check in checks if f".check{n}]" in part), ())
-
-
-def _case_parts(label: str, result: CaseResult) -> dict[str, str]:
-    case, output = result.case, result.output
-    parts = {"Task": as_text(case.input)}
-    if case.files:
-        parts["Input files"] = ", ".join(path.name for path in case.files)
-    parts[f"[{label}.output] Output"] = output.failure or as_text(output.value)
+def _outcome_parts(result: CaseResult) -> Iterator[tuple[str, str, str, tuple[Evidence, ...]]]:
+    """The name by which each is cited, its title, its text, and any places of its own that it points to."""
+    output = result.output
+    yield "output", "Output", output.failure or as_text(output.value), ()
     for number, (name, data) in enumerate(islice(output.files.items(), _MOST_FILES), 1):
-        parts[f"[{label}.file{number}] Output file"] = f"{name}\n{file_text(data) or '(no text)'}"
-    for number, check in enumerate(_failed_checks(result), 1):
+        yield f"file{number}", "Output file", f"{name}\n{file_text(data) or '(no text)'}", ()
+    failed = (check for check in result.checks if not check.passed)
+    for number, check in enumerate(islice(failed, _MOST_CHECKS), 1):
         facts = check.model_dump(include={"id", "expected", "actual", "message"}, exclude_defaults=True)
-        parts[f"[{label}.check{number}] Failed check"] = as_text(facts)
-    return parts
+        yield f"check{number}", "Failed check", as_text(facts), check.evidence
 
 
 def _trace_parts(trace: Trajectory) -> dict[str, str]:

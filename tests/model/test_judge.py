@@ -41,7 +41,7 @@ def test_only_evidence_that_exists_supports_a_diagnosis(server, judge):
     assert (diagnosis.category, diagnosis.cause) == ("output_format", "wrong_language")
     assert diagnosis.cases == ("b",)
     assert diagnosis.skill_lines == (5,)
-    assert [(e.source, e.page) for e in diagnosis.evidence] == [("b", None), ("in.pdf", 3)]
+    assert [(e.source, e.page) for e in diagnosis.evidence] == [("in.pdf", 3)]
     assert "5| Greet in French." in server.requests[0].user
 
 

@@ -197,6 +197,7 @@ def mcp_file(folder, **server):
     return "mcp.json"
 
 
+@pytest.mark.integration
 def test_tools_of_a_real_mcp_server(server, runner, make_skill, tmp_path, monkeypatch):
     monkeypatch.setenv("WHERE", "Leeds")
     shutil.copy(Path(__file__).with_name("mcp_server.py"), tmp_path)
