@@ -34,14 +34,21 @@ class _Backend(StrEnum):
 @app.command()
 def extract(
     files: Annotated[
-        list[Path], typer.Argument(help="PDFs, folders of them, or a parser's Markdown or HTML.")
+        list[Path],
+        typer.Argument(metavar="FILE...", help="PDFs, folders of them, or a parser's Markdown or HTML."),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Each profile goes to DIR/<file stem>/.")],
     skill: _SkillOption = None,
     table: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write every named figure to one CSV or XLSX.")
     ] = None,
-    backend: Annotated[_Backend, typer.Option(help="What reads the PDFs.")] = _Backend.pymupdf,
+    all_tables: Annotated[
+        bool, typer.Option("--all-tables", help="Also find the tables outside the statements. Slower.")
+    ] = False,
+    backend: Annotated[
+        _Backend | None,
+        typer.Option(help="What reads the PDFs. Default: the project's reader, else pymupdf."),
+    ] = None,
     las_url: Annotated[str | None, typer.Option(metavar="URL", help="The base URL of LAS.")] = None,
     document_url: Annotated[
         str | None,
@@ -61,10 +68,13 @@ def extract(
         raise InputError("a table is CSV or XLSX.", file=table, hint="End its name with .csv or .xlsx.")
     documents = find_documents(files)
     active = active_skill(_SKILL, skill)
+    configured = active.setup.options.get("reader")
+    backend = backend or (_Backend.pdfplumber if configured == "pdfplumber" else _Backend.pymupdf)
     extractor = batch.Extractor(
         Checker.load(active.folder, active.setup),
         _open_backend(backend, las_url, document_url, len(documents)),
         RunMeta(skill_name=_SKILL, skill_version=active.version, execution_backend=backend.value),
+        all_tables,
     )
     warn(f"Using {active.origin}, version {active.version}.", "dim")
     outcomes = extractor.run(documents, out)
@@ -142,7 +152,7 @@ def _judge(skill: Path, model: str | None, base_url: str | None) -> "ModelClient
 
     with Project.find() or Project(Path.cwd()) as project:
         config = Subject(project, _SKILL, skill, Overrides(model=model, base_url=base_url)).model("judge")
-    return config and ModelClient(config, ask_agent=ask_agent)
+    return ModelClient(config, ask_agent=ask_agent) if config else None
 
 
 def _print_reviews(reviews: Sequence[dict[str, Any]]) -> None:

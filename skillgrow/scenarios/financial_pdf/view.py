@@ -9,7 +9,8 @@ from skillgrow.files.hashing import file_digest
 from skillgrow.records import Block, Box, CaseResult, ImageBlock, Mark, TableBlock, TextBlock
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.profile.evidence import extraction_of, real_box
-from skillgrow.scenarios.financial_pdf.profile.markdown import grid, tables_markdown
+from skillgrow.scenarios.financial_pdf.profile.markdown import tables_markdown
+from skillgrow.scenarios.financial_pdf.profile.tables import shown, title_of
 from skillgrow.scenarios.financial_pdf.quality.decision import assess
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates
@@ -45,9 +46,10 @@ def view_result(result: CaseResult, gates: Gates) -> list[Block]:
         ),
     ]
     for table in tables:
-        columns, rows = grid(table)
-        title = f"{table.title.text if table.title else 'Table'} (page {table.page})"
-        blocks.append(TableBlock(title=title, columns=tuple(columns), rows=tuple(map(tuple, rows))))
+        title, cells = f"{title_of(table) or 'Table'} (page {table.page})", shown(table)
+        blocks.append(
+            TableBlock(title=title, columns=tuple(cells.columns), rows=tuple(map(tuple, cells.rows)))
+        )
     return [*blocks, TextBlock(title="Markdown", text=tables_markdown(tables))] if tables else blocks
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from skillgrow.errors import InputError
 from skillgrow.protocols import Setup
 from skillgrow.records import Case, CaseSet, Unreadable
-from skillgrow.scenarios.financial_pdf.parsers.inputs import is_markup
+from skillgrow.scenarios.financial_pdf.parsers.inputs import find_documents, is_markup
 from skillgrow.scenarios.financial_pdf.profile import layout
 from skillgrow.scenarios.financial_pdf.profile.read import profile_files, read_profile
 from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, truth_for
@@ -16,7 +16,8 @@ def load_parsed_cases(path: Path, setup: Setup) -> CaseSet | None:
     if path.is_file() and is_markup(path):
         return CaseSet(cases=(_case(path.stem, (path,), path.with_suffix(".json"), setup),))
     profiles = layout.find_profiles(path)
-    if not profiles or (profiles != [path] and any(f.suffix.lower() == ".pdf" for f in path.iterdir())):
+    pdfs = (file for file in find_documents([path]) if file != path) if profiles else ()
+    if not profiles or any(set(profiles).isdisjoint(pdf.parents) for pdf in pdfs):
         return None
     cases, unreadable = [], []
     for folder in profiles:

@@ -9,10 +9,12 @@ from skillgrow.scenarios.financial_pdf.extraction import Cell, Extraction, Fact,
 from skillgrow.scenarios.financial_pdf.parsers.markup import Grid, GridCell, Part, parse_markdown
 from skillgrow.scenarios.financial_pdf.parsers.typeset import typeset
 from skillgrow.scenarios.financial_pdf.profile.read import NamedFigure, PrintedFigure, Profile
+from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.statements.extract import extract
 from skillgrow.scenarios.financial_pdf.statements.numbers import parse_number
 from skillgrow.scenarios.financial_pdf.statements.titles import Titles
+from skillgrow.scenarios.financial_pdf.statements.units import scale_in
 
 _CAPTION_LINES = 5
 _LONGEST_EXPONENT = 30
@@ -52,13 +54,13 @@ def _statements(profile: Profile, parsed: Sequence[Part], rules: Rules) -> dict[
         title = next(
             (t for t in (statement, words, f"{words} statement") if titles.statement_of(t)), statement
         )
-        caption = list(_caption(title, parsed, titles)) or [profile.summary.period or ""]
+        caption = list(_caption(title, parsed, titles, rules)) or [profile.summary.period or ""]
         pages.setdefault(page, []).extend([title, *caption, _grid(metrics)])
     return pages
 
 
-def _caption(title: str, parsed: Sequence[Part], titles: Titles) -> Iterator[str]:
-    """The lines between a statement's title and its table in the Markdown. The unit is only there."""
+def _caption(title: str, parsed: Sequence[Part], titles: Titles, rules: Rules) -> Iterator[str]:
+    """What the Markdown has below a statement's title, and its table's unit. `metrics` lack both."""
     statement = titles.statement_of(title)
     places = [
         index
@@ -70,6 +72,9 @@ def _caption(title: str, parsed: Sequence[Part], titles: Titles) -> Iterator[str
         lines = list(takewhile(lambda part: isinstance(part, str), following))
         if len(lines) < len(following):
             yield from map(str, lines)
+            table, fold = following[len(lines)], wording(rules.labels).fold
+            head = [] if isinstance(table, str) else [cell.text for row in table[:3] for cell in row]
+            yield from [text for text in head if scale_in(fold(text), rules.units)][:1]
             return
 
 

@@ -1,21 +1,29 @@
 """Text lines and tables set out as words on a page, so that the same rules read them as read a PDF."""
 
 import re
-from collections.abc import Mapping, Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate, zip_longest
+from unicodedata import east_asian_width
 
 from skillgrow.scenarios.financial_pdf.document import DocumentIR, Page, Word
 from skillgrow.scenarios.financial_pdf.parsers.markup import Grid, GridCell, Part
 
 _CHARACTER = 5
+_SPACE = 2.5
 _HEIGHT = 10
 _PITCH = 16
 _GUTTER = 30
 _MARGIN = 72
+_TEXT_WIDTH = 450
+_HEADING_WIDTH = 110
 
 # Filings in HTML give these a cell of their own, on either side of the figure.
 _OPENERS = re.compile(r"[$€£¥￥(（]{1,2}")
 _CLOSERS = re.compile(r"[)）%]{1,2}")
+
+_Line = list[tuple[float, str]]
+"""Pieces of text, each with its left edge."""
 
 
 def typeset(name: str, sha256: str, pages: Mapping[int, Sequence[Part]]) -> DocumentIR:
@@ -26,43 +34,58 @@ def typeset(name: str, sha256: str, pages: Mapping[int, Sequence[Part]]) -> Docu
 
 
 def _page(number: int, parts: Sequence[Part]) -> Page:
-    words: list[Word] = []
-    top = _MARGIN
-    for part in parts:
-        lines = [[(_MARGIN, part)]] if isinstance(part, str) else [*_place(part), []]
-        for line in lines:
-            words += [word for left, text in line for word in _words(text, left, top)]
-            top += _PITCH
-    width = max((word.x1 for word in words), default=0) + _MARGIN
-    return Page(number, max(width, 595), max(top + _MARGIN, 842), words, source="markup")
+    """Paragraphs fill the page's width, which is how the rules tell them from captions."""
+    tables = {index: _place(part) for index, part in enumerate(parts) if not isinstance(part, str)}
+    edges = (left + _width(text) for table in tables.values() for line in table for left, text in line)
+    right = max([_MARGIN + _TEXT_WIDTH, *edges])
+    lines: list[_Line] = []
+    for index, part in enumerate(parts):
+        if isinstance(part, str):
+            lines += [[(_MARGIN, text)] for text in _wrap(part, right - _MARGIN)]
+        else:
+            lines += [*tables[index], []]
+    words = [
+        word
+        for index, line in enumerate(lines)
+        for left, text in line
+        for word in _words(text, left, _MARGIN + index * _PITCH)
+    ]
+    return Page(number, right + _MARGIN, max(2 * _MARGIN + len(lines) * _PITCH, 842), words, source="markup")
 
 
-def _words(text: str, left: float, top: float) -> list[Word]:
-    """A space is narrower than a character, as in print, so that a phrase holds together."""
-    words = []
+def _words(text: str, left: float, top: float) -> Iterator[Word]:
     for token in text.split():
-        right = left + len(token) * _CHARACTER
-        words.append(Word(left, top, right, top + _HEIGHT, token))
-        left = right + _CHARACTER / 2
-    return words
+        right = left + _width(token)
+        yield Word(left, top, right, top + _HEIGHT, token)
+        left = right + _SPACE
 
 
 def _width(text: str) -> float:
-    return (len(text) - text.count(" ") / 2) * _CHARACTER
+    wide = 0 if text.isascii() else sum(east_asian_width(character) in "WF" for character in text)
+    return (len(text) + wide) * _CHARACTER - text.count(" ") * (_CHARACTER - _SPACE)
 
 
-def _place(grid: Grid) -> list[list[tuple[float, str]]]:
-    """Each cell's left edge and text. Labels go left, figures right, and spanning headings centre."""
-    rows = [_join_fragments(row) for row in grid]
-    count = max(cell.column + cell.span for row in grid for cell in row)
-    widths = [0.0] * count
+def _wrap(text: str, width: float) -> list[str]:
+    """Break at spaces only. textwrap counts characters, and Chinese ones are twice as wide."""
+    lines: list[str] = []
+    for token in text.split():
+        if lines and _width(f"{lines[-1]} {token}") <= width:
+            lines[-1] += f" {token}"
+        else:
+            lines.append(token)
+    return lines
+
+
+def _place(grid: Grid) -> list[_Line]:
+    """Labels go left, figures right, and a heading that spans columns is centred over them."""
+    rows = [line for row in grid for line in _wrap_headings(_join_fragments(row))]
+    widths = [0.0] * max(cell.column + cell.span for row in grid for cell in row)
     for cell in sorted((cell for row in rows for cell in row), key=lambda cell: cell.span):
         columns = range(cell.column, cell.column + cell.span)
         lacking = _width(cell.text) + _GUTTER - sum(widths[column] for column in columns)
-        if lacking > 0:
-            used = [column for column in columns if widths[column]] or columns
-            for column in used:
-                widths[column] += lacking / len(used)
+        used = [column for column in columns if widths[column]] or columns
+        for column in used:
+            widths[column] += max(lacking, 0) / len(used)
     edges = list(accumulate(widths, initial=float(_MARGIN)))
 
     def left(cell: GridCell) -> float:
@@ -75,6 +98,19 @@ def _place(grid: Grid) -> list[list[tuple[float, str]]]:
     return [[(left(cell), cell.text) for cell in row] for row in rows]
 
 
+def _wrap_headings(row: list[GridCell]) -> list[list[GridCell]]:
+    """A long column heading takes several lines, as in print, and ends on the row's last."""
+    if not all(any(map(str.isalpha, cell.text)) for cell in row):
+        return [row]
+    stacks = [
+        [replace(cell, text=text) for text in reversed(_wrap(cell.text, _HEADING_WIDTH * cell.span))]
+        if cell.column
+        else [cell]
+        for cell in row
+    ]
+    return [[cell for cell in line if cell] for line in zip_longest(*stacks)][::-1]
+
+
 def _join_fragments(row: list[GridCell]) -> list[GridCell]:
     joined: list[GridCell] = []
     opening = ""
@@ -82,8 +118,8 @@ def _join_fragments(row: list[GridCell]) -> list[GridCell]:
         if _OPENERS.fullmatch(cell.text):
             opening += cell.text
         elif _CLOSERS.fullmatch(cell.text) and joined and joined[-1].text[-1].isdigit():
-            joined[-1] = GridCell(joined[-1].text + cell.text, joined[-1].column, joined[-1].span)
+            joined[-1] = replace(joined[-1], text=joined[-1].text + cell.text)
         elif cell.text:
-            joined.append(GridCell(opening + cell.text, cell.column, cell.span))
+            joined.append(replace(cell, text=opening + cell.text))
             opening = ""
     return joined

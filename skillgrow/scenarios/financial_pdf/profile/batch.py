@@ -11,10 +11,11 @@ from rich.progress import track
 
 from skillgrow.errors import InputError, SkillGrowError
 from skillgrow.files.tables import write_table
+from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers.inputs import Backend, is_markup, read_input
-from skillgrow.scenarios.financial_pdf.profile.markdown import document_markdown
 from skillgrow.scenarios.financial_pdf.profile.read import RunMeta
+from skillgrow.scenarios.financial_pdf.profile.tables import ShownTable, shown, with_general_tables
 from skillgrow.scenarios.financial_pdf.profile.write import write_profile
 from skillgrow.scenarios.financial_pdf.quality.checking import Checker
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, Decision
@@ -59,6 +60,7 @@ class Extractor:
     backend: Backend
     meta: RunMeta
     """What every profile's run_meta.json says of the skill and the back end."""
+    all_tables: bool = False
 
     def run(self, documents: Sequence[Path], out: Path) -> list[Outcome]:
         """A document that cannot be read is reported, and the rest go on."""
@@ -81,6 +83,7 @@ class Extractor:
             raise InputError("this folder holds no PDF.", file=source, hint="Check the path.")
         document, extraction = read_input(source, self.checker.rules, self.backend)
         assessment = self.checker.assess(extraction, source)
+        tables = self._tables(source, document, extraction)
         meta = self.meta.model_copy(
             update={
                 "execution_backend": "markup" if is_markup(source) else self.meta.execution_backend,
@@ -92,12 +95,19 @@ class Extractor:
             }
         )
         try:
-            write_profile(folder, extraction, document_markdown(document, extraction), assessment, meta)
+            write_profile(folder, document, extraction, tables, assessment, meta)
             write_review(folder, extraction, assessment, self.checker.gates)
         except OSError as error:
             raise _unwritable(folder, error, "--out") from error
         rows = _table_rows(folder.name, extraction, assessment)
         return Outcome(source, folder, assessment.decision, assessment.reasons, rows)
+
+    def _tables(self, source: Path, document: DocumentIR, extraction: Extraction) -> list[ShownTable]:
+        """Tables in general cost several times what statements do, so in a report they are optional."""
+        wanted = self.all_tables or not any(table.statement for table in extraction.tables)
+        if wanted and "markup" not in extraction.pages:
+            return with_general_tables(source, document, extraction)
+        return [shown(table) for table in extraction.tables]
 
     def _is_synthetic(self, source: Path) -> bool:
         """A case says so in the truth file beside it."""

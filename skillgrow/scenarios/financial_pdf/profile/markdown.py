@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from skillgrow.records import Box
 from skillgrow.scenarios.financial_pdf.document import DocumentIR, Page
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Span, Table
+from skillgrow.scenarios.financial_pdf.profile.tables import ShownTable, shown, title_of, within
 
 _MARKUP = re.compile(r"[\\`*\[\]<|]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>~=-]")
 
@@ -20,66 +21,49 @@ def pipe_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def grid(table: Table) -> tuple[list[str], list[list[str]]]:
-    """A table's column names, each different from the others, and its rows as printed."""
-    names = ["item"]
-    for number, column in enumerate(table.columns, 2):
-        name = column.heading.text if column.heading else ""
-        names.append(name if name and name not in names else f"{name} (column {number})".strip())
-    return names, [[row.label, *(cell.text if cell else "" for cell in row.cells)] for row in table.rows]
-
-
 def tables_markdown(tables: Iterable[Table]) -> str:
     """Tables alone, each under its title and unit."""
     parts = []
     for table in tables:
-        parts.append(f"## {escape(table.title.text) if table.title else 'Untitled'} (page {table.page})")
+        parts.append(f"## {escape(title_of(table) or 'Table')} (page {table.page})")
         parts += [escape(table.unit.phrase.text)] if table.unit.phrase else []
-        parts.append(pipe_table(*grid(table)))
+        parts.append(_pipes(shown(table)))
     return "\n\n".join(parts)
 
 
-def document_markdown(document: DocumentIR, extraction: Extraction) -> str:
+def document_markdown(document: DocumentIR, extraction: Extraction, tables: Sequence[ShownTable]) -> str:
     """Every page, with its tables in their places among the other lines."""
-    tables: dict[int, list[Table]] = {}
-    for table in extraction.tables:
-        tables.setdefault(table.page, []).append(table)
-    return "\n\n".join(_page(page, tables.get(page.number, [])) for page in document.pages) + "\n"
+    headings = [column.heading for table in extraction.tables for column in table.columns]
+    units = [table.unit.phrase for table in extraction.tables]
+    pages = (
+        _page(page, [t for t in tables if t.page == page.number], _boxes(page, headings), _boxes(page, units))
+        for page in document.pages
+    )
+    return "\n\n".join(pages) + "\n"
 
 
-def _page(page: Page, tables: list[Table]) -> str:
-    bodies = [_body(table) for table in tables]
-    headings = _boxes(page, [column.heading for table in tables for column in table.columns])
-    units = _boxes(page, [table.unit.phrase for table in tables])
+def _page(page: Page, tables: list[ShownTable], headings: list[Box], units: list[Box]) -> str:
+    """A column heading is left to its table, unless it states the unit too."""
     parts = [f"<!-- page {page.number} -->"]
     written: set[int] = set()
     for line in page.lines:
         text, reached = [], []
         for word in line:
             box = page.shown((word.x0, word.y0, word.x1, word.y1))
-            if inside := [index for index, body in enumerate(bodies) if _within(box, [body])]:
+            if inside := [index for index, table in enumerate(tables) if within(box, [table.box])]:
                 reached += inside
-            elif not _within(box, headings) or _within(box, units):
+            elif not within(box, headings) or within(box, units):
                 text.append(word.text)
         if text:
             parts.append(escape(" ".join(text)))
-        parts += [pipe_table(*grid(tables[i])) for i in dict.fromkeys(reached) if i not in written]
+        parts += [_pipes(tables[index]) for index in dict.fromkeys(reached) if index not in written]
         written.update(reached)
     return "\n\n".join(parts)
 
 
+def _pipes(table: ShownTable) -> str:
+    return pipe_table(table.columns, table.rows)
+
+
 def _boxes(page: Page, spans: Iterable[Span | None]) -> list[Box]:
     return [span.bbox for span in spans if span and span.page == page.number]
-
-
-def _within(box: Box, regions: Iterable[Box]) -> bool:
-    x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in regions)
-
-
-def _body(table: Table) -> Box:
-    """The box round a table's rows."""
-    rows = [row for row in table.rows if row.page == table.page]
-    boxes = [row.bbox for row in rows] + [cell.bbox for row in rows for cell in row.cells if cell]
-    left, top, right, bottom = zip(*boxes or [(0, 0, 0, 0)], strict=True)
-    return min(left), min(top), max(right), max(bottom)

@@ -1,5 +1,6 @@
 """An extraction, written as a standard profile."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,19 +8,26 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from skillgrow.files.writing import write_atomic
-from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Metric, Table
+from skillgrow.scenarios.financial_pdf.document import DocumentIR
+from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Metric
 from skillgrow.scenarios.financial_pdf.profile import layout
 from skillgrow.scenarios.financial_pdf.profile.evidence import evidence_pack, real_box
-from skillgrow.scenarios.financial_pdf.profile.markdown import grid
+from skillgrow.scenarios.financial_pdf.profile.markdown import document_markdown
 from skillgrow.scenarios.financial_pdf.profile.read import RunMeta
+from skillgrow.scenarios.financial_pdf.profile.tables import ShownTable, title_of
 
 
 def write_profile(
-    folder: Path, extraction: Extraction, markdown: str, quality: BaseModel, meta: RunMeta
+    folder: Path,
+    document: DocumentIR,
+    extraction: Extraction,
+    tables: Sequence[ShownTable],
+    quality: BaseModel,
+    meta: RunMeta,
 ) -> None:
-    documents = {
+    files = {
         layout.EXTRACTION: extraction,
-        layout.TABLES: {"tables": [_table(table) for table in extraction.tables]},
+        layout.TABLES: {"tables": [table.as_json() for table in tables]},
         layout.SUMMARY: {
             "company": extraction.company,
             "document_type": extraction.document_type,
@@ -31,43 +39,23 @@ def write_profile(
         layout.QUALITY: quality,
         layout.META: meta,
     }
-    for name, document in documents.items():
-        write_atomic(
-            folder / name, to_json(document, indent=None if name == layout.EXTRACTION else 2) + b"\n"
-        )
-    write_atomic(folder / layout.MARKDOWN, markdown)
-
-
-def _title(table: Table) -> str:
-    return table.title.text if table.title else ""
-
-
-def _table(table: Table) -> dict[str, Any]:
-    columns, rows = grid(table)
-    return {
-        "table_id": table.id,
-        "page": table.page,
-        "statement": _title(table),
-        "table_type": table.statement or "other",
-        "scope": table.scope,
-        "continues": table.continues,
-        "scale": table.unit.scale,
-        "currency": table.unit.currency,
-        "columns": columns,
-        "rows": [dict(zip(columns, row, strict=True)) for row in rows],
-    }
+    for name, content in files.items():
+        write_atomic(folder / name, to_json(content, indent=None if name == layout.EXTRACTION else 2) + b"\n")
+    write_atomic(folder / layout.MARKDOWN, document_markdown(document, extraction, tables))
 
 
 def _metric(metric: Metric) -> dict[str, Any]:
+    """Where the columns are measures and not periods, the heading is part of what the figure is."""
     table, row, column, cell, value = metric
+    heading = column.heading.text if column.heading else ""
+    measures = heading and not table.statement and not any(each.year for each in table.columns)
     return {
-        "statement": _title(table),
-        "item": row.label,
-        "period": column.heading.text if column.heading else "",
+        "statement": title_of(table),
+        "item": f"{row.label}-{heading}" if measures else row.label,
+        "period": heading,
         "value": cell.text,
         "normalized_value": f"{value:f}",
         "year": column.year,
-        "group": column.group,
         "table_id": table.id,
         "page": cell.page,
         "evidence": cell.id,

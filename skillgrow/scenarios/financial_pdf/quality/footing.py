@@ -28,9 +28,12 @@ class _Line(NamedTuple):
 
 
 def footing_findings(extraction: Extraction, identities: Sequence[Finding]) -> list[Finding]:
-    """Figures that an identity has confirmed are left out: a slip in their column is not theirs."""
-    confirmed = {
-        (figure.concept, figure.year) for each in identities if each.earns for figure in each.figures
+    """Figures that an identity has confirmed, or already doubts, are left out."""
+    settled = {
+        (figure.concept, figure.year)
+        for each in identities
+        if each.earns or each.open
+        for figure in each.figures
     }
     statements: dict[str, list[_Line]] = {}
     for table in extraction.tables:
@@ -40,7 +43,7 @@ def footing_findings(extraction: Extraction, identities: Sequence[Finding]) -> l
     for lines in statements.values():
         for total, terms, year, gap in _subtotals(lines):
             named = [fact for line in (total, *terms) for fact in line.facts if fact.year == year]
-            if facts := [fact for fact in named if (fact.concept, year) not in confirmed]:
+            if facts := [fact for fact in named if (fact.concept, year) not in settled]:
                 claim = f'{year}: "{total.label or "The total"}" follows from the rows above it'
                 finding = Finding(
                     kind="consistency",

@@ -10,6 +10,7 @@ from skillgrow.files.validation import validate
 from skillgrow.records import Block, CaseResult, Record, TableBlock
 from skillgrow.scenarios.financial_pdf.profile.evidence import extraction_of, is_grounded
 from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, UNVERIFIED
+from skillgrow.wording import percent
 
 
 class _Weights(Record):
@@ -40,10 +41,10 @@ def scorecard(results: Sequence[CaseResult], options: Mapping[str, Any]) -> list
         return []
     cards = [_measure(group, settings) for group in kinds.values()]
     rows = [
-        (name.replace("_", " ").capitalize(), f"{weight:g}", *(_percent(card[name]) for card in cards))
+        (name.replace("_", " ").capitalize(), f"{weight:g}", *(percent(card[name]) for card in cards))
         for name, weight in weights.items()
     ]
-    rows.append(("Total", "", *(_percent(_total(card, weights)) for card in cards)))
+    rows.append(("Total", "", *(percent(_total(card, weights)) for card in cards)))
     columns = ("Dimension", "Weight", *(f"{kind} ({len(group)})" for kind, group in kinds.items()))
     return [TableBlock(title="Scorecard", columns=columns, rows=tuple(rows))]
 
@@ -82,7 +83,3 @@ def _total(card: Mapping[str, float | None], weights: Mapping[str, float]) -> fl
 def _mean(scores: Iterable[float]) -> float | None:
     scores = list(scores)
     return fmean(scores) if scores else None
-
-
-def _percent(score: float | None) -> str:
-    return "–" if score is None else f"{score:.1%}"
