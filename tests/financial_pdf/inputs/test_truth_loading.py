@@ -175,6 +175,26 @@ def test_a_workbook_with_a_sheet_for_each_company(folder):
     assert entries["研发费用", "2024"].expected == 7_000_000
 
 
+def test_a_workbook_for_each_company_with_a_sheet_for_each_statement(folder):
+    write_workbook(
+        folder / "Acme.xlsx",
+        Income=[["", 2024], ["revenue", 5]],
+        Balance=[["", 2024], ["cash", 6]],
+        Workings=[["x", 1, 2, 3]],
+    )
+    found = load(folder)
+    assert amounts(found) == {("acme", "revenue", "2024"): 5, ("acme", "cash", "2024"): 6}
+    assert 'sheet "Workings": no header row' in problems(found)["Workings"]
+    assert not load(folder, ignore=["workings"]).unreadable
+
+
+def test_a_table_keyed_by_label_keeps_labels_and_amounts_as_printed(folder):
+    found = load(folder, LONG + "acme,Sales (in millions),2024,12\n", keyed_by="label", unit="thousands")
+    truth = truth_of(found.cases[0])
+    assert truth.keyed_by == "label"
+    assert [(entry.item, entry.expected) for entry in truth.entries] == [("Sales (in millions)", 12)]
+
+
 def test_a_dropped_zero_does_not_loosen_the_precision(folder):
     found = load(folder, "company,item,2024,2023,2022\nacme,a,1.1,2.2,3.3\nacme,b,4.4,5.5,6\n", unit="万元")
     assert {entry.tolerance for entry in truth_of(found.cases[0]).entries} == {500}

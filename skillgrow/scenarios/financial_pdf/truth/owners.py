@@ -48,6 +48,8 @@ class Library:
             return [(named, claim)]
         name = claim.document or claim.company
         files = self._files_of(name)
+        if not files and claim.named_by_sheet and (files := self._files_of(claim.source.stem)):
+            claim = replace(claim, company=claim.source.stem)
         if not files:
             raise self._no_file(claim, name)
         claim = replace(claim, company=claim.company or name)

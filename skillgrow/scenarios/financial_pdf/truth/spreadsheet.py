@@ -13,6 +13,7 @@ from skillgrow.files.text import read_text
 from skillgrow.scenarios.financial_pdf.truth.amounts import (
     Mark,
     decimal_mark,
+    is_amount,
     is_blank,
     parse_amount,
     parse_unit,
@@ -32,6 +33,8 @@ _RESULT = re.compile(
     r"|利[润潤益]|[溢净淨毛]利|[收损損权權]益|收入|[现現]金|[净淨][额額]"
 )
 _PER_SHARE = re.compile(r"(?:^|_)[de]ps(?:_|$)|per_share|每股")
+_NO_HEADER = "no header row names the item, the period and the amount."
+_HEAD_IT = "Head the columns document, item, period, expected; or put items down the side and years on top."
 _YES = {"x", "y", "yes", "true", "1", "是"}
 
 
@@ -60,13 +63,13 @@ class _Typed:
 
 def read_spreadsheet(path: Path, options: Options, mark: Mark | None) -> list[Claim]:
     """One claim for each document or company. What spoils the whole file raises InputError."""
-    found = _find_figures(path, options)
+    found, unread = _find_figures(path, options)
     mark = mark or decimal_mark(((f.place, f.figure.fields["expected"]) for f in found), path, _usual(path))
     by_owner: dict[tuple[str, str], list[_Found]] = defaultdict(list)
     for each in found:
         document, company = (str(each.figure.fields.get(role, "")) for role in ("document", "company"))
         by_owner[document, "" if document else company or each.sheet].append(each)
-    return [_claim(path, *owner, own, options, mark) for owner, own in by_owner.items()]
+    return [_claim(path, *owner, own, options, mark) for owner, own in by_owner.items()] + unread
 
 
 def _usual(path: Path) -> set[str]:
@@ -75,44 +78,45 @@ def _usual(path: Path) -> set[str]:
     return {","} if is_text and detect_delimiter(read_text(path)[:65536]) == "," else set()
 
 
-def _find_figures(path: Path, options: Options) -> list[_Found]:
+def _find_figures(path: Path, options: Options) -> tuple[list[_Found], list[Claim]]:
+    """The figures, and a failed claim for each sheet that holds amounts but has no header."""
     sheets, ignored = read_sheets(path), {item_key(name) for name in options.ignore}
-    found = []
-    for sheet in sheets:
-        layout = None if item_key(sheet.name) in ignored else find_layout(sheet)
-        if not layout:
-            continue
+    found, unread = [], []
+    for sheet in (sheet for sheet in sheets if item_key(sheet.name) not in ignored):
         prefix = f'sheet "{sheet.name}", ' if len(sheets) > 1 else ""
-        if layout.unit and options.unit and layout.unit != options.unit:
-            raise InputError(
-                f"its title or header gives a unit of {layout.unit:,}, but {options.unit:,} is declared.",
-                file=path,
-                place=prefix.rstrip(", "),
-                hint=f"Correct the sheet, or unit {WHERE}.",
-            )
-        found += [
-            _Found(f"{prefix}row {figure.row}", sheet.name, layout.unit or options.unit, figure)
-            for figure in figures(sheet, layout)
-            if not ignored
-            & {item_key(split_unit(str(figure.fields.get(role, "")))[0]) for role in ("item", "company")}
-        ]
-    if not any(not is_blank(f.figure.fields["expected"]) or "expect_error" in f.figure.fields for f in found):
-        cause = (
-            "every amount is empty." if found else "no header row names the item, the period and the amount."
-        )
-        hint = (
-            "Head the columns document, item, period, expected; or put items down the side and years on top."
-        )
+        if layout := find_layout(sheet):
+            unit = _sheet_unit(layout.unit, options.unit, path, prefix.rstrip(", "))
+            kept = (figure for figure in figures(sheet, layout) if not _names(figure) & ignored)
+            found += [_Found(f"{prefix}row {figure.row}", sheet.name, unit, figure) for figure in kept]
+        elif sum(is_amount(cell) for row in sheet.rows for cell in row) > 2:
+            hint = f"{_HEAD_IT} If it is not truth, add it to ignore {WHERE}."
+            error = InputError(_NO_HEADER, file=path, place=prefix.rstrip(", "), hint=hint)
+            unread.append(Claim(path, company=sheet.name, error=error))
+    if not found:
+        raise InputError(_NO_HEADER, file=path, hint=_HEAD_IT)
+    if all(is_blank(f.figure.fields["expected"]) and "expect_error" not in f.figure.fields for f in found):
         raise InputError(
-            cause, file=path, hint="Open and save it, so that formulas have values." if found else hint
+            "every amount is empty.", file=path, hint="Save it again, so that formulas have values."
         )
-    return found
+    return found, unread
+
+
+def _names(figure: Figure) -> set[str]:
+    return {item_key(split_unit(str(figure.fields.get(role, "")))[0]) for role in ("item", "company")}
+
+
+def _sheet_unit(stated: int | None, declared: int | None, path: Path, place: str) -> int | None:
+    if stated and declared and stated != declared:
+        cause = f"its title or header gives a unit of {stated:,}, but {declared:,} is declared."
+        raise InputError(cause, file=path, place=place, hint=f"Correct the sheet, or unit {WHERE}.")
+    return stated or declared
 
 
 def _claim(
     path: Path, document: str, company: str, found: list[_Found], options: Options, mark: Mark
 ) -> Claim:
-    claim = Claim(path, found[0].place, document, company, options.keyed_by)
+    claim = Claim(path, found[0].place, document, company, keyed_by=options.keyed_by)
+    claim.named_by_sheet = not found[0].figure.fields.keys() & {"document", "company"}
     typed = []
     for each in found:
         fields = each.figure.fields
