@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -23,11 +23,13 @@ def read_pages(path: Path, numbers: Sequence[int] | None = None) -> list[Page]:
 
 def confirms(path: Path, grid: Grid) -> bool:
     """Whether pdfplumber, dividing the same area by its own method, also has each amount in a cell alone."""
-    with _opened(path, [grid.page]) as (page,):
-        left, top = page.cropbox[:2]
-        x0, y0, x1, y1 = grid.box
-        area = page.crop((left + x0 - 1, top + y0, left + x1 + 1, top + y1), strict=False)
-        tables = area.extract_tables({"vertical_strategy": "text", "horizontal_strategy": "text"})
+    tables = []
+    with suppress(InputError), _opened(path, [grid.page]) as pages:
+        for page in pages:  # None, where it cannot find a page that PyMuPDF recovered.
+            left, top = page.cropbox[:2]
+            x0, y0, x1, y1 = grid.box
+            area = page.crop((left + x0 - 1, top + y0, left + x1 + 1, top + y1), strict=False)
+            tables = area.extract_tables({"vertical_strategy": "text", "horizontal_strategy": "text"})
     theirs = Counter(_digits(text or "") for table in tables for row in table for text in row)
     ours = Counter(_digits(cell.text) for cell in grid.cells if is_amount(cell.text))
     return bool(ours) and ours <= theirs

@@ -14,7 +14,8 @@ NEAR = 3.0
 """Points. Lines closer than this are one line, and a line this short of another meets it."""
 _PADDING = 8.0
 _MOST_PATHS = 20_000
-"""A page with more is a map or a plot."""
+_MOST_DIVIDERS = 500
+"""A page with more of either is a map or a plot."""
 
 
 class Ruling(NamedTuple):
@@ -60,6 +61,8 @@ def read_rulings(source: "pymupdf.Page", page: Page) -> Rulings:
             elif min(path.get("fill") or (1,)) < 0.98:
                 shades.append((left, top, right, bottom))
     drawn = _joined(down)
+    if len(drawn) > _MOST_DIVIDERS:
+        return Rulings(sketches=sketches)
     for left, top, right, bottom in _outer(shades, drawn):
         across += [Ruling(top, left, right), Ruling(bottom, left, right)]
         down += [Ruling(left, top, bottom), Ruling(right, top, bottom)]
