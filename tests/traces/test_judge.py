@@ -254,3 +254,19 @@ def test_real_codex_runs(tmp_path, run, name, cause):
     assert first == cause
     assert all(fault != "skill" for _, fault in rest)
     assert not edits(skill, real)
+
+
+def test_a_session_on_disk_says_which_skills_were_offered(skill, tmp_path):
+    listing = {"type": "skill_listing", "content": "- kit:report: Makes reports.\n- charts: Draws."}
+    records = [
+        {"type": "attachment", "parentUuid": None, "attachment": listing},
+        {"type": "assistant", "parentUuid": "a", "message": {"content": "Done."}},
+    ]
+    session = read_trace(write_lines(tmp_path / "run.jsonl", records))
+    assert causes(skill, session) == [("never_triggered", "skill")]
+
+
+def test_a_command_inside_codex_code_mode_is_seen(skill):
+    script = 'await tools.exec_command({cmd: "python scripts/convert.py \\"a b\\""})'
+    step = Step(kind="tool", tool="exec", arguments=script, text="Script failed\nKeyError: 'a'")
+    assert causes(skill, trace("a", step)) == [("script_failed", "skill")]
