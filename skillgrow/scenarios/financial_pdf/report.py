@@ -1,5 +1,8 @@
 """From a PDF file to its figures, with OCR only where it can add any."""
 
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from skillgrow.scenarios.financial_pdf import ocr
@@ -10,6 +13,19 @@ from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.statements.extract import extract
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes small objects by the thousand and no cycles, so looking for cycles is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_report(
     path: Path, rules: Rules, cache: Path | None = None, reader: Reader = "pymupdf"
 ) -> tuple[DocumentIR, Extraction]:

@@ -1,4 +1,4 @@
-# How column headings name their period. Of two years that overlap, the one listed first stands.
+# How column headings name their period. Of patterns that match at one place, the first stands.
 
 years:
   - pattern: '(?<![\d.,/-])(?:fy ?)?20\d\d ?[/–-] ?(?:20)?(?P<year>1[3-9]|[2-9]\d)(?![\d/.–-]|月)'  # 2022/23 ends in 2023
@@ -24,10 +24,10 @@ numerals: {〇: 0, 零: 0, 一: 1, 二: 2, 三: 3, 四: 4, 五: 5, 六: 6, 七: 
 
 current:
   - '\b(?:current|this) (?:reporting |financial )?(?:year|period)\b'
-  - '年初[至到]报告期末?|本报告期末?|本[期年](?:期?末|度)?|[期年]末'
+  - '年初[至到]报告期末?|本报告期末?|本[期年](?:期?末|度)?|期末|(?<![\d一二三四五六七八九〇零])年末'
 prior:
   - '\b(?:prior|previous|last|preceding) (?:reporting |financial )?(?:year|period)\b'
-  - '[上去]年(?:年初[至到]报告期末?|同期|[年期度]?末|度)?|上[一]?期(?:期?末)?|期初|年初(?![至到])'
+  - '[上去]年(?:年初[至到]报告期末?|同期|[年期度]?末|度)?|上[一]?期(?:期?末)?|期初|(?<![\d一二三四五六七八九〇零])年初(?![至到])'
 
 lengths:
   "3":

@@ -2,7 +2,7 @@
 
 scales:
   "1":
-    - '(?<![千万亿百])元|[$£€¥₹]|\bin (?:[a-z.]+ ){0,2}(?:dollars|euros?|pounds|rupees|yen|yuan)\b'
+    - '(?<![千万亿百])元|[$£€¥₹]|\b(?:dollars|euros?|pounds|rupees|yen|yuan)\b'
   "1000":
     - '\bthousands?\b|(?<![\d,.])[''’‘`]?000(?:[''’]?s)?(?![\d,])|(?<![\d,.])1[,. ]000(?![\d,.])|千'
     - '\b[kt] ?(?:eur|usd|chf|sek|nok|dkk|gbp|pln)\b|\b(?:eur|usd|chf|sek|nok|dkk|gbp) ?k\b|[$£€] ?k\b|\b[kt][€$£]'

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillgrow.records import CaseResult, Diagnosis, Evidence, Failure, Fault
-from skillgrow.scenarios.financial_pdf.grading.locate import Hit
+from skillgrow.scenarios.financial_pdf.grading.locate import Hit, locate
 from skillgrow.scenarios.financial_pdf.grading.scorer import CONTRACT, FIGURES
 from skillgrow.scenarios.financial_pdf.grading.study import Study, studies
 from skillgrow.scenarios.financial_pdf.grading.truth import cite
@@ -158,13 +158,20 @@ def _explain(study: Study, item: str, failing: Sequence[Entry]) -> _Finding:
             return "unread_figure", name, case, [printed]
         quote = ", ".join(f"{entry.item} {entry.period}: {entry.expected:,}" for entry in failing)
         return "doubtful_expectation", name, case, [Evidence(source=case, quote=quote)]
-    hit, cell = next((pair for pair in located if not pair[0].flipped), located[0])
+    concept = next(
+        (each for key, each in study.rules.concepts.concepts.items() if item_key(key) == item), None
+    )
+    home = concept.statement if concept else None
+    if home and not any(table.primary and table.statement == home for table in study.extraction.tables):
+        # The value may recur in a statement that was found, but that is not why it is missing.
+        elsewhere = locate(failing, [table for table in study.extraction.tables if not table.primary])
+        located = [(hit, cell) for hit in elsewhere for _, _, cell in hit.cells] or located
+    hit, cell = min(located, key=lambda pair: (pair[0].table.statement != home, pair[0].flipped))
     row = next(index for index, each in enumerate(hit.table.rows, 1) if each is hit.row)
     evidence = [cite(document, hit.row.label, cell).model_copy(update={"row": row})]
     taken = [f for f in study.extraction.facts if item_key(f.concept) == item and f.year == failing[0].period]
     evidence += [cite(document, fact.label, fact.cell) for fact in taken if fact.cell != cell]
-    known = any(item_key(concept) == item for concept in study.rules.concepts.concepts)
-    return _cause(hit, known, [fact.label for fact in taken]), name, case, evidence
+    return _cause(hit, concept is not None, [fact.label for fact in taken]), name, case, evidence
 
 
 def _cause(hit: Hit, known: bool, taken: Sequence[str]) -> str:

@@ -48,12 +48,8 @@ def concept_lesson(item: str, studies: Sequence[Study], rules: Rules) -> Lesson 
 
 
 def _line(concept: Concept, where: str) -> str:
-    parts = [f"look {where}" + (f" for {listing(concept.labels)}" if concept.labels else "")]
-    if concept.sections:
-        parts.append("its total may have no label")
-    if concept.sign != "printed":
-        parts.append(f"report it as {concept.sign}")
-    return "; ".join(parts) + "."
+    line = f"{where}, it may be printed as {listing(concept.labels)}" if concept.labels else f"look {where}"
+    return line + ("." if concept.sign == "printed" else f"; report it as {concept.sign}.")
 
 
 class _Draft:

@@ -44,9 +44,10 @@ class Wording:
         self.rules = rules
         pairs = " ".join(rules.same_characters).split()
         self._characters = {ord(pair[0]): pair[1] for pair in pairs}
+        self.fold = lru_cache(_MEMORY)(self._fold)
         self.keys = lru_cache(_MEMORY)(self._keys)
 
-    def fold(self, text: str) -> str:
+    def _fold(self, text: str) -> str:
         """Lower case, half width, and one form of each character."""
         if text.isascii():
             return text.lower()

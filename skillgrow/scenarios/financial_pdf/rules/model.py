@@ -1,5 +1,6 @@
 """What each rule file holds. The skill's `schemas/` are generated from these models."""
 
+from functools import cached_property
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
@@ -115,9 +116,21 @@ class UnitRules(Record):
     suffixes: dict[Phrase, int] = Field(default_factory=dict)
     """Multipliers that are printed in the cell itself."""
 
+    @cached_property
+    def scale_phrases(self) -> tuple[tuple[str, ...], list[int]]:
+        """Every pattern, and beside it its scale. Larger scales come first, so `€m` is not read as `€`."""
+        pairs = [(int(scale), pattern) for scale, patterns in self.scales.items() for pattern in patterns]
+        pairs.sort(key=lambda pair: -pair[0])
+        return tuple(pattern for _, pattern in pairs), [scale for scale, _ in pairs]
+
+    @cached_property
+    def currency_phrases(self) -> tuple[tuple[str, ...], list[str]]:
+        pairs = [(code, pattern) for code, patterns in self.currencies.items() for pattern in patterns]
+        return tuple(pattern for _, pattern in pairs), [code for code, _ in pairs]
+
 
 class Year(Record):
-    pattern: Pattern
+    pattern: Annotated[Pattern, Field(pattern=r"\(\?P<year>")]
     """With a group named `year`."""
     add: int = 0
 
@@ -136,6 +149,11 @@ class PeriodRules(Record):
     """Phrases, by the number of months that they cover."""
     report: Patterns = ()
     """Marks a line whose year is the report's own."""
+
+    @cached_property
+    def mentions(self) -> tuple[str, ...]:
+        """Every pattern that names a year: `years`, then `prior`, then `current`."""
+        return (*(year.pattern for year in self.years), *self.prior, *self.current)
 
 
 class ColumnRules(Record):

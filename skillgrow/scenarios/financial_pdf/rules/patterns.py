@@ -1,6 +1,7 @@
 """A rule's list of regular expressions, run as one under the time limit. An empty list matches nothing."""
 
 from functools import lru_cache
+from itertools import count
 
 import regex
 
@@ -47,13 +48,19 @@ def first_whole(sources: Sources, text: str) -> int | None:
         match = compiled(sources).fullmatch(text, timeout=limits.REGEX_SECONDS)
     except TimeoutError as error:
         raise _too_slow(sources) from error
-    return next(index for index in range(len(sources)) if match.start(f"_{index}") >= 0) if match else None
+    return which(match) if match else None
+
+
+def which(match: "regex.Match[str]") -> int:
+    """The index of the pattern that made a match."""
+    return next(index for index in count() if match.start(f"_{index}") >= 0)
 
 
 @lru_cache(maxsize=1024)
 def compiled(sources: Sources) -> "regex.Pattern[str]":
+    """One alternation, in which an empty group at the end of each pattern tells which one matched."""
     return compile_pattern(
-        "|".join(f"(?P<_{index}>{source})" for index, source in enumerate(sources)) or "(?!)"
+        "|".join(f"(?:{source})(?P<_{index}>)" for index, source in enumerate(sources)) or "(?!)"
     )
 
 

@@ -126,7 +126,10 @@ def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> I
     order = list(enumerate(entries))[:: -1 if concept.pick == "last" else 1]
     listed = {words.key(label): rank for rank, label in reversed(list(enumerate(concept.labels)))}
     named = [
-        (listed[key], index) for index, entry in order for key in entry.keys + entry.longer if key in listed
+        (listed[key], index)
+        for index, entry in (order if listed else ())
+        for key in entry.keys + entry.longer
+        if key in listed
     ]
     for rank, index in sorted(named, key=lambda pair: pair[0]):
         yield index, concept.labels[rank]

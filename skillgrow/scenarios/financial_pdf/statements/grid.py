@@ -40,10 +40,7 @@ def find_slots(lines: Sequence[TextLine]) -> list[Slot]:
         slot.figures.append(word)
         slot.amounts += kind == AMOUNT
     slots = [part for slot in slots for part in _unbridged(slot)]
-    starts = [
-        next((word.x0 for word, kind in line.tokens if kind == TEXT), None) for line in lines if line.figures
-    ]
-    labels = median([x for x in starts if x is not None] or [0])
+    labels = median([x for line in lines if (x := _label_start(line)) is not None] or [0])
     slots = [slot for slot in slots if slot.x0 > labels or slot.amounts * 2 > len(slot.figures) > 2]
     fullest = max((len(slot.figures) for slot in slots), default=0)
     return [slot for slot in slots if _is_column(slot, fullest, lines)]
@@ -51,12 +48,21 @@ def find_slots(lines: Sequence[TextLine]) -> list[Slot]:
 
 def slot_at(word: Word, slots: Sequence[Slot], reach: float) -> int | None:
     """The slot that a word overlaps most, or else the nearest within reach."""
+    left, _, right, _, _ = word
     best, most = None, -reach
     for index, slot in enumerate(slots):
-        overlap = min(word.x1, slot.x1) - max(word.x0, slot.x0)
-        if overlap > most:
+        if slot.x0 <= left and right <= slot.x1:
+            return index
+        if slot.x1 + reach > left and (overlap := min(right, slot.x1) - max(left, slot.x0)) > most:
             best, most = index, overlap
     return best
+
+
+def _label_start(line: TextLine) -> float | None:
+    for word, kind in line.tokens if line.figures else ():
+        if kind == TEXT:
+            return word.x0 if word.x0 < line.figures[-1][0].x0 else None
+    return None
 
 
 def _is_column(slot: Slot, fullest: int, lines: Sequence[TextLine]) -> bool:

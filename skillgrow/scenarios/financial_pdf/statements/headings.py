@@ -35,9 +35,13 @@ class Heading:
 
 def heading_phrases(line: TextLine, rules: Rules) -> list[Word]:
     """A line's phrases. A date stays whole however widely it is spaced, and two dates part however close."""
+    if line.headings is None:
+        line.headings = _phrases(line, rules) if len(line.words) > 1 else line.words
+    return line.headings
+
+
+def _phrases(line: TextLine, rules: Rules) -> list[Word]:
     words = line.words
-    if len(words) == 1:
-        return words
     fold = wording(rules.labels).fold
     text, starts = "", []
     for before, word in zip([None, *words], words, strict=False):

@@ -50,7 +50,7 @@ _GROUP_TAIL = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
 class TextLine:
     """The words at one height, told apart."""
 
-    __slots__ = ("figures", "has_amount", "height", "page", "suffixes", "tokens", "words", "y")
+    __slots__ = ("figures", "has_amount", "headings", "height", "page", "suffixes", "tokens", "words", "y")
 
     def __init__(self, words: Line, page: Page, suffixes: str = "") -> None:
         self.words, self.page, self.suffixes = words, page, suffixes
@@ -61,6 +61,8 @@ class TextLine:
         self.figures = _clear_figures(self.tokens, NEAR * self.height)
         """The figures that stand clear of text, unlike those in `net of 21 and 25`."""
         self.has_amount = AMOUNT in [kind for _, kind in self.figures]
+        self.headings: list[Word] | None = None
+        """Its phrases as column headings, once those have been worked out."""
 
     def having(self, words: Line) -> "TextLine":
         return TextLine(words, self.page, self.suffixes)

@@ -23,14 +23,16 @@ _DIGITS = {
     ".": re.compile(_GROUPS.format(",'’ ") + r"(?:\.(?P<part>\d+))?"),
     ",": re.compile(_GROUPS.format(".'’ ") + r"(?:,(?P<part>\d+))?"),
 }
-_PLAIN = re.compile(r"-?[1-9][0-9]{0,2}(?:,[0-9]{3})*(?:\.[0-9]+)?")
+_USUAL = re.compile(r"([(-])?\$?([1-9][0-9]{0,2}(?:,[0-9]{3})*(?:\.[0-9]+)?)(?(1)\)?)")
 _LAST_MARK = re.compile(r"\d([.,])(\d+)\D*$")
 
 
 def parse_number(text: str, decimal: Mark = ".") -> Decimal | None:
     """The signed value of a printed figure, or None where the text is not one well-formed figure."""
-    if decimal == "." and _PLAIN.fullmatch(text):
-        return Decimal(text.replace(",", ""))
+    if decimal == "." and (usual := _USUAL.fullmatch(text)):
+        return Decimal(("-" if usual[1] else "") + usual[2].replace(",", ""))
+    if len(text) == 1 and not text.isdigit():
+        return None
     compact = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(unicodedata.normalize("NFKC", text).split()))
     figure = _FIGURE.fullmatch(compact)
     digits = figure and _DIGITS[decimal].fullmatch(figure["digits"])

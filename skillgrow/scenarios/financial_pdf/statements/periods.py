@@ -4,7 +4,7 @@ import datetime
 from typing import NamedTuple
 
 from skillgrow.scenarios.financial_pdf.rules.model import PeriodRules
-from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found
+from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found, which
 
 
 class Mention(NamedTuple):
@@ -23,20 +23,15 @@ class Period(NamedTuple):
 
 
 def mentions(text: str, rules: PeriodRules) -> list[Mention]:
-    """From left to right. Where two overlap, a year beats `prior`, and that beats `current`."""
-    candidates = [
-        Mention(*match.span(), _number(match["year"], rules) + rule.add)
-        for rule in rules.years
-        for match in find_all((rule.pattern,), text)
-    ]
-    candidates = [mention for mention in candidates if 1900 < (mention.year or 0) < 2100]
-    candidates += [Mention(*match.span(), back=1) for match in find_all(rules.prior, text)]
-    candidates += [Mention(*match.span()) for match in find_all(rules.current, text)]
-    kept: list[Mention] = []
-    for mention in candidates:
-        if all(mention.end <= other.start or mention.start >= other.end for other in kept):
-            kept.append(mention)
-    return sorted(kept, key=lambda mention: mention.start)
+    """From left to right."""
+    named = []
+    for match in find_all(rules.mentions, text):
+        index = which(match)
+        if index >= len(rules.years):
+            named.append(Mention(*match.span(), back=int(index < len(rules.years) + len(rules.prior))))
+        elif 1900 < (year := _number(match["year"], rules) + rules.years[index].add) < 2100:
+            named.append(Mention(*match.span(), year))
+    return named
 
 
 def years_in(text: str, rules: PeriodRules) -> list[int]:

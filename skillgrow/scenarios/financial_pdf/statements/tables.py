@@ -157,15 +157,15 @@ def _split_head(
     first = block.title.lines if block.title else 0
     fold = wording(rules.labels).fold
 
-    def over(line: TextLine) -> list[Word]:
-        if line.words[-1].x1 < areas[0][0]:
-            return []
-        return [phrase for phrase in heading_phrases(line, rules) if over_columns(phrase, areas)]
-
-    placed = [index for index in range(max(first - 1, 0), len(head)) if over(head[index])]
+    over = {
+        index: [phrase for phrase in heading_phrases(line, rules) if over_columns(phrase, areas)]
+        for index, line in enumerate(head)
+        if index >= first and line.words[-1].x1 > areas[0][0]
+    }
+    placed = [index for index in over if over[index]]
     if not placed:
         return head[:first], [], head[first:]
-    dates = {i: sum(bool(mentions(fold(each.text), rules.periods)) for each in over(head[i])) for i in placed}
+    dates = {i: sum(bool(mentions(fold(each.text), rules.periods)) for each in over[i]) for i in placed}
     dated = last = max((i for i in placed if dates[i]), default=placed[-1])
     while following := next(
         (i for i in placed if last < i <= last + 2 and _close(head[last], head[i])), None

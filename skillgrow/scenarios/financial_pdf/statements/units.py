@@ -6,7 +6,7 @@ from skillgrow.scenarios.financial_pdf.document import Page
 from skillgrow.scenarios.financial_pdf.extraction import Span, Unit
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules, UnitRules
-from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found, remove
+from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found, remove, which
 
 
 def read_unit(places: Iterable[Span], rules: Rules) -> Unit:
@@ -31,26 +31,16 @@ def completed(unit: Unit, fallback: Unit) -> Unit:
 
 def scale_in(text: str, rules: UnitRules) -> int | None:
     """The first scale above 1 that folded text names; else 1, if it names that."""
-    if not found(tuple(phrase for phrases in rules.scales.values() for phrase in phrases), text):
+    patterns, scales = rules.scale_phrases
+    if not found(patterns, text):
         return None
-    text = remove(rules.ignore, text)
-    named = [
-        (scale == "1", match.start(), -len(match[0]), int(scale))
-        for scale, phrases in rules.scales.items()
-        for match in find_all(phrases, text)
-    ]
-    return min(named)[-1] if named else None
+    named = [scales[which(match)] for match in find_all(patterns, remove(rules.ignore, text))]
+    return next((scale for scale in named if scale > 1), 1) if named else None
 
 
 def currency_in(text: str, rules: UnitRules) -> str | None:
-    if not found(tuple(phrase for phrases in rules.currencies.values() for phrase in phrases), text):
-        return None
-    named = [
-        (match.start(), -len(match[0]), code)
-        for code, phrases in rules.currencies.items()
-        for match in find_all(phrases, text)
-    ]
-    return min(named)[-1]
+    patterns, codes = rules.currency_phrases
+    return next((codes[which(match)] for match in find_all(patterns, text)), None)
 
 
 def presentation_currency(statements: Sequence[Page], following: Sequence[Page], rules: Rules) -> str | None:
