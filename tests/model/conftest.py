@@ -1,10 +1,5 @@
-import io
-import json
-from dataclasses import dataclass
-
 import pytest
 
-from skillgrow.cli import main
 from tests.model_server import ModelServer
 
 
@@ -25,28 +20,3 @@ def make_skill(tmp_path):
         return folder
 
     return make
-
-
-@dataclass
-class Done:
-    code: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
-
-
-@pytest.fixture
-def cli(tmp_path, monkeypatch, capsys):
-    """The real entry point, in this process, which saves a second of imports for each command."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, typed=""):
-        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
-        with pytest.raises(SystemExit) as ended:
-            main(arguments)
-        return Done(ended.value.code, *capsys.readouterr())
-
-    return run

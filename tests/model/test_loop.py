@@ -106,11 +106,28 @@ def test_resume_after_an_outage_asks_the_judge_nothing_twice(project, cli, serve
     server.script = lambda r: (
         ms.server_error() if triage_model.role(r) == "propose" else triage_model.reply(r)
     )
-    assert cli("evolve", "ticket-triage").code == 3
+    assert cli("evolve", "ticket-triage", "--budget", "300").code == 3
     judged = {request.text for request in server.requests if triage_model.role(request) == "judge"}
     server.requests.clear()
     server.script = triage_model.reply
-    done = cli("evolve", "ticket-triage", "--resume", "--json")
+    done = cli("evolve", "ticket-triage", "--resume", "--budget", "300", "--json")
     assert done.json["verdict"] == "accepted"
     assert triage_model.role(server.requests[0]) == "propose"
     assert judged and not judged & {request.text for request in server.requests}
+
+
+def test_a_skills_own_evals_are_graded_by_rubric(cli, server, make_skill):
+    evals = {"evals": [{"id": 1, "prompt": "Greet Zoe.", "expectations": ["Is in French", "Names Zoe"]}]}
+    skill = make_skill(files={"evals/evals.json": json.dumps(evals)})
+
+    def script(request):
+        if not request.format:
+            return "Bonjour"
+        french = "Is in French" in request.user
+        return {"quote": "Bonjour" if french else "", "absent": not french, "reason": "So.", "met": french}
+
+    server.script = script
+    cli("init", ".")
+    done = cli("replay", skill, "--model", "m", "--base-url", server.url, "--json")
+    assert (done.code, done.json["score"]) == (1, 0.5)
+    assert "evals" not in server.requests[0].text

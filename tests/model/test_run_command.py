@@ -1,3 +1,4 @@
+import io
 import signal
 import subprocess
 import sys
@@ -14,10 +15,16 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and signals
 
 
 @pytest.fixture
-def run(cli, server, make_skill):
+def run(cli, server, make_skill, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     make_skill()
     Path("skillgrow.toml").write_text(f'[models.default]\nname = "m"\nbase_url = "{server.url}"\n')
-    return lambda *arguments, typed="": cli("run", "greet", *arguments, typed=typed)
+
+    def command(*arguments, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        return cli("run", "greet", *arguments)
+
+    return command
 
 
 def test_the_answer_is_streamed_alone_and_the_steps_go_to_standard_error(run, server):

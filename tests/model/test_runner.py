@@ -207,6 +207,7 @@ def test_tools_of_a_real_mcp_server(server, runner, make_skill, tmp_path, monkey
     assert (good.text, good.failed, bad.failed) == ("7 bolts in Leeds", False, True)
 
 
+@pytest.mark.integration
 def test_an_mcp_server_that_does_not_start_is_a_broken_harness(runner, make_skill, tmp_path):
     file = mcp_file(tmp_path, command=sys.executable, args=["-c", "raise SystemExit('no database')"])
     with pytest.raises(HarnessError, match='"stock" did not start: no database'):
