@@ -10,7 +10,7 @@ import json
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, get_type_hints
 
 from pydantic import TypeAdapter
 from ruamel.yaml import YAML
@@ -107,7 +107,8 @@ def _examples(draw: random.Random) -> Iterator[tuple[str, Example]]:
 
 def generate() -> dict[str, str]:
     """Each file's text, by its path in the repository."""
-    files, cases = {}, []
+    files: dict[str, str] = {}
+    cases = []
     for name, (case, profile) in sorted(_examples(random.Random(8))):
         files |= {
             f"replay_cases/ascend-profile/profiles/{name}/{file}": text for file, text in profile.items()
@@ -121,8 +122,8 @@ def generate() -> dict[str, str]:
         "# Synthetic profiles. The headings of the next release and the chip demo-npu are invented.\n"
         + text.getvalue()
     )
-    for name, field in Rules.model_fields.items():
-        schema = TypeAdapter(field.annotation).json_schema()
+    for name in Rules.model_fields:
+        schema = TypeAdapter(get_type_hints(Rules)[name]).json_schema()
         files[f"skills/ascend-profile/schemas/{name}.schema.json"] = json.dumps(schema, indent=2) + "\n"
     return files
 

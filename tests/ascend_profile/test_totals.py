@@ -95,7 +95,7 @@ def test_totals_stay_exact_across_chunks_when_names_are_pooled(write, rules, mon
     monkeypatch.setattr(tables, "_CHUNK_ROWS", 70)
     monkeypatch.setattr(module, "_MAX_NAMES", 20)
     rows = "".join(f"add{number},Add,AI_CORE,{number},1\n" for number in range(1, 301))
-    report = totals([write("k.csv", HEADER + rows)], rules)
+    report = totals([write("k.csv", HEADER + rows + "add,Add,AI_CORE,N/A,1\n")], rules)
     assert figures(report) == [("Add", "AI_CORE", 300, 45150)]
     assert len(report.by_name) <= 20
     assert "add300" in [row.name for row in report.by_name]

@@ -117,7 +117,7 @@ def read_cluster(files: Sequence[Path], rules: Rules) -> Cluster:
 
 def _add_rows(cluster: Cluster, frame: pd.DataFrame, file: Path, own_rank: int) -> None:
     if "row_type" in frame:
-        require(["index"], list(frame), list(frame), file)
+        require(["index"], list(frame.columns), list(frame.columns), file)
     for number, row in frame.dropna(subset=list(REQUIRED), how="all").iterrows():
         ranks = [int(rank) for rank in re.findall(r"(\d+)(?:\.0)?", str(row.get("index", own_rank)))]
         if str(row.get("row_type", "")).strip().lower() == "stage":

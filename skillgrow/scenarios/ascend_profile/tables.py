@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import re
+import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,7 @@ TIMES = frozenset({"duration", "computing", "communication", "free", "bubble"})
 """The fields that are read as microseconds. All others are text."""
 
 _SAMPLE_BYTES = 1 << 16
-_CHUNK_ROWS = 50_000
+_CHUNK_ROWS = 1 << 17
 _TITLE_ROWS = 30
 _ABSENT = ("", "N/A", "NA", "n/a", "nan", "NaN", "null", "NULL", "None", "-")
 _MICROSECONDS = {"ns": 1e-3, "us": 1.0, "μs": 1.0, "ms": 1e3, "s": 1e6}
@@ -68,6 +69,8 @@ class Table:
     path: Path
     encoding: str
     delimiter: str
+    padded: bool
+    """Whether a space follows the delimiter."""
     title_rows: int
     header: list[str]
     sample: list[list[str]]
@@ -77,52 +80,53 @@ class Table:
         """The fields that the table has, and `cut_short`, indexed by the row number that an editor shows."""
         wanted = {self.columns[field]: field for field in fields if field in self.columns}
         times = [position for position, field in wanted.items() if field in TIMES]
-        decimal = self._decimal_mark(times)
-        last = self._last_filled_column()
+        decimal, last = self._decimal_mark(times), self._last_filled_column()
+        positions = {*wanted} if last is None else {*wanted, last}
+        # Letting pandas infer types is much faster than naming them, but it only knows a decimal point.
+        for chunk in self._chunks(sorted(positions), as_text=decimal != "."):
+            chunk.index += self.title_rows + 2
+            frame = pd.DataFrame(
+                {
+                    field: self._microseconds(chunk[at], at, decimal)
+                    if at in times
+                    else chunk[at].astype(str)
+                    for at, field in wanted.items()
+                }
+            )
+            frame["cut_short"] = False if last is None else chunk[last] == ""
+            yield frame
+
+    def _chunks(self, positions: list[int], as_text: bool) -> Iterator[pd.DataFrame]:
         try:
-            for chunk in self._chunks(wanted, times, last, decimal):
-                chunk.index += self.title_rows + 2
-                frame = pd.DataFrame(
-                    {
-                        field: self._microseconds(chunk[at], at, decimal) if at in times else chunk[at]
-                        for at, field in wanted.items()
-                    }
-                )
-                frame["cut_short"] = False if last is None else chunk[last].isna() | (chunk[last] == "")
-                yield frame
-        except (pd.errors.ParserError, UnicodeError) as error:
+            with pd.read_csv(
+                self.path,
+                encoding=self.encoding,
+                sep=self.delimiter,
+                skiprows=self.title_rows,
+                header=0,
+                names=range(len(self.header)),
+                index_col=False,
+                usecols=positions,
+                dtype=str if as_text else None,
+                na_filter=False,
+                skip_blank_lines=False,
+                skipinitialspace=self.padded,
+                chunksize=_CHUNK_ROWS,
+            ) as reader:
+                while (chunk := _next_chunk(reader)) is not None:
+                    yield chunk
+        except UnicodeError as error:
+            raise InputError(
+                f"it begins as {self.encoding}, but does not stay so.",
+                file=self.path,
+                hint="Save it as UTF-8.",
+            ) from error
+        except pd.errors.ParserError as error:
             raise InputError(
                 f"this is not a readable table ({str(error).strip()}).",
                 file=self.path,
                 hint="The file may have been cut off while it was written or copied. Export it again.",
             ) from error
-
-    def _chunks(
-        self, wanted: Collection[int], times: Collection[int], last: int | None, decimal: str
-    ) -> Iterator[pd.DataFrame]:
-        types: dict[Any, Any] = {at: "category" for at in wanted if at not in times}
-        if last is not None and last not in wanted:
-            types[last] = object
-        with pd.read_csv(
-            self.path,
-            encoding=self.encoding,
-            encoding_errors="replace",
-            sep=self.delimiter,
-            decimal=decimal,
-            skiprows=self.title_rows,
-            header=0,
-            names=range(len(self.header)),
-            index_col=False,
-            usecols=sorted({*types, *times}),
-            dtype=types,
-            keep_default_na=False,
-            na_values=dict.fromkeys(times, _ABSENT),
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-            chunksize=_CHUNK_ROWS,
-        ) as chunks:
-            yield from chunks
 
     def _last_filled_column(self) -> int | None:
         """The last column, if whole rows always fill it: a row that leaves it empty has then lost a cell."""
@@ -150,13 +154,13 @@ class Table:
         if cells.dtype.kind in "iuf":
             numbers, unreadable = cells.astype(float), pd.Series(False, cells.index)
         else:
-            text = cells.fillna("").astype(str).str.strip()
+            text = cells.astype(str).str.strip()
             numbers = _parse_numbers(text, decimal)
             # Files that were joined end to end repeat their header.
             unreadable = numbers.isna() & ~text.isin([*_ABSENT, heading])
         unreadable |= (numbers < 0) | np.isinf(numbers)
         if unreadable.any():
-            row = unreadable.idxmax()
+            row = cells.index[unreadable][0]
             raise InputError(
                 f'"{cells[row]}" under {heading} is not a time.',
                 file=self.path,
@@ -164,6 +168,12 @@ class Table:
                 hint="Mend or remove that row, or export the profile again.",
             )
         return numbers * split_heading(heading)[1]
+
+
+def _next_chunk(reader: Iterator[pd.DataFrame]) -> pd.DataFrame | None:
+    """A column that mixes numbers with N/A is usual here, so pandas need not warn of it."""
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return next(reader, None)
 
 
 def _parse_numbers(text: "pd.Series[str]", decimal: str) -> "pd.Series[float]":
@@ -191,8 +201,8 @@ def open_table(path: Path, headings: Mapping[Any, Sequence[str]]) -> Table:
         return len(match_columns(rows[index], headings)), sum(map(bool, rows[index]))
 
     first = max(range(min(len(rows), _TITLE_ROWS)), key=likeness)
-    header = rows[first]
-    return Table(path, encoding, delimiter, first, header, rows[first + 1 :], match_columns(header, headings))
+    header, sample, padded = rows[first], rows[first + 1 :], f"{delimiter} " in text
+    return Table(path, encoding, delimiter, padded, first, header, sample, match_columns(header, headings))
 
 
 def _beginning(path: Path) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Time by operator type and by kernel name, and the hot spots among them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -19,7 +18,7 @@ REQUIRED, OPTIONAL = ("op_type", "duration"), ("core", "name")
 _KEYS = ["op_type", "core", "name"]
 _MAX_NAMES = 20_000
 _OTHER_NAMES = "(other names)"
-_CALL_NUMBER = re.compile(r"(?<=_)_\d+(_\d+)+$")
+_CALL_NUMBER = r"__\d+(_\d+)+$"
 """Every collective has a name of its own, such as hcom_allReduce__586_0_1."""
 _SUM_ROW = {"", "total", "sum", "grand total", "合计", "总计"}
 
@@ -76,11 +75,13 @@ class _Tally:
     first_damaged: str = ""
 
     def add(self, frame: pd.DataFrame, file: Path) -> None:
-        groups = frame.groupby(_KEYS, observed=True, sort=False)["duration"].agg(["count", "sum", "max"])
+        calls = frame.groupby(_KEYS, sort=False, as_index=False)["duration"].agg(["count", "sum", "max"])
+        calls["name"] = calls["name"].str.replace(_CALL_NUMBER, "_", regex=True)
+        groups = calls.groupby(_KEYS, sort=False).agg({"count": "sum", "sum": "sum", "max": "max"})
         for keys, count, total, longest in groups.itertuples(name=None):
             op_type, core, name = (key.strip() for key in keys)
             if count and not {op_type.lower(), core.lower(), name.lower()} <= _SUM_ROW:
-                self.sums[op_type, core, _CALL_NUMBER.sub("", name)].add(_Sum(count, total, longest))
+                self.sums[op_type, core, name].add(_Sum(count, total, longest))
         suspects = frame[frame["cut_short"] | frame["duration"].isna()]
         if len(rows := suspects.index[suspects["op_type"] != ""]):
             self.damaged += len(rows)

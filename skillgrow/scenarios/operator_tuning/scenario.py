@@ -8,7 +8,7 @@ from skillgrow.records import Block, CaseResult, TableBlock
 from skillgrow.scenarios.operator_tuning.blocks import comparison_blocks
 from skillgrow.scenarios.operator_tuning.comparison import Comparison
 from skillgrow.scenarios.operator_tuning.judge import judge
-from skillgrow.scenarios.operator_tuning.proposer import propose
+from skillgrow.scenarios.operator_tuning.proposer import KernelProposer
 from skillgrow.scenarios.operator_tuning.runner import KernelRunner
 from skillgrow.scenarios.operator_tuning.scorer import KernelScorer
 
@@ -18,7 +18,7 @@ _UNSANDBOXED = "allow_unsandboxed"
 class OperatorTuning(Scenario):
     """Skills that tune a kernel, by settings or through an agent. Build, precision and timing decide."""
 
-    budget = 400
+    budget = 300
 
     def runner(self) -> Runner:
         return self._runner(None)
@@ -43,7 +43,7 @@ class OperatorTuning(Scenario):
         return judge
 
     def proposer(self) -> Proposer:
-        return propose
+        return KernelProposer(self.setup.skill)
 
     def view(self, result: CaseResult) -> Sequence[Block]:
         value = result.output.value
