@@ -11,7 +11,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from skillgrow import terminal
-from skillgrow.cli import dashboard, diagnose, evolve, project, replay, run, show, traces, versions
+from skillgrow.cli import dashboard, diagnose, evolve, project, replay, run, show, traces, versions, workflow
 from skillgrow.errors import SkillGrowError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -31,6 +31,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "doctor": project.doctor,
     "gc": project.gc,
 }
+_GROUPS = {"traces": traces.app, "workflow": workflow.app}
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
@@ -68,8 +69,9 @@ def _build(command: str) -> typer.Typer:
     app.callback()(_options)
     for name, function in _COMMANDS.items():
         app.command(name)(function)
-    app.add_typer(traces.app, name="traces")
-    if command not in (*_COMMANDS, "traces", "--version"):
+    for name, group in _GROUPS.items():
+        app.add_typer(group, name=name)
+    if command not in (*_COMMANDS, *_GROUPS, "--version"):
         _add_scenario_commands(app, command)
     return app
 

@@ -18,7 +18,7 @@ from skillgrow.records import Case, CaseResult, Diagnosis, Patch
 from skillgrow.skill import Tree
 from skillgrow.wording import count, points
 
-_POOL = 12
+_POOL = 8
 _WAVE = 48
 _CONTRASTS = 8
 """Pairs of complementary variants in a wave."""
@@ -27,7 +27,7 @@ _ADOPT_Z, _LAST_CALL_Z, _DROP_Z = 2.0, 0.8, -0.3
 _FAIR_TRIAL = 90
 """Executions after which a patch that shows no gain gives its place to a new one."""
 _WORTH_HAVING = 0.02
-_LATE = 150
+_LATE = 200
 """With fewer executions left than this, a new patch could not be told from noise."""
 _STRONG_CASE_WEIGHT = 0.15
 

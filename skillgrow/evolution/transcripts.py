@@ -27,9 +27,9 @@ def gather_transcripts(
     sources = [read_traces(paths, lambda error: found.problems.append(str(error)))]
     sources += [subject.project.store.traces.of(subject.name)] if imported else []
     for trace in (trace for source in sources for trace in source):
-        if trace.id in seen:
+        if (content := trace.digest or trace.id) in seen:
             continue
-        seen.add(trace.id)
+        seen.add(content)
         if len(found.traces) == _MOST:
             found.problems.append(f"Only the first {_MOST:,} traces are read; name fewer to choose which.")
             break

@@ -1,7 +1,7 @@
 """Turning what a person wrote into a pydantic model, or into a message that they can act on."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -18,9 +18,9 @@ def validate(model: type[Model], data: Any, source: Path | str, place: str = "")
     except ValidationError as error:
         # A misspelt key also makes the right one "missing"; the misspelling is the cause.
         first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        keys = [str(key) for key in first["loc"]]
+        keys, known = _locate(model, first["loc"])
         if first["type"] == "extra_forbidden":
-            cause, hint = f'unknown key "{".".join(keys)}".', suggest(keys[-1], _keys_at(model, keys[:-1]))
+            cause, hint = f'unknown key "{".".join(keys)}".', suggest(keys[-1], known)
         else:
             message = first["msg"].removeprefix("Value error, ").rstrip(".")
             cause = f'"{".".join(keys)}": {message}.' if keys else f"{message}."
@@ -36,14 +36,28 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"Choose from: {', '.join(names)}." if names else "Remove it."
 
 
-def _keys_at(model: type[BaseModel], path: list[str]) -> list[str]:
-    for key in path:
-        if field := model.model_fields.get(key):
-            model = _model_in(field.annotation) or model
-    return [field.alias or name for name, field in model.model_fields.items()]
+def _locate(model: type[BaseModel], location: Sequence[object]) -> tuple[list[str], list[str]]:
+    """An error's location as the keys that were typed, and the keys that are known at its end."""
+    models, typed = [model], []
+    for key in map(str, location[:-1]):
+        # pydantic puts a union's `type` into the location, though nobody typed it as a key.
+        tagged = [
+            m
+            for m in models
+            if "type" in m.model_fields and key in get_args(m.model_fields["type"].annotation)
+        ]
+        if tagged and len(models) > 1:
+            models = tagged
+            continue
+        typed.append(key)
+        if field := models[0].model_fields.get(key):
+            models = list(_models_in(field.annotation)) or models
+    known = [field.alias or name for name, field in models[0].model_fields.items()]
+    return [*typed, *map(str, location[-1:])], known
 
 
-def _model_in(annotation: Any) -> type[BaseModel] | None:
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
-        return annotation
-    return next(filter(None, map(_model_in, get_args(annotation))), None)
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

@@ -132,13 +132,13 @@ class Splicer:
 
 def _dump(value: Any, flow: bool) -> str:
     def represent_text(representer: Any, text: str) -> Any:
-        return representer.represent_scalar(
-            "tag:yaml.org,2002:str", text, '"' if not text.isprintable() else None
-        )
+        # Parsers disagree about a bare colon or question mark between brackets.
+        quoted = not text.isprintable() or (flow and bool({":", "?"} & set(text)))
+        return representer.represent_scalar("tag:yaml.org,2002:str", text, '"' if quoted else None)
 
     yaml, stream = YAML(), io.StringIO()
     yaml.default_flow_style, yaml.width = flow, 1_000_000
     yaml.indent(mapping=2, sequence=4, offset=2)
     yaml.representer.yaml_representers = {**yaml.representer.yaml_representers, str: represent_text}
     yaml.dump(value, stream)
-    return stream.getvalue().rstrip() if not flow else stream.getvalue().strip()
+    return stream.getvalue().strip() if flow else stream.getvalue().rstrip()

@@ -1,0 +1,203 @@
+import random
+
+import pytest
+
+from skillgrow import Case, HarnessError, InputError, Output, evolve
+from skillgrow.harness import harness
+from tests.core.kit import HEADER, WORDS, append, evolve_words, knows, make_skill, offering, word_cases
+
+
+def outcomes(result):
+    return {trial.patch.reason: trial.outcome for trial in result.report.trials}
+
+
+def pinned(train, holdout, **extra):
+    cases = [Case(id=f"t{n}", input=word, expected="yes", split="train") for n, word in enumerate(train)]
+    return cases + [
+        Case(id=f"h{n}", input=w, expected="yes", split="holdout", **extra) for n, w in enumerate(holdout)
+    ]
+
+
+def poisoned(skill, task):
+    text = (skill / "SKILL.md").read_text()
+    return (
+        "no"
+        if f"not {task.input}" in text
+        else "yes"
+        if task.input in text or task.input == "known"
+        else "no"
+    )
+
+
+def test_good_patches_stack_and_idle_ones_are_dropped(tmp_path):
+    result = evolve_words(
+        tmp_path, proposer=offering("alpha", "idle", "beta", "gamma", "alpha too"), deterministic=True
+    )
+    assert (result.verdict, result.gain) == ("accepted", 1)
+    assert (result.skill_dir / "SKILL.md").read_text() == HEADER + "alpha\nbeta\ngamma\n"
+    assert outcomes(result)["Add idle"] == outcomes(result)["Add alpha too"] == "dropped"
+    assert (tmp_path / "skills/words/SKILL.md").read_text() == HEADER
+    cited = {
+        name for trial in result.report.trials if trial.outcome == "kept" for name in trial.patch.diagnoses
+    }
+    assert cited and cited <= {diagnosis.id for diagnosis in result.report.diagnoses}
+
+
+def test_a_harmful_patch_is_found_among_good_ones(tmp_path):
+    cases = pinned([*WORDS, "known"], WORDS)
+    result = evolve_words(
+        tmp_path, cases, poisoned, offering("alpha", "beta, not known", "gamma"), deterministic=True
+    )
+    assert result.verdict == "accepted"
+    assert outcomes(result) == {"Add alpha": "kept", "Add beta, not known": "dropped", "Add gamma": "kept"}
+
+
+def test_patches_that_only_work_together_are_kept_together(tmp_path):
+    def runner(skill, task):
+        return "yes" if {"left", "right"} <= set((skill / "SKILL.md").read_text().split()) else "no"
+
+    result = evolve_words(
+        tmp_path, runner=runner, proposer=offering("left", "idle", "right"), deterministic=True
+    )
+    assert outcomes(result) == {"Add left": "kept", "Add idle": "dropped", "Add right": "kept"}
+
+
+@pytest.mark.parametrize(("critical", "verdict"), [(False, "needs_review"), (True, "rejected")])
+def test_harm_in_the_holdout_is_never_accepted(tmp_path, critical, verdict):
+    cases = pinned(["alpha"] * 3, ["known"], critical=critical)
+    result = evolve_words(tmp_path, cases, poisoned, offering("alpha, not known"), deterministic=True)
+    assert result.verdict == verdict
+    assert (result.report.changes[0].kind, result.report.changes[0].case) == ("broken", "h0")
+    assert (result.skill_dir is None) == critical
+
+
+def test_a_net_gain_with_a_cost_in_train_goes_to_a_person(tmp_path):
+    cases = pinned(["alpha", "alpha", "known"], ["alpha"])
+    result = evolve_words(tmp_path, cases, poisoned, offering("alpha, not known"), deterministic=True)
+    assert result.verdict == "needs_review"
+    assert "breaks 1" in result.report.reason
+
+
+def test_missing_that_turns_wrong_is_harm(tmp_path):
+    def runner(skill, task):
+        guesses = "alpha" in (skill / "SKILL.md").read_text()
+        return None if not guesses else "yes" if task.input == "alpha" else "no"
+
+    result = evolve_words(
+        tmp_path, pinned(["alpha"], ["alpha", "beta"]), runner, offering("alpha"), deterministic=True
+    )
+    assert result.verdict == "needs_review"
+    assert "1 missing value wrong" in result.report.reason
+
+
+def test_no_candidate_wins_by_crashing(tmp_path):
+    def runner(skill, task):
+        if "alpha" in (skill / "SKILL.md").read_text() and task.input != "alpha":
+            return Output(failure="it crashed")
+        return poisoned(skill, task)
+
+    result = evolve_words(
+        tmp_path, pinned(["alpha"], ["known", "known"]), runner, offering("alpha"), deterministic=True
+    )
+    assert (result.verdict, result.gain) == ("rejected", -1)
+
+
+def test_no_change_says_which_reason_it_is(tmp_path):
+    passing = evolve_words(tmp_path / "a", runner=lambda skill, task: "yes", deterministic=True)
+    silent = evolve_words(tmp_path / "b", proposer=offering(), deterministic=True)
+    refused = evolve_words(tmp_path / "c", proposer=lambda *_: [append("x", "../x")], deterministic=True)
+    assert {passing.verdict, silent.verdict, refused.verdict} == {"no_change"}
+    assert "Nothing fails" in passing.report.reason
+    assert "Nothing could be proposed" in silent.report.reason
+    assert "guard refused 1 patch" in refused.report.reason
+
+
+def test_a_later_run_is_told_what_was_rejected(tmp_path):
+    told = []
+
+    def proposer(skill, diagnoses, context):
+        told.append([rejection.patch.reason for rejection in context.rejected])
+        return [append("idle")]
+
+    assert evolve_words(tmp_path, proposer=proposer, deterministic=True).verdict == "rejected"
+    told.clear()
+    again = evolve_words(tmp_path, proposer=proposer, deterministic=True)
+    assert told[0] == ["Add idle"]
+    assert "already rejected" in again.report.trials[0].why
+
+
+def test_a_lone_flaky_case_is_not_mistaken_for_a_fix(tmp_path):
+    for seed in range(12):
+        chance, ideas = random.Random(seed), iter(range(999))
+
+        def runner(skill, task, chance=chance):
+            return "yes" if task.id != "t0" or chance.random() < 0.3 else "no"
+
+        def proposer(skill, diagnoses, ideas=ideas):
+            return [append(f"idea {next(ideas)}") for _ in range(4)]
+
+        result = evolve_words(
+            tmp_path / str(seed), pinned("ab", "cd"), runner, proposer, deterministic=True, budget=38
+        )
+        assert result.verdict != "accepted"
+
+
+@pytest.mark.parametrize("deterministic", [True, False])
+@pytest.mark.parametrize("budget", [1, 39, 45, 70])
+def test_the_budget_is_never_passed_retries_included(tmp_path, monkeypatch, budget, deterministic):
+    monkeypatch.setattr(harness, "_PAUSES", (0, 0))
+    calls = []
+
+    def flaky(skill, task):
+        calls.append(task.id)
+        if len(calls) % 7 == 0 and len(calls) < budget:
+            raise ConnectionError
+        return knows(skill, task)
+
+    result = evolve_words(tmp_path, runner=flaky, budget=budget, deterministic=deterministic)
+    assert result.executions == len(calls) <= budget
+
+
+def test_a_broken_runner_is_retried_and_then_stops_the_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(harness, "_PAUSES", (0, 0))
+    calls = []
+
+    def dead(skill, task):
+        calls.append(task.id)
+        raise ConnectionError("refused")
+
+    with pytest.raises(HarnessError, match="ConnectionError: refused"):
+        evolve_words(tmp_path, runner=dead)
+    assert len(calls) == 3
+
+
+def test_an_unreadable_input_is_left_out_on_both_sides(tmp_path):
+    def runner(skill, task):
+        if task.id in ("t1", "h1"):
+            raise InputError("it is damaged.", file="x.pdf")
+        return knows(skill, task)
+
+    result = evolve_words(tmp_path, pinned(["alpha"] * 2, ["alpha"] * 2), runner, deterministic=True)
+    assert (result.verdict, result.report.holdout.cases, result.gain) == ("accepted", 1, 1)
+    assert [bad.id for bad in result.report.unreadable] == ["h1", "t1"]
+
+
+def test_the_runner_sees_neither_the_answer_nor_the_evals(tmp_path):
+    folder = make_skill(tmp_path)
+    (folder / "evals").mkdir()
+    (folder / "evals" / "evals.json").write_text("{}")
+
+    def runner(skill, task):
+        assert "yes" not in task.model_dump_json() and not (skill / "evals").exists()
+        return knows(skill, task)
+
+    result = evolve(
+        folder, word_cases(), runner=runner, proposer=offering(*WORDS), deterministic=True, root=tmp_path
+    )
+    assert (result.skill_dir / "evals" / "evals.json").exists()
+
+
+def test_a_malformed_patch_is_reported_and_the_rest_are_tried(tmp_path):
+    result = evolve_words(tmp_path, proposer=lambda *_: [{"edits": 3}, append("alpha")], deterministic=True)
+    assert result.verdict == "accepted"
+    assert "fails the patch schema" in result.report.cautions[0]
