@@ -48,7 +48,7 @@ def microseconds(run: Callable[[World, Path, int], int]) -> float:
 
 
 def large_suite(cases: int) -> tuple[float, float]:
-    """Seconds and peak megabytes for a deterministic evolve that mends a tenth of the cases, read from JSON Lines."""
+    """Seconds and peak megabytes for a deterministic evolve that mends a tenth of the cases."""
 
     def runner(skill: Path, task: Task) -> bool:
         return int(task.id) % 10 != 0 or "Mend" in (skill / "SKILL.md").read_text()
@@ -89,9 +89,7 @@ def main() -> None:
         with ProcessPoolExecutor(1) as fresh:
             sizes.append(fresh.submit(large_suite, cases).result())
     (small, _), (large, memory) = sizes
-    print(
-        f"1,000 to 10,000 cases: {small:.1f} s to {large:.1f} s, ratio {large / small:.1f} (target: at most 12)"
-    )
+    print(f"1,000 to 10,000 cases: {small:.1f} to {large:.1f} s, {large / small:.1f} times (target: 12)")
     print(f"peak memory at 10,000 cases: {memory:.0f} MB (target: under 1,024)")
     bare = start_up("-c", "pass")
     for flag in ("--help", "--version"):

@@ -25,7 +25,8 @@ def run(skill, task):
 
 def propose(skill, diagnoses):
     words = {example["input"] for d in diagnoses for example in d.details["examples"]}
-    return [{"reason": f"Learn {w}", "edits": [{"op": "append", "path": "SKILL.md", "text": w}]} for w in sorted(words)]
+    edits = [{"op": "append", "path": "SKILL.md", "text": word} for word in sorted(words)]
+    return [{"reason": "Learn " + edit["text"], "edits": [edit]} for edit in edits]
 """
 
 

@@ -74,7 +74,8 @@ def test_triggering_is_checked_both_ways(grade):
 def test_the_users_own_function_and_command(grade, tmp_path):
     (tmp_path / "mine.py").write_text("def half(case, output):\n    return len(output.value) / 4\n")
     (tmp_path / "check.py").write_text(
-        "import json, sys\nprint(json.dumps({'score': open('o.txt').read() == json.load(sys.stdin)['output']}))"
+        "import json, sys\n"
+        "print(json.dumps({'score': open('o.txt').read() == json.load(sys.stdin)['output']}))"
     )
     checks = [{"python": "mine.py:half"}, {"command": ["{python}", "{project}/check.py"]}]
     assert [c.score for c in grade(Output(value="ab", files={"o.txt": b"ab"}), checks=checks).checks] == [

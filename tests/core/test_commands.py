@@ -48,14 +48,17 @@ def test_a_skill_in_any_language_evolves_and_is_then_cached(cli, tmp_path):
 
 def test_a_command_gets_a_fresh_folder_its_files_and_a_time_limit(cli, tmp_path):
     make_skill(tmp_path)
-    script = "import os, sys, time; time.sleep(60 * (sys.argv[1] == 'hang')); print(os.listdir(), sys.argv[1:]); open('x', 'w')"
+    script = "import os, sys, time; time.sleep(60 * (sys.argv[1] == 'hang')); "
+    script += "print(os.listdir(), sys.argv[1:]); open('x', 'w')"
     (tmp_path / "skillgrow.toml").write_text(
-        f'[skills.words.runner]\ncommand = ["{{python}}", "-Sc", "{script}", "{{input}}", "{{files}}"]\ntimeout = 5\n'
+        f'[skills.words.runner]\ncommand = ["{{python}}", "-Sc", "{script}", "{{input}}", "{{files}}"]\n'
+        "timeout = 5\n"
     )
     (tmp_path / "cases").mkdir()
     (tmp_path / "cases" / "in.txt").write_text("x")
     (tmp_path / "cases" / "c.yaml").write_text(
-        "- {id: a, input: '$(id) {skill}', files: [in.txt], expected: \"['in.txt'] ['$(id) {skill}', './in.txt']\"}\n"
+        "- {id: a, input: '$(id) {skill}', files: [in.txt], "
+        "expected: \"['in.txt'] ['$(id) {skill}', './in.txt']\"}\n"
         "- {id: b, input: hang}\n"
     )
     first, second = cli("replay", "words", "--cases", "cases", "--json").json["cases"]
@@ -166,7 +169,8 @@ def test_bad_input_gets_a_cause_and_a_next_step(cli, tmp_path, config, arguments
 
 
 def test_help_loads_no_heavy_library():
-    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from skillgrow.cli import main; main(['--help'])"
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
+    script += "from skillgrow.cli import main; main(['--help'])"
     shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "evolve" in shown and "pdf" in shown
     assert not {"pydantic", "numpy", "scipy", "pymupdf", "openai", "git", "streamlit", "pandas"} & set(

@@ -122,7 +122,7 @@ def test_a_patch_cannot_widen_the_whitelist_by_linking():
 
 def test_a_rejected_patch_is_refused():
     rejection = Rejection(patch=Patch(reason="Other words.", edits=[append()]), why="it did harm")
-    with pytest.raises(Refused, match="already rejected.*it did harm"):
+    with pytest.raises(Refused, match=r"already rejected.*it did harm"):
         admit(append(), rejected=[rejection])
 
 

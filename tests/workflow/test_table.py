@@ -5,6 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from skillgrow.cli.workflow import app
 from skillgrow.errors import InputError
 from skillgrow.records import Case, CaseResult, Failure, Output
 from skillgrow.workflow import (
@@ -15,7 +16,6 @@ from skillgrow.workflow import (
     load_workflow,
     stage_blocks,
 )
-from skillgrow.workflow.commands import app
 
 WORKFLOW = """
 parameters: {budget: 1}
