@@ -122,8 +122,6 @@ def grade(case: Case, extraction: Extraction, gates: Gates, tally: Counter[str])
     tally.update([kind, f"{kind} {'accepted' if accepted else 'held'}"])
     for name, group in (("right", right), ("wrong", wrong)):
         tally.update(key for fact in group for key in (name, f"{name} {assessment.flag(fact)}"))
-    if kind == "correct" and not accepted:
-        say(f"{case.id} is read correctly but {assessment.decision}: {assessment.reasons[0]}")
     return right if kind == "correct" and accepted else []
 
 

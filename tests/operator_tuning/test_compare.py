@@ -79,6 +79,7 @@ def test_a_malformed_record_is_named(judge, times):
             {"unit": "ns", "timings": {"torch": {"8": {"median": 2e4}}, "mine": {"8": {"median": 12500}}}},
         ),
         ("a.json", [{"impl": i, "batch": 8, "latency_us": t} for i, t in (("torch", 20), ("mine", 12.5))]),
+        ("a.csv", "batch,mine_us,torch_us\n8.0,12.5,20\nTotal,12.5,20\n"),
         ("a.csv", "batch,mine_median_us,torch_median_us\n8,12.5,20\n"),
         ("a.csv", "Timings\n\nBatch;Variant;Median (us)\n8;torch;20,0\n8;mine;12,5\n"),
     ],
@@ -147,6 +148,12 @@ def test_the_limiting_pipe_is_on_the_core_that_works_longest(judge, ratio, limit
     )
     (pipes,) = judge(text, "PipeUtilization.csv").pipes
     assert (pipes.core, pipes.limiting) == ("cube", limiting)
+
+
+def test_a_profilers_own_tables_are_not_taken_for_timing_reports(judge):
+    assert not judge(
+        "block_id,sub_block_id,aic_time(us),aiv_time(us)\n0,cube0,9,1\n", "Memory.csv"
+    ).candidates
 
 
 @needs_shared

@@ -1,6 +1,5 @@
 """The live harness: builds two trees, checks the candidate, and times both in forward and reverse order."""
 
-import getpass
 import re
 import shlex
 import shutil
@@ -12,6 +11,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import psutil
 from filelock import FileLock
 from pydantic import Field, field_validator
 
@@ -63,7 +63,8 @@ class _Broken(Exception):
 
 def timing_lock() -> FileLock:
     """Held while anything is built or timed, so that no two of a user's runs overlap on this machine."""
-    return FileLock(Path(tempfile.gettempdir(), f"skillgrow-timing-{digest(getpass.getuser())[:8]}.lock"))
+    user = digest(psutil.Process().username())[:8]
+    return FileLock(Path(tempfile.gettempdir(), f"skillgrow-timing-{user}.lock"))
 
 
 def copy_trees(scratch: Path, baseline: Path, candidate: Path) -> tuple[Tree, Tree]:

@@ -32,8 +32,8 @@ def own_words(text: str) -> list[str]:
 
 
 def batch_in(text: str) -> str:
-    found = _BATCH.search(text.lower())
-    return text if text.isdecimal() else found[1] if found else ""
+    found = re.fullmatch(r"(\d+)(\.0+)?", text) or _BATCH.search(text.lower())
+    return found[1] if found else ""
 
 
 def names_implementation(text: str) -> bool:
@@ -93,9 +93,8 @@ class Place:
         stated = next((self.labels[key] for key in _NAME_FIELDS if self.labels.get(key)), "")
         if stated and not _BATCH.search(str(stated).lower()):
             return "" if own_words(str(stated)) == words(variant) else str(stated)
-        texts = [key for key in self.keys if not key.isdecimal()] + [
-            str(stated or self.labels.get("batch", ""))
-        ]
+        texts = [*self.keys, str(stated or self.labels.get("batch", ""))]
+        texts = [text for text in texts if number(text) is None]
         found = [word for text in texts for word in own_words(text) if word not in words(variant)]
         return "_".join(word for word in dict.fromkeys(found) if word not in ("case", self.batch))
 

@@ -29,6 +29,9 @@ from skillgrow.scenarios.operator_tuning.precision_reports import precision_case
 _TABLES = {".csv", ".tsv", ".xlsx"}
 _DOCUMENTS = {".json", ".jsonl", ".yaml", ".yml"}
 _ACTUAL, _EXPECTED = ".actual.npy", ".expected.npy"
+_PROFILER_COLUMN = re.compile(r"sub_block_id|task_duration_us|accelerator_core|core_type")
+"""A table with one of these lists kernels or cores. Its columns of times are not rival implementations."""
+_SUM_ROW = {"total", "sum", "average", "合计", "总计"}
 _NUMERAL = re.compile(r"-?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
 
 
@@ -40,7 +43,7 @@ def read_reports(paths: Sequence[Path]) -> Measured:
             measured += Measured(precision=[_compare_files(file)])
         elif file.name.lower().startswith("pipeutilization"):
             measured += _pipes(file)
-        elif not file.name.lower().startswith("opbasicinfo"):
+        else:
             document = _load(file)
             measured += read_report(document, file)
             if isinstance(document, dict) and isinstance(document.get("operator"), str):
@@ -93,7 +96,8 @@ def write_report(file: Path, measured: Measured, comparison: Comparison) -> None
 
 def _load(file: Path) -> Any:
     if file.suffix.lower() in _TABLES:
-        return _rows(file)
+        rows = _rows(file)
+        return None if rows and any(map(_PROFILER_COLUMN.fullmatch, rows[0])) else rows
     if file.suffix.lower() == ".jsonl":
         lines = enumerate(read_text(file).split("\n"), 1)
         return [parse_json(line, file, number) for number, line in lines if line.strip()]
@@ -108,11 +112,13 @@ def _rows(file: Path) -> list[Node]:
         if any(widths):
             first = next(index for index, width in enumerate(widths) if width >= 0.6 * max(widths))
             header = ["_".join(words(str(cell))) for cell in sheet.rows[first]]
-            mark = _decimal_mark(sheet.rows[first + 1 :], file)
-            for row in filter(any, sheet.rows[first + 1 :]):
-                mappings.append(
-                    {key: _value(cell, mark) for key, cell in zip(header, row, strict=False) if key}
-                )
+            rows = [
+                row for row in sheet.rows[first + 1 :] if any(row) and str(row[0]).lower() not in _SUM_ROW
+            ]
+            mark = _decimal_mark(rows, file)
+            mappings += [
+                {k: _value(cell, mark) for k, cell in zip(header, row, strict=False) if k} for row in rows
+            ]
     return mappings
 
 

@@ -2,9 +2,11 @@ import json
 import shutil
 from pathlib import Path
 
+import pymupdf
 import pytest
 
 from skillgrow.errors import InputError
+from skillgrow.scenarios.financial_pdf import ocr
 from tests.financial_pdf.outputs.samples import (
     BOOKS,
     SKILL,
@@ -85,6 +87,19 @@ def test_a_total_that_is_not_printed_is_not_applicable():
     assert pdf("check", extracted(books(Total_liabilities=[])))[1]["decision"] == "accepted"
 
 
+def test_a_scanned_page_that_was_not_read_degrades_the_result(monkeypatch):
+    monkeypatch.setattr(ocr, "available", lambda: False)
+    with pymupdf.open(write_pdf(Path("text.pdf"))) as document:
+        picture = document[0].get_pixmap()
+        page = document.new_page()
+        page.insert_image(page.rect, pixmap=picture)
+        document.save("mixed.pdf")
+    (result,) = pdf("extract", "mixed.pdf", "--out", "out")[1]["documents"]
+    assert result["decision"] == "degraded"
+    assert "ocr extra" in result["reasons"][-1]
+    assert read(Path("out/mixed/meta/run_meta.json"))["status"] == "partial"
+
+
 def test_a_folder_gets_the_gravest_decision():
     extracted()
     extracted(UNBALANCED, "wrong")
@@ -159,6 +174,12 @@ class TestAnotherToolsProfile:
         _, result = pdf("check", write_foreign_profile(Path("wrong"), UNBALANCED))
         assert result["decision"] == "rejected"
         assert "the gap is 600,000" in result["reasons"][0]
+
+    def test_figures_may_be_listed_column_by_column_under_statement_keys(self):
+        metrics = read(write_foreign_profile(Path("theirs"), UNBALANCED) / SUMMARY)["metrics"]
+        keyed = [m | {"statement": "balance_sheet"} for m in metrics if "Balance" in m["statement"]]
+        write_foreign_profile(Path("theirs"), UNBALANCED, metrics=sorted(keyed, key=lambda m: m["period"]))
+        assert "the gap is 600,000" in pdf("check", "theirs")[1]["reasons"][0]
 
     def test_its_own_facts_are_what_is_checked(self):
         fact = {"concept": "total_assets", "year": "2024", "amount": "7930000", "label": "Total assets"}

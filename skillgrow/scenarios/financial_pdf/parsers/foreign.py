@@ -1,9 +1,8 @@
 """A profile's `metrics`, set out as statements again so that our rules can name and test them."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
-from itertools import takewhile
+from itertools import groupby, takewhile
 
 from skillgrow.scenarios.financial_pdf.extraction import Cell, Extraction, Fact, Unit
 from skillgrow.scenarios.financial_pdf.parsers.markup import Grid, GridCell, Part, parse_markdown
@@ -13,10 +12,11 @@ from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.statements.extract import extract
 from skillgrow.scenarios.financial_pdf.statements.numbers import parse_number
+from skillgrow.scenarios.financial_pdf.statements.periods import years_in
 from skillgrow.scenarios.financial_pdf.statements.titles import Titles
 from skillgrow.scenarios.financial_pdf.statements.units import scale_in
 
-_CAPTION_LINES = 5
+_CAPTION_LINES = 8
 _LONGEST_EXPONENT = 30
 
 
@@ -54,14 +54,14 @@ def _statements(profile: Profile, parsed: Sequence[Part], rules: Rules) -> dict[
         title = next(
             (t for t in (statement, words, f"{words} statement") if titles.statement_of(t)), statement
         )
-        caption = list(_caption(title, parsed, titles, rules)) or [profile.summary.period or ""]
+        caption = _caption(title, parsed, titles, rules) or [profile.summary.period or ""]
         pages.setdefault(page, []).extend([title, *caption, _grid(metrics)])
     return pages
 
 
-def _caption(title: str, parsed: Sequence[Part], titles: Titles, rules: Rules) -> Iterator[str]:
-    """What the Markdown has below a statement's title, and its table's unit. `metrics` lack both."""
-    statement = titles.statement_of(title)
+def _caption(title: str, parsed: Sequence[Part], titles: Titles, rules: Rules) -> list[str]:
+    """The date and the unit below a statement's title in the Markdown. `metrics` lack both."""
+    statement, fold = titles.statement_of(title), wording(rules.labels).fold
     places = [
         index
         for index, part in enumerate(parsed)
@@ -69,25 +69,30 @@ def _caption(title: str, parsed: Sequence[Part], titles: Titles, rules: Rules) -
     ]
     for index in sorted(places, key=lambda index: parsed[index] != title):
         following = parsed[index + 1 : index + 2 + _CAPTION_LINES]
-        lines = list(takewhile(lambda part: isinstance(part, str), following))
-        if len(lines) < len(following):
-            yield from map(str, lines)
-            table, fold = following[len(lines)], wording(rules.labels).fold
-            head = [] if isinstance(table, str) else [cell.text for row in table[:3] for cell in row]
-            yield from [text for text in head if scale_in(fold(text), rules.units)][:1]
-            return
+        lines = [str(part) for part in takewhile(lambda part: isinstance(part, str), following)]
+        if len(lines) < len(following) and not isinstance(table := following[len(lines)], str):
+            dated = [line for line in lines if years_in(fold(line), rules.periods)]
+            texts = lines + [
+                cell.text for row in table[:3] for cell in row if parse_number(cell.text) is None
+            ]
+            units = [text for text in texts if scale_in(fold(text), rules.units)]
+            return list(dict.fromkeys(dated[:1] + units[:2]))
+    return []
 
 
 def _grid(metrics: Sequence[PrintedFigure]) -> Grid:
-    """Rows in order of appearance. A label that comes again for the same period is another row."""
+    """Tools list figures row by row or column by column, and one label may head several rows."""
     columns = {period: n for n, period in enumerate(dict.fromkeys(m.period for m in metrics), 1)}
-    seen: Counter[tuple[str, str]] = Counter()
-    rows: dict[tuple[str, int], list[GridCell]] = {}
+    by_rows = len(list(groupby(metric.period for metric in metrics))) > len(columns)
+    rows: Grid = []
     for metric in metrics:
-        seen[metric.item, metric.period] += 1
-        row = rows.setdefault((metric.item, seen[metric.item, metric.period]), [GridCell(metric.item, 0)])
-        row.append(GridCell(_printed(metric), columns[metric.period]))
-    return [[GridCell(period, column) for period, column in columns.items()], *rows.values()]
+        cell = GridCell(_printed(metric), columns[metric.period])
+        same = (row for row in (rows[-1:] if by_rows else rows) if row[0].text == metric.item)
+        if row := next((row for row in same if all(other.column != cell.column for other in row)), None):
+            row.append(cell)
+        else:
+            rows.append([GridCell(metric.item, 0), cell])
+    return [[GridCell(period, column) for period, column in columns.items()], *rows]
 
 
 def _printed(metric: PrintedFigure) -> str:

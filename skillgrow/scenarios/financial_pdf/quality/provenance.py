@@ -18,41 +18,22 @@ _FAILED = {"failed", "failure", "error", "timeout"}
 
 def profile_findings(folder: Path, profile: Profile, extraction: Extraction) -> list[Finding]:
     missing = [name for name in layout.STANDARD if not (folder / name).is_file()]
-    failed = (profile.meta.status or "").lower() in _FAILED
+    failed = [status for status in _FAILED if status == (profile.meta.status or "").lower()]
     metrics = profile.summary.metrics
     misread = [f"{m.item} {m.value} as {m.normalized_value}" for m in metrics if _misread(m)]
     parsed = f"{profile.markdown} {[table.rows for table in profile.tables]}"
+    values = (metric.value for metric in metrics)
     return [
-        Finding(
-            kind="contract",
-            name="files",
-            status="failed" if missing else "passed",
-            message=f"The profile lacks {some(missing)}."
-            if missing
-            else "The five standard files are there.",
-        ),
-        Finding(
-            kind="contract",
-            name="status",
-            status="failed" if failed else "passed",
-            message=f"The tool that wrote it reports {'that it failed' if failed else 'no failure'}.",
-        ),
-        Finding(
-            kind="contract",
-            name="normalized_values",
-            status="failed" if misread else "passed",
-            message=f"Normalized wrongly: {some(misread)}."
-            if misread
-            else "Each number equals its printed value.",
-        ),
-        _occur(
-            extraction,
-            (metric.value for metric in metrics),
-            parsed,
-            "parsed_text",
-            "its own Markdown or tables",
-        ),
+        _contract("files", missing, "The profile lacks {}.", "The five standard files are there."),
+        _contract("status", failed, 'Its own status is "{}".', "Its own status reports no failure."),
+        _contract("numbers", misread, "Normalized wrongly: {}.", "Each number equals its printed value."),
+        _occur(extraction, values, parsed, "parsed_text", "its own Markdown or tables"),
     ]
+
+
+def _contract(name: str, faults: list[str], if_failed: str, if_passed: str) -> Finding:
+    message = if_failed.format(some(faults)) if faults else if_passed
+    return Finding(kind="contract", name=name, status="failed" if faults else "passed", message=message)
 
 
 def printed_in_pdf(extraction: Extraction, pdf: Path) -> Finding:
