@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import gepa
+from gepa.api import optimize
 from gepa.core.adapter import EvaluationBatch
 
 from benchmarks.worlds import SKILL, World
@@ -45,7 +45,7 @@ def run_gepa(world: World, seed: int, state: Path | None = None) -> GepaRun:
     cases = random.Random(seed).sample(range(world.setting.cases), world.setting.cases)
     third = len(cases) // 3
     adapter: Any = _Adapter(world)
-    result: Any = gepa.optimize(
+    result: Any = optimize(
         {"skill": SKILL},
         trainset=cases[third:],
         valset=cases[:third],

@@ -107,7 +107,7 @@ def evolve_world(world: World, root: Path, seed: int, **options: Any) -> Result:
             {"reason": "An idea.", "edits": [{"op": "append", "path": "SKILL.md", "text": world.propose()}]}
         ]
 
-    options = {"runner": runner, "deterministic": world.setting.declared_deterministic} | options
+    options = {"runner": runner, "deterministic": world.setting.declared_deterministic, **options}
     cases = [Case(id=str(number)) for number in range(world.setting.cases)]
     return evolve(
         folder,

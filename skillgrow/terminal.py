@@ -58,8 +58,13 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
         table.add_row(*row)
     if title:
         say(title, "bold")
+    if console().is_terminal:
+        console().print(table)
+        return
     piped = Console(width=_PIPED_WIDTH, markup=False, highlight=False, emoji=False)
-    (console() if console().is_terminal else piped).print(table)
+    with piped.capture() as drawn:
+        piped.print(table)
+    say("\n".join(line.rstrip() for line in drawn.get().splitlines()))
 
 
 def print_blocks(blocks: Iterable["Block"]) -> None:

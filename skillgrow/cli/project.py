@@ -78,7 +78,7 @@ def doctor(
     api_key_env: options.ApiKeyEnvOption = None,
     json: terminal.JsonFlag = False,
 ) -> None:
-    """Verify the store, and try the endpoint and one case of each skill."""
+    """Verify the store, and try the endpoint and one case."""
     from contextlib import nullcontext
 
     from skillgrow.evolution.health import examine

@@ -88,7 +88,7 @@ def reject(
     share: _ShareFlag = False,
     json: terminal.JsonFlag = False,
 ) -> None:
-    """Turn a version down, so that its patches are not proposed again."""
+    """Turn a version down. Its patches are not proposed again."""
     from skillgrow.evolution.project import Project
     from skillgrow.evolution.review import Note, reject_version
 

@@ -29,6 +29,8 @@ class ExactSearch:
     reserve: int
     wrong_cap: float
     _costly: list[tuple[float, Patch, Tree]] = field(default_factory=list)
+    _witnesses: dict[str, Change] = field(default_factory=dict)
+    """For each patch that passed the screen, a check that it was seen to fix."""
 
     def run(self) -> Found:
         baseline = self.tree
@@ -71,8 +73,8 @@ class ExactSearch:
             tree = self.advisor.stack(stack, [patch])
             if isinstance(tree, str):
                 self.advisor.shelve(patch, self.tree, f"it does not go with an earlier patch: {tree}")
-            elif tree.digest != stack.digest and self._fixed(stack, tree, self._likely([patch])):
-                stack = tree
+            elif tree.digest != stack.digest and (fix := self._fixed(stack, tree, self._likely([patch]))):
+                stack, self._witnesses[patch.id] = tree, fix
                 useful.append([patch])
             else:
                 self.advisor.shelve(
@@ -86,24 +88,24 @@ class ExactSearch:
         tree = self.advisor.stack(stack, patches) if len(patches) > 1 else ""
         if isinstance(tree, str) or self.session.left() - self.reserve < 3 * len(self.results) + len(patches):
             return []
-        case = self._fixed(stack, tree, self._likely(patches))
-        if case is None:
+        fix = self._fixed(stack, tree, self._likely(patches))
+        if fix is None:
             return []
         for patch in list(patches):
             fewer = self.advisor.stack(stack, [other for other in patches if other is not patch])
-            if not isinstance(fewer, str) and self._fixed(stack, fewer, [case]):
+            if not isinstance(fewer, str) and self._fixed(stack, fewer, [self.results[fix.case].case]):
                 patches.remove(patch)
         return [patches]
 
-    def _fixed(self, parent: Tree, child: Tree, cases: Sequence[Case]) -> Case | None:
-        """The first of the cases in which the child fixes a check that the parent fails."""
+    def _fixed(self, parent: Tree, child: Tree, cases: Sequence[Case]) -> Change | None:
+        """The first check, in these cases, that the child fixes and the parent fails."""
         start, size = 0, 1
         while start < len(cases):
             batch = cases[start : start + size]
             for case, new in zip(batch, self._run(child, batch), strict=True):
                 # The parent is executed only where the child beats the last full result.
-                if _fixes(self.results[case.id], new) and _fixes(self._run(parent, [case])[0], new):
-                    return case
+                if _fix(self.results[case.id], new) and (fix := _fix(self._run(parent, [case])[0], new)):
+                    return fix
             start, size = start + size, size * 3
         return None
 
@@ -142,13 +144,21 @@ class ExactSearch:
         net = sum(pair.difference for pair in pairs)
         if objection is None:
             self.tree, self.results = tree, {result.case.id: result for result in new}
-            fixed = count(sum(change.kind == "fixed" for change in differences), "train check")
-            company = f", together with {count(len(patches) - 1, 'other patch')}," * (len(patches) > 1)
-            for patch in patches:
-                self.advisor.settle(patch, "kept", f"it{company} fixes {fixed} and breaks none")
+            self._credit(patches, [change for change in differences if change.kind == "fixed"])
         elif len(patches) == 1 and net > 0 and not any(c.vital and c.kind != "fixed" for c in differences):
             self._costly.append((net, patches[0], tree))
         return objection
+
+    def _credit(self, patches: list[Patch], fixed: list[Change]) -> None:
+        places = {(change.case, change.check) for change in fixed}
+        for patch in patches:
+            own = self._witnesses.get(patch.id)
+            if len(patches) > 1 and own and (own.case, own.check) in places:
+                why = f"it fixes {own.check} in {own.case}, for one, and breaks nothing"
+            else:
+                company = f", with {count(len(patches) - 1, 'other patch')}," * (len(patches) > 1)
+                why = f"it{company} fixes {count(len(fixed), 'train check')} and breaks none"
+            self.advisor.settle(patch, "kept", why)
 
     def _objection(self, differences: list[Change], wrong_before: float, wrong_after: float) -> str | None:
         broken, wrong, fixed = (
@@ -177,5 +187,5 @@ class ExactSearch:
         return results
 
 
-def _fixes(old: CaseResult, new: CaseResult) -> bool:
-    return any(change.kind == "fixed" for change in changes(pair_up([old], [new])))
+def _fix(old: CaseResult, new: CaseResult) -> Change | None:
+    return next((change for change in changes(pair_up([old], [new])) if change.kind == "fixed"), None)
