@@ -1,6 +1,7 @@
 """Cases from YAML, JSON, JSON Lines, a table, or a skill's evals/evals.json."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -103,7 +104,7 @@ def _table_rows(file: Path) -> Iterator[_Item]:
         cells = [str(cell) for cell in row]
         if not header:
             names = [cell.lower().replace(" ", "_") for cell in cells]
-            header = names if "input" in names else []
+            header = _without_remarks(names) if "input" in names else []
         elif any(cells[len(header) :]):
             hint = "Put quotes round text that holds the delimiter."
             yield (
@@ -111,14 +112,22 @@ def _table_rows(file: Path) -> Iterator[_Item]:
                 InputError("it has too many cells.", file=file, place=f"row {number}", hint=hint),
             )
         elif any(cells):
-            yield (
-                f"row {number}",
-                {key: cell for key, cell in zip(header, cells, strict=False) if key and cell},
-            )
+            data = {key: cell for key, cell in zip(header, cells, strict=False) if key and cell}
+            yield f"row {number}", data if _CASE_KEYS & data.keys() else None  # Such as a footer.
     if not header:
         raise InputError(
             'no column is headed "input".', file=file, hint="Use the columns id, input, expected."
         )
+
+
+def _without_remarks(names: list[str]) -> list[str]:
+    """Columns of the user's own are passed over, unless one may be a misspelt key or hold the answers."""
+    if not {"expected", "checks", "expectations", "should_trigger"} & set(names):
+        return names
+    return [
+        name if get_close_matches(name, [*Case.model_fields, *_CASE_KEYS], cutoff=0.8) else ""
+        for name in names
+    ]
 
 
 def _from_eval(item: Any) -> Any:

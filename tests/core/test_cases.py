@@ -152,3 +152,16 @@ def test_an_oversized_file_is_refused_unread(tmp_path):
 def test_a_formula_is_written_as_text(tmp_path, name, formula):
     write_table(tmp_path / name, ["a", "b"], [["=1+1", -5]])
     assert [str(cell) for cell in read_sheets(tmp_path / name)[0].rows[1]] == [formula, "-5"]
+
+
+def test_a_tables_remarks_are_passed_over_and_its_footer_is_no_case(tmp_path):
+    (tmp_path / "cases.csv").write_text("id,input,expected,Remarks\nt1,a,b,ask Li\nExported on Monday,,,\n")
+    found = load_cases(tmp_path)
+    assert found.cases == (Case(id="t1", input="a", expected="b"),)
+    assert "row 3: this is not a case" in found.unreadable[0].message
+
+
+@pytest.mark.parametrize("header", ["input,expected,critcal", "input,group,answer"])
+def test_a_column_that_may_matter_is_not_passed_over(tmp_path, header):
+    (tmp_path / "cases.csv").write_text(f"{header}\na,b,true\n")
+    assert f'unknown key "{header.split(",")[-1]}"' in load_cases(tmp_path).unreadable[0].message
