@@ -47,10 +47,13 @@ def evolve(
         if dry_run:
             _print_estimate(estimate, json)
             return
-        with display.progress(
-            estimate.dollars or 0 if plan.parts.price else 0, estimate.executions, yes
-        ) as observer:
-            report = run_evolution(plan, observer, resume)
+        dollars = (estimate.dollars or 0) if plan.parts.price else 0
+        try:
+            with display.progress(dollars, estimate.executions, yes) as observer:
+                report = run_evolution(plan, observer, resume)
+        except KeyboardInterrupt:
+            terminal.warn("Interrupted. Finished work is kept: add --resume to the same command to go on.")
+            raise
         if not json:
             display.print_report(report, brief=True)
         applied = apply and report.verdict == "accepted"
