@@ -1,27 +1,24 @@
 """`skillgrow dashboard`."""
 
-import os
 import sys
 from typing import Annotated
 
 import typer
 
 
-def dashboard(port: Annotated[int, typer.Option(min=1, max=65535)] = 8501) -> None:
+def dashboard(
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    address: Annotated[
+        str,
+        typer.Option(help="Any but a loopback address is read-only without SKILLGROW_DASHBOARD_PASSWORD."),
+    ] = "127.0.0.1",
+) -> None:
     """Open the review dashboard."""
     from skillgrow.evolution.project import Project
     from skillgrow.files.bundled import BUNDLED
 
-    os.chdir(Project.require().root)
-    flags = [
-        "--server.address",
-        "127.0.0.1",
-        "--server.headless",
-        "true",
-        "--browser.gatherUsageStats",
-        "false",
-    ]
-    app = str(BUNDLED / "dashboard" / "app.py")
-    os.execv(
-        sys.executable, [sys.executable, "-m", "streamlit", "run", app, "--server.port", str(port), *flags]
-    )
+    Project.require()
+    sys.path.insert(0, str(BUNDLED))
+    from dashboard.server import serve
+
+    serve(address, port)

@@ -1,14 +1,15 @@
-"""A skill's cases, loaded and split."""
+"""A skill's cases, loaded, corrected and split."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from skillgrow.cases import load_cases
+from skillgrow.cases.corrections import Correction, Corrections, corrected, describe
 from skillgrow.cases.splits import Ledger
 from skillgrow.errors import InputError
 from skillgrow.evolution.project import Subject
-from skillgrow.records import Case, CaseSet, Split, Unreadable
+from skillgrow.records import Case, CaseResult, CaseSet, Split, Unreadable
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def load_suite(subject: Subject, given: Sequence[Case] | None = None, *, optiona
         found = CaseSet()
     else:
         found = read_cases(subject, path)
-    cases = [case for case in found.cases if not case.draft]
+    cases = read_corrections(subject).applied([case for case in found.cases if not case.draft])
     drafts = [case for case in found.cases if case.draft]
     if not cases and not optional:
         raise no_cases(subject, Suite(cases, found.unreadable, drafts))
@@ -68,6 +69,32 @@ def update_ledger(subject: Subject, change: Callable[[Ledger], Ledger]) -> Ledge
         if (new := change(old)) != old:
             new.write(subject.ledger_path)
         return new
+
+
+def read_corrections(subject: Subject) -> Corrections:
+    return Corrections.read(_corrections_path(subject))
+
+
+def correct_case(subject: Subject, result: CaseResult, correction: Correction) -> None:
+    """Record a correction to the case of a stored result, for every later run."""
+    with subject.project.store.lock(f"corrections {subject.name}"):
+        known = read_corrections(subject)
+        [current] = known.applied([result.case])
+        case = corrected(current, correction)
+        if case is None:
+            raise InputError(
+                f'"{describe(correction.place)}" was corrected in the meantime.',
+                file=f'case "{result.case.id}"',
+                hint="Look at its present value, and correct that if need be.",
+            )
+        scorer = subject.scenario.scorer() if subject.scenario else None
+        if scorer and result.error is None and result.output.failure is None:
+            scorer(case, result.output)  # It refuses a value of the wrong form now, not in the next run.
+        known.adding(correction).write(_corrections_path(subject))
+
+
+def _corrections_path(subject: Subject) -> Path:
+    return subject.project.root / "replay_cases" / f"{subject.name}.corrections.yaml"
 
 
 def _checked(cases: Sequence[Case]) -> tuple[Case, ...]:

@@ -1,0 +1,123 @@
+"""HTML in which every string is escaped unless `tag` made it.
+
+All text from skills, cases and traces reaches the page through here. It never goes into a Streamlit label,
+caption or alert, since those are Markdown, which can load an image.
+"""
+
+import html
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+import streamlit as st
+
+from dashboard.language import t, word
+from skillgrow.harness.checks import as_text
+from skillgrow.wording import percent
+
+
+class Html(str):
+    """Text that is already markup."""
+
+
+Content: TypeAlias = "str | int | float | Iterable[Content] | None"
+
+_TONES = {
+    "good": ("accepted", "live", "passed", "fixed", "kept", "applied"),
+    "bad": ("rejected", "failed", "broken", "now_wrong", "wrong", "refused"),
+    "warn": ("needs_review", "stale", "error", "missing", "interrupted", "undecided", "rolled_back"),
+    "info": ("pending", "running", "holdout", "proposed"),
+}
+
+
+def tag(name: str, *content: Content, **attributes: str | bool | None) -> Html:
+    """`tag("p.muted", text, title=more)`. An attribute that is None or False is left out."""
+    name, *classes = name.split(".")
+    attributes = {"class": " ".join(filter(None, classes)) or None} | attributes
+    written = "".join(
+        f" {key}" if value is True else f' {key}="{_escaped(value)}"'
+        for key, value in attributes.items()
+        if value is not None and value is not False
+    )
+    return Html(f"<{name}{written}>" + ("" if name == "img" else f"{_joined(content)}</{name}>"))
+
+
+def show(*content: Content) -> None:
+    st.html(tag("div.sg", content).encode(errors="replace").decode())
+
+
+def tone(value: str) -> str:
+    return next((name for name, values in _TONES.items() if value in values), "plain")
+
+
+def badge(value: str) -> Html:
+    return tag(f"span.badge.{tone(value)}", word(value))
+
+
+def muted(*content: Content) -> Html:
+    return tag("p.muted", content)
+
+
+def notice(kind: str, *content: Content) -> Html:
+    return tag(f"div.notice.{kind}", content, role="alert" if kind == "bad" else "status")
+
+
+def empty(text: str, *commands: str) -> Html:
+    """What a page says when it has nothing to show: why, and what to run."""
+    return tag("div.empty", tag("p", text), (tag("pre", command) for command in commands))
+
+
+def card(title: str, *content: Content, kind: str = "") -> Html:
+    return tag(f"section.card.{kind}", tag("h4", title), content)
+
+
+def fold(title: Content, *content: Content, open: bool = False) -> Html:
+    return tag("details", tag("summary", title), content, open=open)
+
+
+def table(columns: Sequence[Content], rows: Iterable[Sequence[Content]], kind: str = "") -> Html:
+    head = tag("thead", tag("tr", (tag("th", column) for column in columns)))
+    body = tag("tbody", (tag("tr", (tag("td", cell) for cell in row)) for row in rows))
+    return tag(f"div.table.{kind}", tag("table", head, body))
+
+
+def bars(rows: Iterable[tuple[Content, float, Content]], kind: str = "info") -> Html:
+    """Each row is a label, a share from 0 to 1, and the figure to print."""
+    cells = (
+        (
+            tag("span", label),
+            tag("span.track", tag(f"span.fill.{kind}", style=f"width:{share:.1%}")),
+            tag("span.figure", figure),
+        )
+        for label, share, figure in rows
+    )
+    return tag("div.bars", cells)
+
+
+def score(value: float | None, status: str) -> Html:
+    return tag(f"span.score.{tone(status)}", word("error") if value is None else percent(value))
+
+
+def value(data: object, most: int = 300) -> Html:
+    """Any JSON value, in a table's cell."""
+    return tag("span.muted", "–") if data is None else tag("span.value", clipped(as_text(data), most))
+
+
+def clipped(text: str, most: int) -> str:
+    """The start and the end of a long text, since an error usually stands last."""
+    if len(text) <= most:
+        return text
+    gap = t("… {n:character} left out …", n=len(text) - most)
+    return f"{text[: most // 2]}\n{gap}\n{text[-most // 2 :]}"
+
+
+def _joined(content: Content) -> str:
+    if content is None or isinstance(content, Html):
+        return content or ""
+    if isinstance(content, str | int | float):
+        return _escaped(str(content))
+    return "".join(map(_joined, content))
+
+
+def _escaped(text: str) -> str:
+    # Streamlit dedents what it is given, which would change lines of white space.
+    return html.escape(text).replace("\n", "&#10;")

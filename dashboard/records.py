@@ -1,0 +1,67 @@
+"""Reading the store. What never changes once it is written is read once."""
+
+import shlex
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import streamlit as st
+
+from dashboard import access
+from skillgrow.evolution.project import Subject
+from skillgrow.records import Block, CaseResult, Report, TextBlock, Version
+from skillgrow.store.evaluations import Evaluation, Row
+from skillgrow.workflow import stage_blocks
+
+CANDIDATE = "candidate"
+"""The name of a finalist that the gate turned down, and that so has no version."""
+
+_KEYS: dict[str | type, Callable[[Any], object]] = {
+    Subject: lambda subject: (str(subject.project.root), subject.name),
+    CaseResult: lambda result: result.model_dump_json(),
+}
+
+
+def command(verb: str, subject: Subject, *more: str) -> str:
+    return shlex.join(["skillgrow", *verb.split(), subject.name, *more])
+
+
+def versions_of(subject: Subject) -> list[Version]:
+    """Oldest first, with any hand edit recorded, as `history` does. One who may only read records none."""
+    versions = subject.project.store.versions(subject.name)
+    known = versions.all()
+    if not known or access.reviewer() is None or subject.live.sync() in known:
+        return known
+    return versions.all()
+
+
+def evaluations_of(subject: Subject, versions: Sequence[Version], run: str = "") -> dict[str, Evaluation]:
+    """Each version's latest results, oldest version first. Where a run is named, its own come before them."""
+    stored = subject.project.store.evaluations.all(subject.name)
+    of_run = {each.digest: each for each in stored if each.run == run}
+    latest = {each.digest: each for each in stored} | of_run
+    found = {version.version: latest[version.digest] for version in versions if version.digest in latest}
+    unnamed = [each for each in of_run.values() if each not in found.values()]
+    return found | {CANDIDATE: unnamed[0]} if unnamed else found
+
+
+@st.cache_resource(max_entries=32, show_spinner=False, hash_funcs=_KEYS)
+def report_of(subject: Subject, run: str) -> Report:
+    return subject.project.store.runs.report(run)
+
+
+@st.cache_resource(max_entries=32, show_spinner=False, hash_funcs=_KEYS)
+def rows_of(subject: Subject, evaluation: Evaluation) -> dict[str, Row]:
+    return {row.case: row for row in subject.project.store.evaluations.rows(evaluation.id)}
+
+
+def result_of(subject: Subject, evaluation: Evaluation | None, case: str) -> CaseResult | None:
+    return subject.project.store.evaluations.result(evaluation.id, case) if evaluation else None
+
+
+@st.cache_resource(max_entries=32, ttl=600, show_spinner=False, hash_funcs=_KEYS)
+def view_of(subject: Subject, result: CaseResult) -> Sequence[Block]:
+    """How the skill's scenario shows a result."""
+    try:
+        return subject.scenario.view(result) if subject.scenario else stage_blocks(result)
+    except Exception as error:  # A scenario may be a stranger's, or newer than the result.
+        return [TextBlock(title="The scenario cannot show this result", text=str(error))]

@@ -1,0 +1,1 @@
+"""The six pages, and the parts that they are made of."""
