@@ -115,6 +115,7 @@ def test_totals_are_exported_but_never_over_the_profile(cli, write, tmp_path):
     [
         (["mfu", PROFILES / "mfu-1", "--chip", "910B"], 2, "Name one of 910B1"),
         (["mfu", PROFILES / "mfu-1", "--chip", "910B2", "--layout", "XYZ"], 2, "layout"),
+        (["mfu", PROFILES / "mfu-1"], 2, "does not record its chip"),
         (["totals", "absent"], 2, "no such file"),
         (["ranks", PROFILES / "mfu-1"], 2, "no step times"),
         (["validate", PROFILES / "mfu-1"], 1, "invalid"),

@@ -51,11 +51,18 @@ def test_a_file_as_people_save_it_gives_the_same_totals(write, rules, text, enco
     assert [row.name for row in report.by_name] == ["hcom_allReduce_", "矩阵乘法", "mm2", "cast"]
 
 
+def test_the_tab_after_each_start_time_is_no_delimiter_when_a_row_is_cut_off(write, rules):
+    text = "Type,Start Time(us),Duration(us),Block Dim\n" + "Add,17.5\t,2.5,8\n" * 3 + "Add,19.5\t,2.5"
+    report = totals([write("k.csv", text)], rules)
+    assert (report.compute_us, report.findings[-1].kind) == (10, "damaged_rows")
+
+
 def test_communication_is_kept_out_of_the_shares_and_findings_have_evidence(write, rules):
     report = totals([write("k.csv", KERNELS)], rules)
     assert (report.compute_us, report.communication_us) == (1329.875, 5000)
     assert [finding.kind for finding in report.findings] == ["hot_spot", "ai_cpu"]
     assert report.findings[0].summary == "MatMul takes 97.7% of compute time."
+    assert "operator mfu" in report.findings[0].suggestion
     assert all(finding.evidence and finding.suggestion for finding in report.findings)
 
 

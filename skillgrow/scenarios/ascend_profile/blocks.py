@@ -9,6 +9,7 @@ from skillgrow.scenarios.ascend_profile.ranks import Ranks
 from skillgrow.scenarios.ascend_profile.rules import Finding
 from skillgrow.scenarios.ascend_profile.totals import Total, Totals
 from skillgrow.scenarios.ascend_profile.validation import Validation
+from skillgrow.wording import count
 
 Blocks = Iterator[TableBlock | TextBlock]
 
@@ -58,8 +59,8 @@ def mfu_blocks(report: Mfu, top: int = 20) -> Blocks:
 
 
 def ranks_blocks(report: Ranks, top: int = 32) -> Blocks:
-    slow = ", ".join(map(str, report.slow_ranks)) or "none"
-    text = f"{slow}, of {len(report.ranks)} in {len(report.stages)} pipeline stage(s)."
+    slow = ", ".join(map(str, report.slow_ranks)) or "None"
+    text = f"{slow}, among {count(len(report.ranks), 'rank')} in {count(len(report.stages), 'stage')}."
     if all(len(stage) == 1 for stage in report.stages):
         text = "No rank has a peer in its stage to be compared with."
     yield TextBlock(title="Slow ranks", text=text)
@@ -68,7 +69,7 @@ def ranks_blocks(report: Ranks, top: int = 32) -> Blocks:
         (
             *map(str, (row.rank, row.stage, row.node)),
             *(_figure(time, ",.0f") for time in (row.computing_us, row.communication_us, row.free_us)),
-            *(_figure(row.excess[cause], "+.1%") for cause in ("compute", "communication", "host")),
+            *(_figure(row.excess[cause], "+z.1%") for cause in ("compute", "communication", "host")),
             row.cause or "",
         )
         for row in sorted(report.ranks, key=lambda row: row.cause is None)

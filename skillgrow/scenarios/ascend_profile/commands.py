@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from skillgrow.records import Block, Record
     from skillgrow.scenarios.ascend_profile.rules import Rules
 
-app = typer.Typer(help="Analyse Ascend profiles, and compare operators for precision and speed.")
+app = typer.Typer(help="Analyse Ascend profiles, and compare operators.")
 
-_Paths = Annotated[list[Path], typer.Argument(help="Profile folders, or files from them.", metavar="PATH...")]
+_Paths = Annotated[list[Path], typer.Argument(help="Profile folders, or files from them.", metavar="PATH")]
 _Skill = Annotated[
     Path | None,
     typer.Option(help="The skill whose rules to use. Default: the project's, else the bundled one."),
@@ -66,7 +66,9 @@ def totals(
 @app.command()
 def mfu(
     paths: _Paths,
-    chip: Annotated[str, typer.Option(help="Such as 910B3. A profile does not record it; see npu-smi info.")],
+    chip: Annotated[
+        str | None, typer.Option(help="Required, such as 910B3: a profile does not record it.")
+    ] = None,
     peak: Annotated[
         float | None, typer.Option(min=0.001, help="Peak TFLOPS, in place of the rules'.")
     ] = None,
@@ -89,11 +91,11 @@ def mfu(
     from skillgrow.scenarios.ascend_profile.flops import Attention
 
     rules = _rules(skill)
+    known = f"one of {', '.join(rules.hardware.peaks)} (npu-smi info shows which)"
+    if chip is None:
+        raise InputError("a profile does not record its chip.", hint=f"Pass --chip with {known}.")
     if peak is None and analysis.known_chip(chip, rules) is None:
-        raise InputError(
-            f'no peak is known for the chip "{chip}".',
-            hint=f"Name one of {', '.join(rules.hardware.peaks)} (npu-smi info shows which), or pass --peak.",
-        )
+        raise InputError(f'no peak is known for the chip "{chip}".', hint=f"Name {known}, or pass --peak.")
     options = {
         "layout": layout and layout.upper(),
         "sparse_mode": sparse_mode,

@@ -184,7 +184,8 @@ def _parse_numbers(text: "pd.Series[str]", decimal: str) -> "pd.Series[float]":
 
 def open_table(path: Path, headings: Mapping[Any, Sequence[str]]) -> Table:
     text, encoding = _beginning(path)
-    delimiter = detect_delimiter(text)
+    # The profiler ends each start time with a tab, which must not pass for the delimiter.
+    delimiter = detect_delimiter(text.replace("\t,", ","))
     try:
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
         rows = [[cell.strip() for cell in row] for row in itertools.islice(reader, 500)]

@@ -147,11 +147,13 @@ def _hot_spots(types: list[Total], names: list[NamedTotal], rules: Rules) -> Ite
     spots += [(row.name, row) for row in names if row.op_type == UNKNOWN]
     for label, row in sorted(spots, key=lambda spot: -spot[1].total_us):
         if row.share and row.share >= rules.thresholds.hot_spot_share:
-            yield rules.finding(
+            finding = rules.finding(
                 "hot_spot",
                 f"{label} takes {row.share:.1%} of compute time.",
                 f"{row.count:,} calls, {row.total_us:,.1f} us in all, the longest {row.max_us:,.1f} us",
             )
+            advice = rules.advice.get(f"hot_{rules.role(row.op_type)}", finding.suggestion)
+            yield finding.model_copy(update={"suggestion": advice})
 
 
 def _avoidable(types: list[Total], rules: Rules) -> Iterator[Finding]:

@@ -1,5 +1,10 @@
 # What to suggest for each kind of finding.
-hot_spot: Start here. Look for a fused form of the operator, then profile it alone with `msprof op` to see which pipe limits it.
+hot_spot: Look for a fused form of the operator, then profile it alone with `msprof op` to see which pipe limits it.
+# For a hot spot whose type is in one of the lists of operators.yaml.
+hot_matmul: See how near the peak each shape runs with `operator mfu`. If it is near, only less work or a narrower dtype helps.
+hot_attention: See how near the peak it runs with `operator mfu`, and check that a causal mask is passed as a sparse mode.
+hot_attention_backward: See how near the peak it runs with `operator mfu`, and check that a causal mask is passed as a sparse mode.
+hot_conversion: It only moves or converts data. Find the operators before and after it in the timeline, and give them one format and dtype.
 conversion: Keep tensors in one format and dtype between neighbouring operators, so that these conversions drop out.
 ai_cpu: Find the dtype or shape that has no AI Core kernel (often int64 or float64), and change it or the operator.
 untyped: Collect at profiler level 1 or above to get operator types and shapes.
