@@ -34,7 +34,7 @@ def run(
     expected: Annotated[str | None, typer.Option(help="With --to-case: the right answer.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Use a skill through the built-in agent, for one task or in a conversation."""
+    """Use a skill with the built-in agent, once or in conversation."""
     from skillgrow.evolution.project import Overrides, Project
     from skillgrow.runners.agent.transcript import Transcript
 

@@ -61,7 +61,7 @@ def show(
 @app.command("import")
 def import_(
     skill: _Skill,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Transcripts, or folders of them.")],
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Transcripts, or folders of them.")],
     outcome: Annotated[_Outcome | None, typer.Option(help="For the runs that nothing else labels.")] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -80,12 +80,14 @@ def import_(
             counts["unparseable_lines"] += trace.unparseable_lines
             counts["foreign_lines"] += trace.foreign_lines
             _warn_of_skipped_lines(trace)
+        outcomes = Counter(summary.outcome for summary in project.store.traces.summaries(name))
     for problem in problems:
         warn(problem)
     if as_json:
         print_json({"skill": name} | counts | {"problems": list(map(str, problems))})
     else:
         say(f"Imported {count(counts['imported'], 'trace')} for {name}; {counts['known']} already known.")
+        _print_outcomes(outcomes, skill)
     if not counts["imported"] + counts["known"]:
         raise typer.Exit(InputError.exit_code)
 
@@ -109,7 +111,7 @@ def list_(skill: _Skill, as_json: JsonFlag = False) -> None:
 
 
 @app.command()
-def remove(skill: _Skill, traces: Annotated[list[str], typer.Argument(metavar="TRACE...")]) -> None:
+def remove(skill: _Skill, traces: Annotated[list[str], typer.Argument(metavar="TRACE")]) -> None:
     """Remove imported traces from the store. Their files, and cases made from them, stay."""
     from skillgrow.evolution.project import Project
 
@@ -124,7 +126,7 @@ def remove(skill: _Skill, traces: Annotated[list[str], typer.Argument(metavar="T
 def draft(
     skill: _Skill,
     traces: Annotated[
-        list[str] | None, typer.Argument(metavar="[TRACE]...", help="By default, all that did not pass.")
+        list[str] | None, typer.Argument(metavar="TRACE", help="By default, all that did not pass.")
     ] = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -205,10 +207,19 @@ def _load(file: Path) -> "Iterator[Trajectory]":
         raise problems[-1]
 
 
+def _print_outcomes(outcomes: Counter[str], skill: str) -> None:
+    if not outcomes:
+        return
+    say(f"In all, {outcomes['failed']} failed, {outcomes['passed']} passed, {outcomes['unknown']} unknown.")
+    if outcomes["unknown"]:
+        say("Most failures show no error. To label runs, import them again with --outcome failed or passed.")
+    say(f"Next: skillgrow diagnose {skill}")
+
+
 def _warn_of_skipped_lines(trace: "Trajectory") -> None:
-    kinds = {"not a JSON object": trace.unparseable_lines, "of another format": trace.foreign_lines}
-    if skipped := [f"{number} {kind}" for kind, number in kinds.items() if number]:
-        warn(f"{trace.source}: some lines are no part of the transcript ({', '.join(skipped)}).")
+    kinds = {"of plain text or cut off": trace.unparseable_lines, "of another format": trace.foreign_lines}
+    if skipped := [f"{count(number, 'line')} {kind}" for kind, number in kinds.items() if number]:
+        warn(f"{trace.source}: read, but it also has {' and '.join(skipped)}.")
 
 
 def _print_timeline(trace: "Trajectory") -> None:

@@ -50,6 +50,13 @@ def follow_the_skill(skill, task):
     return f"converted {task.files[0].name}" if option == "--format" else f"error: no option {option}"
 
 
+def test_an_import_says_which_runs_lack_an_outcome(project, cli):
+    runs = write_runs(project / "runs", REGIONS[:2])
+    assert "0 failed, 0 passed, 2 unknown" in cli("traces", "import", "report", runs).out
+    said = cli("traces", "import", "report", runs, "--outcome", "failed").out
+    assert "2 failed, 0 passed, 0 unknown" in said and "--outcome" not in said
+
+
 def test_from_imported_traces_to_an_accepted_version(project):
     runs = write_runs(project / "runs", REGIONS)
     assert traces("import", "report", runs)["imported"] == 21

@@ -65,7 +65,7 @@ SAMPLES = {
             "type": "item.completed",
             "item": {"type": "command_execution", "aggregated_output": "boom", "exit_code": 2},
         },
-        {"type": "item.completed", "item": {"type": "web_search", "query": "q"}},
+        {"type": "item.completed", "item": {"type": "web_search", "query": "q", "exit_code": "0"}},
     ],
     "codex-rollout": [
         item("message", role="user", content=[{"text": "<environment_context>x"}, {"text": "Go"}]),

@@ -3,7 +3,7 @@
 import re
 
 from skillgrow.traces.run import Reader
-from skillgrow.traces.values import Json, first, mapping, text_of, word
+from skillgrow.traces.values import Json, first, mapping, number, text_of, word
 
 _EVENTS = ("thread.started", "turn.started", "turn.completed", "turn.failed")
 _LOGGED_ERROR = re.compile(r"(?:^|\s)ERROR:? +(?:[\w:]+: )?(.*)")
@@ -51,5 +51,5 @@ class CodexExec(Reader):
         elif kind in _CALLS:
             self.call("", kind, {key: item.get(key) for key in _CALLS[kind]})
         output = mapping(item.get("error")).get("message") or first(item, "aggregated_output", "result")
-        failed = item.get("status") in ("failed", "declined") or bool(item.get("exit_code"))
+        failed = item.get("status") in ("failed", "declined") or bool(number(item.get("exit_code")))
         self.result("", text_of(output), failed)

@@ -5,7 +5,7 @@ from typing import Any
 
 from skillgrow.traces.attribution import offered_skills
 from skillgrow.traces.run import Reader
-from skillgrow.traces.values import Json, decoded, first, mapping, text_of, word
+from skillgrow.traces.values import Json, decoded, first, mapping, number, text_of, word
 
 _WRAPPERS = ("response_item", "event_msg", "session_meta", "turn_context", "compacted")
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)", re.M)
@@ -59,7 +59,7 @@ class CodexRollout(Reader):
 def _output(output: Any) -> tuple[str, bool]:
     wrapped = mapping(decoded(output))
     if "metadata" in wrapped and "output" in wrapped:
-        return text_of(wrapped["output"]), bool(mapping(wrapped["metadata"]).get("exit_code"))
+        return text_of(wrapped["output"]), bool(number(mapping(wrapped["metadata"]).get("exit_code")))
     if isinstance(output, dict) and "content" in output:
         output = output["content"]
     text = text_of(output)
