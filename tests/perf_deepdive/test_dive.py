@@ -31,6 +31,16 @@ def edited(name, old, new):
     return {name: text.encode()}
 
 
+@pytest.mark.parametrize("ending", [b"\r", b"\r\n"])
+def test_logs_say_the_same_whatever_ends_their_lines(ending):
+    logs = {
+        name: COMPLETE[name].replace(b"\n", ending) for name in COMPLETE if name.endswith((".log", ".txt"))
+    }
+    report = dive(SKILL, COMPLETE.with_files(logs), Plan())
+    assert {row.status for row in report.table.rows} == {"passed"}
+    assert report.facts == dive(SKILL, COMPLETE, Plan()).facts
+
+
 def test_a_complete_run_ranks_the_confirmed_option_first():
     report = dive(SKILL, COMPLETE, Plan())
     assert {row.status for row in report.table.rows} == {"passed"}

@@ -36,6 +36,19 @@ def test_an_unavailable_counter_is_never_zero(text):
 
 
 @pytest.mark.parametrize(
+    "line",
+    [
+        "1234.5,msec,task-clock,1,100.00,,",
+        "1234,5;msec;task-clock;1;100,00;;",
+        "   1,234.5 msec task-clock",
+        "   1.234,5 msec task-clock",
+    ],
+)
+def test_a_counter_with_one_decimal(line):
+    assert read_counters(line) == {"task-clock": 1234.5}
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "     7f00aa10 [unknown]\n     55d0c0de float_add\n",
