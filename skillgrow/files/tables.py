@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import zip_longest
 from pathlib import Path
 
 from skillgrow import limits
@@ -17,7 +18,7 @@ from skillgrow.files.text import read_bytes, read_text
 from skillgrow.files.writing import write_atomic
 
 Cell = str | Decimal
-"""A workbook's numbers are Decimals. Everything else, and every CSV cell, is stripped text."""
+"""A workbook's numbers are Decimals, but for percentages. All else, and every CSV cell, is stripped text."""
 
 _DELIMITERS = ",;\t|"
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
@@ -81,15 +82,16 @@ def _read_workbook(path: Path) -> list[Sheet]:
             hint="Save it again as .xlsx or CSV.",
         ) from error
     return [
-        Sheet(sheet.title, [[_cell(value) for value in row] for row in sheet.iter_rows(values_only=True)])
+        Sheet(sheet.title, [[_cell(cell.value, cell.number_format) for cell in row] for row in sheet.rows])
         for sheet in book.worksheets
     ]
 
 
-def _cell(value: object) -> Cell:
+def _cell(value: object, number_format: str) -> Cell:
     if isinstance(value, int | float) and not isinstance(value, bool):
         # A spreadsheet shows 15 significant digits; the rest is binary noise.
-        return Decimal(value) if isinstance(value, int) else Decimal(f"{value:.15g}")
+        number = Decimal(value) if isinstance(value, int) else Decimal(f"{value:.15g}")
+        return f"{number.scaleb(2):f}%" if re.search("[0#] ?%", number_format) else number
     if isinstance(value, datetime.datetime):
         return value.date().isoformat()
     return "" if value is None else str(value).strip()
@@ -114,21 +116,36 @@ def _delimited(table: Iterable[Sequence[object]]) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def _workbook(table: Iterable[Sequence[object]]) -> bytes:
+def _workbook(table: Sequence[Sequence[object]]) -> bytes:
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.utils import get_column_letter
+    from rich.cells import cell_len
 
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
     for row_number, row in enumerate(table, 1):
         for column_number, value in enumerate(row, 1):
-            if isinstance(value, int | float | Decimal):
+            if isinstance(value, Decimal):  # Unformatted, a long amount is shown as 3.94E+11.
+                sheet.cell(row_number, column_number, value).number_format = _grouped(value)
+            elif isinstance(value, int | float):
                 sheet.cell(row_number, column_number, value)
             elif value is not None:
                 sheet.cell(
                     row_number, column_number, ILLEGAL_CHARACTERS_RE.sub("", str(value))
                 ).data_type = "s"
-    sheet.freeze_panes = "A2"
+    for column_number, column in enumerate(zip_longest(*table, fillvalue=""), 1):
+        texts = (f"{value:,f}" if isinstance(value, Decimal) else str(value) for value in column)
+        sheet.column_dimensions[get_column_letter(column_number)].width = min(
+            max(map(cell_len, texts)) + 3, 50
+        )
+    sheet.freeze_panes, sheet.auto_filter.ref = "A2", sheet.dimensions
     buffer = io.BytesIO()
     book.save(buffer)
     return buffer.getvalue()
+
+
+def _grouped(number: Decimal) -> str:
+    """The number format with thousands separators and this number's decimals."""
+    decimals = f"{number.normalize():f}".partition(".")[2]
+    return "#,##0" + ("." + "0" * len(decimals) if decimals else "")

@@ -8,7 +8,7 @@ import pytest
 
 from skillgrow.errors import InputError
 from skillgrow.protocols import Setup
-from skillgrow.scenarios.financial_pdf.truth import item_key, load_cases, truth_for, truth_of
+from skillgrow.scenarios.financial_pdf.truth import TruthSource, item_key, load_cases, truth_of
 from tests.shared import DATA, needs_shared
 
 LONG = "document,item,period,expected\n"
@@ -175,6 +175,55 @@ def test_a_workbook_with_a_sheet_for_each_company(folder):
     assert entries["研发费用", "2024"].expected == 7_000_000
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Acme\n,2024\nRevenue,5\n\nBolt\n,2024\nRevenue,7\n",
+        ",2024\nAcme\nIncome statement\nRevenue,5\nBolt\nRevenue,7\n",
+        "Acme,2024,2023\nRevenue,5\nBolt,2024,2023\nRevenue,7\n",
+        "Ticker,Year,Revenue\nACME,2024,5\nBOLT,2024,7\n",
+        "Company,Year,Revenue\nAcme Inc.,2024,5\nThe Bolt Holdings plc,2024,7\n",
+        "Report,Line,FY,Figure\nacme.pdf,Revenue,2024,5*\nbolt.pdf,Revenue,2024 restated,7\n",
+        "company,item,2024\nAcme,Revenue,5\nAcme,ROE %,41\nAcme,P/E,9.5x\nBolt,Revenue,7\nBolt,Total,7\n",
+    ],
+)
+def test_a_company_may_be_named_in_many_ways_and_ratios_are_left_out(folder, text):
+    found = load(folder, text)
+    assert not found.unreadable
+    assert amounts(found) == {("acme", "revenue", "2024"): 5, ("bolt", "revenue", "2024"): 7}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "company,item,2024 ($m)\nAcme,Revenue,5\n",
+        "company,item,2024\nAcme,Revenue,5\n\nAll figures in USD millions\n",
+        "company,item,2024,unit\nAcme,Revenue,5000,1000\n",
+        "company,item,2024,scale\nAcme,Revenue,5,millions\n",
+        "company,item,2024,scale\nAcme,Revenue,5000000,1000\n",
+        "Acme\n,FY,FY\n$m,2024,2023\nRevenue,5\n",
+        "Bolt (in thousands)\n,2024\nRevenue,\nCash,-\nAcme (in millions)\n,2024\nRevenue,5\n",
+    ],
+)
+def test_a_unit_may_be_stated_in_many_places(folder, text):
+    assert amounts(load(folder, text)) == {("acme", "revenue", "2024"): 5_000_000}
+
+
+def test_an_unknown_unit_and_figures_of_no_company_are_not_guessed_at(folder):
+    found = load(folder, "company,item,2024,unit\nacme,Revenue,5,milions\nbolt,Revenue,7,USD\n")
+    assert '"milions" is not a unit' in problems(found)["acme"]
+    assert "Add a document or a company column" in problems(load(folder, ",2024\nRevenue,5\n"))["truth"]
+
+
+def test_a_cell_shown_as_a_percentage_is_left_out(folder):
+    book = openpyxl.Workbook()
+    for row in (["", 2024], ["Gross margin", 0.43], ["Revenue", 5]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0.0%"
+    book.save(folder / "acme.xlsx")
+    assert amounts(load(folder)) == {("acme", "revenue", "2024"): 5}
+
+
 def test_a_workbook_for_each_company_with_a_sheet_for_each_statement(folder):
     write_workbook(
         folder / "Acme.xlsx",
@@ -261,8 +310,15 @@ def test_a_table_with_no_header_and_a_misspelt_option_are_refused(folder):
 def test_truth_for_a_document_that_is_elsewhere(tmp_path):
     (tmp_path / "truth.csv").write_text(SAME_FIGURES["long"])
     for source in (tmp_path, tmp_path / "truth.csv"):
-        assert [entry.item for entry in truth_for(source, "bolt.pdf", setup()).entries] == ["rd_expense"]
-        assert not truth_for(source, "other.pdf", setup()).entries
+        truth = TruthSource(source, setup())
+        assert [entry.item for entry in truth.about("bolt.pdf").entries] == ["rd_expense"]
+        assert not truth.about("other.pdf").entries
+
+
+@pytest.mark.parametrize("document", ["bolt", "bolt.md", "bolt.PDF"])
+def test_what_a_parser_wrote_has_the_truth_of_its_pdf(folder, document):
+    load(folder, SAME_FIGURES["long"])
+    assert len(TruthSource(folder, setup()).about(document).entries) == 1
 
 
 @needs_shared

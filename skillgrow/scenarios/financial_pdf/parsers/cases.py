@@ -8,7 +8,7 @@ from skillgrow.records import Case, CaseSet, Unreadable
 from skillgrow.scenarios.financial_pdf.parsers.inputs import find_documents, is_markup
 from skillgrow.scenarios.financial_pdf.profile import layout
 from skillgrow.scenarios.financial_pdf.profile.read import profile_files, read_profile
-from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, truth_for
+from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, TruthSource
 
 
 def load_parsed_cases(path: Path, setup: Setup) -> CaseSet | None:
@@ -40,7 +40,7 @@ def _profile_case(name: str, folder: Path, setup: Setup) -> Case:
 
 
 def _case(name: str, files: tuple[Path, ...], sidecar: Path, setup: Setup) -> Case:
-    truth = truth_for(sidecar, f"{sidecar.stem}.pdf", setup) if sidecar.is_file() else None
+    truth = TruthSource(sidecar, setup).about(sidecar.stem) if sidecar.is_file() else None
     return Case(
         id=name,
         files=tuple(file.resolve() for file in files),

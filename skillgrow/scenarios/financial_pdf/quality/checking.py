@@ -25,7 +25,7 @@ from skillgrow.scenarios.financial_pdf.quality.provenance import printed_in_pdf,
 from skillgrow.scenarios.financial_pdf.quality.truth import truth_findings
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
-from skillgrow.scenarios.financial_pdf.truth import truth_for
+from skillgrow.scenarios.financial_pdf.truth import TruthSource
 
 _EXTRACT_AGAIN = "Extract the document again."
 
@@ -35,14 +35,14 @@ class Checker:
     rules: Rules
     gates: Gates
     setup: Setup
-    truth: Path | None = None
+    truth: TruthSource | None = None
     judge: ModelClient | None = None
 
     @classmethod
     def load(
         cls, skill: Path, setup: Setup, truth: Path | None = None, judge: ModelClient | None = None
     ) -> Self:
-        return cls(load_rules(skill), load_gates(skill), setup, truth, judge)
+        return cls(load_rules(skill), load_gates(skill), setup, truth and TruthSource(truth, setup), judge)
 
     def profile(self, folder: Path, pdf: Path | None = None) -> tuple[Assessment, Extraction | None]:
         """Check our own profile or another tool's. A stale or altered one is refused unread."""
@@ -82,10 +82,10 @@ class Checker:
     def _truth(self, extraction: Extraction) -> list[Finding]:
         if self.truth is None:
             return truth_findings(extraction, [])
-        truth = truth_for(self.truth, extraction.document, self.setup)
+        truth = self.truth.about(extraction.document)
         if not truth.entries:
-            message = f"{self.truth} says nothing about {extraction.document}."
-            return [Finding(kind="truth", name="values", status="not_applicable", message=message)]
+            message = f"{self.truth.path} says nothing about {extraction.document}."
+            return [Finding(kind="truth", name="silent", status="not_applicable", message=message)]
         return truth_findings(extraction, truth_checks(truth, extraction))
 
     def _opinion(self, extraction: Extraction) -> Finding:

@@ -39,7 +39,8 @@ _UNIT_IN_A_TITLE = re.compile(
 _AMOUNT = re.compile(
     rf"(?P<before>[-+(]*)(?P<digits>[.,]?\d[\d.,]*)(?P<power>e[-+]?\d\d?)?(?P<after>[-)]?)(?P<unit>{_UNIT})?"
 )
-_NO_FIGURE = re.compile(r"-*|#?n[/.]?[am]\.?|nil|none|null|nan|tbd|不[适適]用|[无無]|.*\d ?%\)?")
+_NO_FIGURE = re.compile(r"-*|#?n[/.]?[am]\.?|nil|none|null|nan|tbd|不[适適]用|[无無]|#div/0!|.*\d ?[%x×]\)?")
+BRACKETED = re.compile(r"\s*[(（\[]([^()（）\[\]]*)[)）\]]$")
 _DASHES = str.maketrans("−–—‒﹣△▲", "-------")
 
 
@@ -57,13 +58,34 @@ def parse_unit(text: str) -> int | None:
     return _scale(named[1]) if named else None
 
 
+def split_unit(name: str) -> tuple[str, int | None]:
+    """`Revenue (USD m)` is the item `Revenue`, in millions."""
+    bracketed = BRACKETED.search(name)
+    unit = bracketed and (1 if bracketed[1] == "元" else parse_unit(bracketed[1]))
+    return (BRACKETED.sub("", name), unit) if unit else (name, None)
+
+
+def unit_in_cell(cell: Cell) -> int | None:
+    """What a `unit` column says. None where it is empty or names only a currency."""
+    text = _folded(str(cell))
+    if re.fullmatch(r"1(?:[,.]?0)*", text):
+        return int(re.sub("[,.]", "", text.removesuffix(".0")))
+    if re.fullmatch(r"元|units?|ones|actuals?|.*(?:/|per )(?:share|sh|股)", text):
+        return 1
+    if unit := parse_unit(text):
+        return unit
+    if not re.fullmatch(rf"{_CURRENCY}|[a-z]{{3}}|(?:us )?dollars|euros?|pounds|yuan|shares|股|-*", text):
+        raise ValueError(f'"{cell}" is not a unit, such as thousands, millions or 万元.')
+    return None
+
+
 def unit_in_title(text: str) -> int | None:
     named = _UNIT_IN_A_TITLE.search(_folded(text))
     return _scale(named[1] or named[2]) if named else parse_unit(text)
 
 
 def is_blank(cell: Cell) -> bool:
-    """Whether the cell holds no amount: it is empty, a dash, `n/a` or a percentage."""
+    """Whether the cell holds no amount: it is empty, a dash, `n/a`, a percentage or a multiple."""
     return isinstance(cell, str) and bool(_NO_FIGURE.fullmatch(re.sub(_CURRENCY, "", _folded(cell)).strip()))
 
 
@@ -72,7 +94,7 @@ def is_amount(cell: Cell) -> bool:
 
 
 def _parts(text: str) -> re.Match[str] | None:
-    bare = re.sub(rf"{_CURRENCY}|[\s']", "", _folded(text).removeprefix("=").strip('"'))
+    bare = re.sub(rf"{_CURRENCY}|[\s']", "", _folded(text).removeprefix("=").strip('"').rstrip("*†"))
     return _AMOUNT.fullmatch(re.sub(rf"({_UNIT})\)$", r")\1", bare) if bare[-2:-1].isalpha() else bare)
 
 

@@ -17,8 +17,6 @@ class Claim:
     document: str = ""
     company: str = ""
     """With no document, the entries are those of whichever files are this company's."""
-    named_by_sheet: bool = False
-    """The company is only the sheet's name. If no PDF is its, the workbook's name may be the company's."""
     keyed_by: KeyedBy = "item"
     entries: list[tuple[str, Entry]] = field(default_factory=list)
     """Each with its place in the source."""

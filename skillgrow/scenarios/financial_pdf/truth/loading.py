@@ -1,9 +1,11 @@
 """PDFs with their truth, as cases. What cannot be read is set aside, and the rest still loads."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from skillgrow import cases as general
@@ -14,7 +16,7 @@ from skillgrow.protocols import Setup
 from skillgrow.records import Case, CaseSet, Unreadable
 from skillgrow.scenarios.financial_pdf.truth.claims import Claim
 from skillgrow.scenarios.financial_pdf.truth.model import Entry, Truth, item_key
-from skillgrow.scenarios.financial_pdf.truth.options import read_options
+from skillgrow.scenarios.financial_pdf.truth.options import WHERE, read_options
 from skillgrow.scenarios.financial_pdf.truth.owners import Library
 from skillgrow.scenarios.financial_pdf.truth.sidecar import is_sidecar, read_sidecar
 from skillgrow.scenarios.financial_pdf.truth.spreadsheet import read_spreadsheet
@@ -44,23 +46,38 @@ def load_cases(path: Path, setup: Setup) -> CaseSet | None:
     return found if (pdfs and path.is_dir()) or survey.claims or survey.unmatched or survey.broken else None
 
 
-def truth_for(source: Path, document: str, setup: Setup) -> Truth:
-    """What a truth file, or a folder of them, expects of the PDF with this name. The PDF may be absent."""
-    if source.suffix.lower() in _DOCUMENTS:
-        return _merged([read_sidecar(source, read_document(source))])
-    if not source.is_dir() and source.suffix.lower() not in _TABLES:
-        raise InputError(
-            "there is no truth here.", file=source, hint="Name a JSON, CSV or XLSX file, or a folder."
-        )
-    root = source if source.is_dir() else source.parent
-    files = list(_files(root, deep=source.is_dir()))
-    pdf = next((file for file in files if file.name == document), root / document)
-    survey = _Survey.of(
-        root, sorted({pdf, *filter(_is_pdf, files)}), files if source.is_dir() else [source], setup
-    )
-    if survey.broken and pdf not in survey.claims:
-        raise next(iter(survey.broken.values()))
-    return _merged(survey.claims[pdf])
+class TruthSource:
+    """A truth file, or a folder of them, asked about one document after another."""
+
+    def __init__(self, path: Path, setup: Setup) -> None:
+        if not path.is_dir() and not (path.is_file() and path.suffix.lower() in _TABLES | _DOCUMENTS):
+            hint = "Name a JSON, CSV or XLSX file, or a folder."
+            raise InputError("there is no truth here.", file=path, hint=hint)
+        self.path, self._setup = path, setup
+        self._root = path if path.is_dir() else path.parent
+
+    def about(self, document: str) -> Truth:
+        """What is expected of the PDF that this file or profile is named after. The PDF may be absent."""
+        if self.path.is_file() and self.path.suffix.lower() in _DOCUMENTS:
+            return _merged([read_sidecar(self.path, read_document(self.path))])
+        stem = re.sub(r"(?i)\.(?:pdf|md|markdown|html?)$", "", document)
+        pdf = next((pdf for pdf in self._pdfs if pdf.stem == stem), self._root / f"{stem}.pdf")
+        survey = self._of_those_present if pdf in self._pdfs else self._survey([*self._pdfs, pdf])
+        if survey.broken and pdf not in survey.claims:
+            raise next(iter(survey.broken.values()))
+        return _merged(survey.claims.get(pdf, []))
+
+    @cached_property
+    def _pdfs(self) -> list[Path]:
+        return [file for file in _files(self._root, deep=self.path.is_dir()) if _is_pdf(file)]
+
+    @cached_property
+    def _of_those_present(self) -> "_Survey":
+        return self._survey(self._pdfs)
+
+    def _survey(self, pdfs: list[Path]) -> "_Survey":
+        sources = list(_files(self.path)) if self.path.is_dir() else [self.path]
+        return _Survey.of(self._root, pdfs, sources, self._setup)
 
 
 @dataclass
@@ -82,7 +99,7 @@ class _Survey:
                 survey._read_document(source, has_pdf=source.stem in stems)
             elif source.suffix.lower() in _TABLES and source.parent == root:
                 try:
-                    for claim in read_spreadsheet(source, options, setup.decimal):
+                    for claim in read_spreadsheet(source, options, setup.decimal, survey.library.knows):
                         survey._file(claim)
                 except InputError as error:
                     survey.broken[source] = error
@@ -154,7 +171,7 @@ def _merged(claims: list[Claim]) -> Truth:
                     f"but {first.expected:,} in {where}.",
                     file=claim.source,
                     place=place,
-                    hint="Keep one figure for each document, item and year.",
+                    hint=f"Keep one figure for each item and year: rename one, or add it to ignore {WHERE}.",
                 )
     return Truth(keyed_by=keyed_by, entries=tuple(entry for _, entry in seen.values()))
 

@@ -13,6 +13,10 @@ from skillgrow.scenarios.financial_pdf.truth.model import item_key
 from skillgrow.scenarios.financial_pdf.truth.options import WHERE, Options, Owner
 
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_LEGAL_FORM = re.compile(
+    r"^the_|(?:_(?:inc|incorporated|corp|corporation|co|company|ltd|limited|llc|plc|ag|se|sa|nv|holdings?|group)"
+    r"|股份|有限|公司|集[团團]|控股)+$"
+)
 
 
 class Library:
@@ -21,6 +25,7 @@ class Library:
     def __init__(self, root: Path, pdfs: Sequence[Path], options: Options) -> None:
         self._root = root
         self._keys = {pdf: item_key(pdf.stem) for pdf in pdfs}
+        self._path_keys = {pdf: item_key(self.case_id(pdf)) for pdf in pdfs}
         self._owners: dict[Path, Owner] = {
             pdf: owner
             for pattern, owner in options.documents.items()
@@ -42,14 +47,15 @@ class Library:
         name = self.case_id(pdf)
         return (_YEAR.search(name) and item_key(_YEAR.sub(" ", name))) or None
 
+    def knows(self, company: str) -> bool:
+        return bool(self._files_of(company))
+
     def assign(self, claim: Claim) -> list[tuple[Path, Claim]]:
         """The files that a claim is about, each with its share of the entries."""
         if claim.document and (named := self._named(claim)):
             return [(named, claim)]
         name = claim.document or claim.company
         files = self._files_of(name)
-        if not files and claim.named_by_sheet and (files := self._files_of(claim.source.stem)):
-            claim = replace(claim, company=claim.source.stem)
         if not files:
             raise self._no_file(claim, name)
         claim = replace(claim, company=claim.company or name)
@@ -82,8 +88,15 @@ class Library:
             return declared
         if exact := [pdf for pdf, stem in self._keys.items() if stem == key]:
             return exact
-        inside = re.compile(rf"(?<![a-z0-9]){re.escape(key)}(?![a-z])(?!(?<=\d)\d)")
-        files = [p for p in self._keys if p not in self._owners and inside.search(item_key(self.case_id(p)))]
+        return self._files_naming(key) or self._files_naming(_LEGAL_FORM.sub("", key))
+
+    def _files_naming(self, key: str) -> list[Path]:
+        """The files whose path has this name in it, spaced in any way, if they differ only in the year."""
+        name = "_?".join(map(re.escape, key.replace("_", "")))
+        inside = re.compile(rf"(?<![a-z0-9]){name}(?![a-z])(?!(?<=\d)\d)")
+        files = [
+            pdf for pdf, path in self._path_keys.items() if pdf not in self._owners and inside.search(path)
+        ]
         return files if key and len({_YEAR.sub("", self.case_id(pdf)) for pdf in files}) == 1 else []
 
     def _years(self, claim: Claim, files: list[Path]) -> dict[Path, set[int]]:
@@ -116,4 +129,6 @@ class Library:
             cause = f'nothing says which PDF is the report of "{name}".'
             file = close[0] if close else "FILE.pdf"
             hint = f'Set documents."{file}" = "{name}" {WHERE}, or add it to ignore.'
+            if name == claim.source.stem:
+                cause, hint = "nothing says whose figures these are.", "Add a document or a company column."
         return InputError(cause, file=claim.source, place=claim.place, hint=hint)

@@ -20,7 +20,8 @@ _LEAD = re.compile(
 )
 _WHOLE_YEAR = re.compile(
     rf"(?:[fc]ye? ?)?(?:(?P<long>{_YEAR})(?:\.0+)?|(?<=[ye ])'?(?P<short>\d\d)|(?P<bare>\d\d)(?=[aef]))"
-    r" ?(?:fy|a|actuals?|(?P<forecast>[ef]|est\.?|forecast|budget)|[年财財]+[度末报報]?)?(?: ?\(.*\))?"
+    r" ?(?:fy|a|actuals?|(?P<forecast>[ef]|est\.?|forecast|budget)|[年财財]+[度末报報]?)?"
+    r" ?(?:\(.*\)|\*+|restated|reported|(?:un)?audited|重述|重列|[调調]整[后後])?"
 )
 _EXCEL_EPOCH = datetime.date(1899, 12, 30)
 

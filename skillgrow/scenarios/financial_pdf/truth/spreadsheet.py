@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +13,18 @@ from skillgrow.errors import InputError
 from skillgrow.files.tables import detect_delimiter, read_sheets
 from skillgrow.files.text import read_text
 from skillgrow.scenarios.financial_pdf.truth.amounts import (
+    BRACKETED,
     Mark,
     decimal_mark,
     is_amount,
     is_blank,
     parse_amount,
     parse_unit,
+    split_unit,
+    unit_in_cell,
 )
 from skillgrow.scenarios.financial_pdf.truth.claims import CASE_SETTINGS, Claim
-from skillgrow.scenarios.financial_pdf.truth.layout import Figure, figures, find_layout, split_unit
+from skillgrow.scenarios.financial_pdf.truth.layout import Figure, figures, find_layout
 from skillgrow.scenarios.financial_pdf.truth.model import Entry, item_key
 from skillgrow.scenarios.financial_pdf.truth.options import WHERE, Options
 from skillgrow.scenarios.financial_pdf.truth.periods import Period, parse_period_or_serial
@@ -32,7 +37,9 @@ _RESULT = re.compile(
     r"income|profit|loss|earning|ebit|eps|revenue|sales|equity|flow|cash|^[ocif]?f?cf[oif]?$|^net|change"
     r"|利[润潤益]|[溢净淨毛]利|[收损損权權]益|收入|[现現]金|[净淨][额額]"
 )
-_PER_SHARE = re.compile(r"(?:^|_)[de]ps(?:_|$)|per_share|每股")
+_PER_SHARE = re.compile(r"(?:^|_)[de]ps(?:_|$)|(?:per|earnings|dividends?)_share|每股")
+_NOT_PRINTED = re.compile(r"(?i)(?<!\d)[%％]|\b(?:growth|ratio|yoy)$|率$|同比|^(?:total|sum|[合总][计計])$")
+"""Ratios and the sheet's own totals, which no statement prints."""
 _NO_HEADER = "no header row names the item, the period and the amount."
 _HEAD_IT = "Head the columns document, item, period, expected; or put items down the side and years on top."
 _YES = {"x", "y", "yes", "true", "1", "是"}
@@ -61,15 +68,32 @@ class _Typed:
         return -int(self.number.as_tuple().exponent)
 
 
-def read_spreadsheet(path: Path, options: Options, mark: Mark | None) -> list[Claim]:
+def read_spreadsheet(
+    path: Path, options: Options, mark: Mark | None, has_report: Callable[[str], bool]
+) -> list[Claim]:
     """One claim for each document or company. What spoils the whole file raises InputError."""
     found, unread = _find_figures(path, options)
     mark = mark or decimal_mark(((f.place, f.figure.fields["expected"]) for f in found), path, _usual(path))
     by_owner: dict[tuple[str, str], list[_Found]] = defaultdict(list)
+    has_report = cache(has_report)
     for each in found:
-        document, company = (str(each.figure.fields.get(role, "")) for role in ("document", "company"))
-        by_owner[document, "" if document else company or each.sheet].append(each)
+        fields = each.figure.fields
+        if "document" in fields:
+            by_owner[str(fields["document"]), ""].append(each)
+        elif "company" in fields:
+            by_owner["", str(fields["company"])].append(each)
+        elif not is_blank(fields["expected"]):
+            by_owner["", _implied_company(each, path, has_report)].append(each)
     return [_claim(path, *owner, own, options, mark) for owner, own in by_owner.items()] + unread
+
+
+def _implied_company(found: _Found, path: Path, has_report: Callable[[str], bool]) -> str:
+    """With no company column, the first name around the figure that has a report."""
+    if name := found.figure.fields.get("name"):
+        names = [str(name), found.sheet]
+    else:
+        names = [found.sheet, *(BRACKETED.sub("", caption) for caption in found.figure.captions), path.stem]
+    return next(filter(has_report, names), names[0])
 
 
 def _usual(path: Path) -> set[str]:
@@ -85,9 +109,9 @@ def _find_figures(path: Path, options: Options) -> tuple[list[_Found], list[Clai
     for sheet in (sheet for sheet in sheets if item_key(sheet.name) not in ignored):
         prefix = f'sheet "{sheet.name}", ' if len(sheets) > 1 else ""
         if layout := find_layout(sheet):
-            unit = _sheet_unit(layout.unit, options.unit, path, prefix.rstrip(", "))
-            kept = (figure for figure in figures(sheet, layout) if not _names(figure) & ignored)
-            found += [_Found(f"{prefix}row {figure.row}", sheet.name, unit, figure) for figure in kept]
+            for figure in (figure for figure in figures(sheet, layout) if not _names(figure) & ignored):
+                unit = _sheet_unit(figure.unit, options.unit, path, prefix.rstrip(", "))
+                found.append(_Found(f"{prefix}row {figure.row}", sheet.name, unit, figure))
         elif sum(is_amount(cell) for row in sheet.rows for cell in row) > 2:
             hint = f"{_HEAD_IT} If it is not truth, add it to ignore {WHERE}."
             error = InputError(_NO_HEADER, file=path, place=prefix.rstrip(", "), hint=hint)
@@ -102,7 +126,7 @@ def _find_figures(path: Path, options: Options) -> tuple[list[_Found], list[Clai
 
 
 def _names(figure: Figure) -> set[str]:
-    return {item_key(split_unit(str(figure.fields.get(role, "")))[0]) for role in ("item", "company")}
+    return {item_key(split_unit(str(figure.fields.get(role, "")))[0]) for role in ("item", "company", "name")}
 
 
 def _sheet_unit(stated: int | None, declared: int | None, path: Path, place: str) -> int | None:
@@ -116,14 +140,13 @@ def _claim(
     path: Path, document: str, company: str, found: list[_Found], options: Options, mark: Mark
 ) -> Claim:
     claim = Claim(path, found[0].place, document, company, keyed_by=options.keyed_by)
-    claim.named_by_sheet = not found[0].figure.fields.keys() & {"document", "company"}
     typed = []
     for each in found:
         fields = each.figure.fields
         claim.company = claim.company or str(fields.get("company", ""))
         claim.settings |= {key: _setting(key, str(fields[key])) for key in CASE_SETTINGS if key in fields}
         try:
-            if not is_blank(fields["expected"]):
+            if not is_blank(fields["expected"]) and not _is_derived(each.figure, options):
                 typed.append(_typed(each, options, mark))
         except ValueError as error:
             hint = "Correct the cell, or empty it."
@@ -132,6 +155,11 @@ def _claim(
     decimals = _usual_decimals(typed)
     claim.entries = [(each.place, _entry(each, decimals, options)) for each in typed]
     return claim
+
+
+def _is_derived(figure: Figure, options: Options) -> bool:
+    item, unit = (str(figure.fields.get(role, "")) for role in ("item", "unit"))
+    return options.keyed_by == "item" and (unit in ("%", "x") or bool(_NOT_PRINTED.search(item)))
 
 
 def _setting(key: str, text: str) -> Any:
@@ -155,8 +183,10 @@ def _typed(found: _Found, options: Options, mark: Mark) -> _Typed:
     if options.keyed_by == "label":
         return _Typed(found.place, str(fields["item"]), period, number, own_unit or 1)
     item, item_unit = split_unit(str(fields["item"]))
-    row_unit = 1 if fields.get("unit") in {"元", "units"} else parse_unit(str(fields.get("unit", "")))
-    sheet_unit = 1 if _PER_SHARE.search(item_key(item)) else found.unit
+    # A `scale` that is a number says how the report prints the amount, not how this sheet does.
+    row_unit = unit_in_cell(fields.get("unit", "")) or parse_unit(str(fields.get("scale", "")))
+    column_unit = split_unit(str(fields["period"]))[1]
+    sheet_unit = 1 if _PER_SHARE.search(item_key(item)) else column_unit or found.unit
     return _Typed(found.place, item, period, number, own_unit or item_unit or row_unit or sheet_unit or 1)
 
 
