@@ -156,11 +156,13 @@ def _judge(skill: Path, model: str | None, base_url: str | None) -> "ModelClient
 
 
 def _print_reviews(reviews: Sequence[dict[str, Any]]) -> None:
+    """Among several, an accepted document keeps only what is said of its truth."""
     for review in reviews:
+        brief = len(reviews) > 1 and review["decision"] == "accepted"
         say(f"{review['path']}: {review['decision']}", f"bold {_STYLES[review['decision']]}")
-        for reason in review["reasons"]:
+        for reason in review["reasons"][1:] if brief else review["reasons"]:
             say(f"  {reason}")
-        if review["report"] and (len(reviews) == 1 or review["decision"] != "accepted"):
+        if review["report"] and not brief:
             say(f"  Report: {review['report']}", "dim")
     if len(reviews) > 1:
         decisions = [review["decision"] for review in reviews]

@@ -130,6 +130,13 @@ def test_truth(item, expected, decision):
     assert pdf("check", extracted(), "--truth", "truth.json")[1]["decision"] == decision
 
 
+def test_truth_that_is_about_other_files_is_said_to_be_so():
+    Path("truth.csv").write_text("document,item,period,expected\nother.pdf,revenue,2024,1\n")
+    _, result = pdf("check", extracted(), "--truth", "truth.csv")
+    assert result["decision"] == "accepted"
+    assert "truth.csv says nothing about" in result["reasons"][-1]
+
+
 SOUND = {"reason": "Fine.", "doubts": [], "verdict": "sound"}
 DOUBTFUL = {"reason": "Odd row.", "doubts": [{"concept": "revenue", "year": "2024"}], "verdict": "doubtful"}
 

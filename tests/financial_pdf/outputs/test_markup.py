@@ -8,11 +8,13 @@ from skillgrow.scenarios.financial_pdf.parsers.markup import GridCell, parse_htm
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from tests.financial_pdf.outputs.samples import SKILL
 
+NAMED = {"revenue", "net_income"}
+
 
 def facts(name, text, encoding="utf-8"):
     Path(name).write_text(text, encoding=encoding)
     extraction = read_input(Path(name), load_rules(SKILL))[1]
-    return {(fact.concept, fact.year): str(fact.amount) for fact in extraction.facts}
+    return {(fact.concept, fact.year): str(fact.amount) for fact in extraction.facts if fact.concept in NAMED}
 
 
 def test_merged_cells_keep_their_columns_without_closing_tags():

@@ -81,6 +81,27 @@ def test_a_column_that_foots_in_one_year_must_foot_in_the_other():
     assert problems(sheet("112,083")) == ["footing:total_current_assets:2024"]
 
 
+@pytest.mark.parametrize(
+    ("gains", "profit", "broken"),
+    [
+        (("33,403", "20,000"), ("313,129", "218,611"), []),
+        (("33,403", "-"), ("313,129", "198,611"), []),
+        (("33,403", "20,000"), ("313,729", "218,611"), ["footing:income_before_tax:2024"]),
+    ],
+)
+def test_footing_finds_out_which_rows_add_and_which_come_off(gains, profit, broken):
+    rows = [("Operating income", "280,721", "200,001"), ("Gains", *gains), ("Charges", "995", "1,390")]
+    rows += [("Income before income taxes", *profit), ("Net income", "250,000", "150,000")]
+    assert problems(markdown_pages({"Consolidated Statements of Income": rows})) == broken
+
+
+def test_a_per_share_figure_is_no_second_scale():
+    rows = [("Net income", "1,440", "(365)"), ("Diluted earnings per share", "1.44", "(0.37)")]
+    pages = markdown_pages(books(Net_income=rows))
+    assert {fact.unit.scale for fact in extraction(pages).facts} == {1, 1000}
+    assert problems(pages) == []
+
+
 def test_two_scales_must_bring_the_statements_closer_together():
     first, second = markdown_pages()
     in_millions = second.replace("thousands", "millions")

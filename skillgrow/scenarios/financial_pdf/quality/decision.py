@@ -29,13 +29,15 @@ def _decide(findings: Sequence[Finding], policy: Policy) -> Assessment:
     problems.sort(key=lambda finding: outcome(finding) != decision)
     return Assessment(
         decision=decision,
-        reasons=tuple(finding.message for finding in problems) or (_grounds(findings),),
+        reasons=tuple(finding.message for finding in problems) or _grounds(findings),
         policy_version=policy.version,
         findings=tuple(findings),
     )
 
 
-def _grounds(findings: Sequence[Finding]) -> str:
+def _grounds(findings: Sequence[Finding]) -> tuple[str, ...]:
+    """Why it is accepted. Truth that was given is always accounted for, even if it was about other files."""
     passed = [finding for finding in findings if finding.status == "passed"]
     sums = sum(finding.kind != "truth" and finding.earns is not None for finding in passed)
-    return f"All {len(passed)} checks that apply passed, {sums} of them sums that must balance."
+    truth = [finding.message for finding in findings if finding.kind == "truth" and finding.name != "none"]
+    return f"All {len(passed)} checks that apply passed, {sums} of them sums that must balance.", *truth

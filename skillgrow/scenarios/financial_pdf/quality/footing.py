@@ -6,12 +6,15 @@ column in figures that no identity reaches; it cannot tell that the wrong row wa
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from itertools import product
 from typing import NamedTuple
 
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Table
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, cite
 
 _MOST_TERMS = 40
+_MOST_MIXED = 3
+_MOST_UNSEEN = 6
 _TELLING = 2000
 """A total of fewer last digits than this, for each term, may match in one year by chance."""
 _ZERO = Decimal(0)
@@ -78,10 +81,18 @@ def _subtotals(lines: Sequence[_Line]) -> Iterator[tuple[_Line, list[_Line], str
         count, gaps = _best_run(uncovered, total)
         terms = uncovered[len(uncovered) - count :]
         uncovered[len(uncovered) - count :] = [total]
+        footed = [year for year, gap in gaps.items() if not gap]
         for year, gap in gaps.items():
-            # A gap the size of one row is an "of which" row that is blank in the other years.
-            if not gap or all(abs(gap) != abs(line.of(year)) for line in terms):
+            unseen = [line.of(year) for line in terms if line.of(year) and not any(map(line.of, footed))]
+            if not gap or not _may_explain(gap, unseen):
                 yield total, terms, year, gap
+
+
+def _may_explain(gap: Decimal, unseen: Sequence[Decimal]) -> bool:
+    """Rows that are blank in the years that foot may have the other sign, or be no terms at all."""
+    if len(unseen) > _MOST_UNSEEN:
+        return True
+    return any(abs(gap) == abs(sum(each)) for each in product(*((0, value, 2 * value) for value in unseen)))
 
 
 def _best_run(above: Sequence[_Line], total: _Line) -> tuple[int, dict[str, Decimal]]:
@@ -89,16 +100,31 @@ def _best_run(above: Sequence[_Line], total: _Line) -> tuple[int, dict[str, Deci
     digit = min(Decimal(1).scaleb(int(value.as_tuple().exponent)) for value in total.values.values())
     if max(map(abs, total.values.values())) <= 100 * digit:
         return 0, {}
-    rest = dict.fromkeys(total.values, _ZERO)
+    years = list(total.values)
+    rests = [(_ZERO,) * len(years)]  # What the rows after the first may come to, in each year.
+    plain = dict.fromkeys(years, _ZERO)
     in_some_years: tuple[int, dict[str, Decimal]] | None = None
     for count, first in enumerate(reversed(above[-_MOST_TERMS:]), 1):
-        telling = [y for y in rest if rest[y] and first.of(y) and abs(total.of(y)) > _TELLING * digit * count]
-        for sign in (1, -1):  # Either all the rows add, or the rest are costs that come off the first.
-            gaps = {year: total.of(year) - first.of(year) - sign * rest[year] for year in rest}
+        telling = [
+            y for y in years if plain[y] and first.of(y) and abs(total.of(y)) > _TELLING * digit * count
+        ]
+        for rest in rests:
+            gaps = {year: total.of(year) - first.of(year) - r for year, r in zip(years, rest, strict=True)}
             beyond = {year: gap if abs(gap) >= count * digit else _ZERO for year, gap in gaps.items()}
             if not any(beyond.values()):
                 return count, beyond
             if total.facts and any(not gaps[year] for year in telling):
                 in_some_years = in_some_years or (count, beyond)
-        rest = {year: value + first.of(year) for year, value in rest.items()}
+        plain = {year: value + first.of(year) for year, value in plain.items()}
+        rests = _signed_sums(above[-count:], plain)
     return in_some_years or (0, {})
+
+
+def _signed_sums(rows: Sequence[_Line], plain: dict[str, Decimal]) -> list[tuple[Decimal, ...]]:
+    """All the rows add, or all are costs that come off. A few rows may also be of both kinds."""
+    if len(rows) > _MOST_MIXED:
+        return [tuple(sign * value for value in plain.values()) for sign in (1, -1)]
+    return [
+        tuple(sum((s * row.of(year) for s, row in zip(signs, rows, strict=True)), _ZERO) for year in plain)
+        for signs in sorted(product((1, -1), repeat=len(rows)), key=lambda signs: len(set(signs)))
+    ]

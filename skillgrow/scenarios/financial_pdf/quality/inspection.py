@@ -61,10 +61,16 @@ def _completeness(extraction: Extraction, gates: Gates) -> Iterator[Finding]:
             )
 
 
+def _in_table_unit(extraction: Extraction) -> list[Fact]:
+    """The facts but for those that are per share, and so ignore the unit that their table states."""
+    stating = {table.id for table in extraction.tables if table.unit.phrase}
+    return [fact for fact in extraction.facts if fact.unit.phrase or fact.table not in stating]
+
+
 def _unit_phrases(extraction: Extraction) -> Iterator[Finding]:
-    """With no unit phrase the scale is taken to be 1. Figures with cents bear that out."""
-    guessed = [fact for fact in extraction.facts if not fact.unit.phrase and real_box(extraction, fact.cell)]
-    if guessed and not any(fact.amount.as_tuple().exponent == -2 for fact in guessed):
+    """With no unit phrase the scale is taken to be 1. Large figures with cents bear that out."""
+    guessed = [f for f in _in_table_unit(extraction) if not f.unit.phrase and real_box(extraction, f.cell)]
+    if guessed and not any(abs(f.amount) >= 1000 and f.amount.as_tuple().exponent == -2 for f in guessed):
         pages = some(dict.fromkeys(str(fact.cell.page) for fact in guessed))
         yield Finding(
             kind="consistency",
@@ -78,7 +84,7 @@ def _unit_phrases(extraction: Extraction) -> Iterator[Finding]:
 def _scales(extraction: Extraction) -> Iterator[Finding]:
     """Statements may differ in scale, but then scaling should bring their figures closer together."""
     groups: dict[int, list[Fact]] = {}
-    for fact in extraction.facts:
+    for fact in _in_table_unit(extraction):
         if fact.amount:
             groups.setdefault(fact.unit.scale, []).append(fact)
     for low, high in combinations(sorted(groups), 2):

@@ -56,9 +56,9 @@ def _report(extraction: Extraction, assessment: Assessment, manifest: Manifest) 
         f"# {escape(extraction.document)}: {assessment.decision}",
         "\n".join(f"- {escape(reason)}" for reason in assessment.reasons),
         f"Run {manifest.run}{after}, at {manifest.created}, policy version {manifest.policy_version}.",
-        "## Checks",
-        pipe_table(("Status", "Check", "Page", "Finding"), finding_rows(assessment)),
         "## Figures",
         pipe_table(("Concept", "Year", "Amount", "Currency", "Row", "Page", "Quality"), figures),
+        "## Checks",
+        pipe_table(("Status", "Check", "Page", "Finding"), finding_rows(assessment)),
     ]
     return "\n\n".join(sections) + "\n"

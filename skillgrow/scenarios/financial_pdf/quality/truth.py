@@ -27,9 +27,12 @@ def truth_findings(extraction: Extraction, checks: Sequence[Check]) -> list[Find
     wrong = [check for check in checks if check.wrong]
     missing = [check for check in checks if not check.passed and not check.wrong]
     return [
-        *finding(
-            "wrong", "failed", wrong, ": " + some(f"{c.id} is {c.actual}, not {c.expected}" for c in wrong)
-        ),
-        *finding("missing", "unknown", missing, ": " + some(check.id for check in missing)),
+        *finding("wrong", "failed", wrong, ": " + some(check.message.rstrip(".") for check in wrong)),
+        *finding("missing", "unknown", missing, ": " + some(map(_figure, missing))),
         *finding("right", "passed", [check for check in checks if check.passed]),
-    ] or [Finding(kind="truth", name="values", status="not_applicable", message="There is no truth.")]
+    ] or [Finding(kind="truth", name="none", status="not_applicable", message="There is no truth.")]
+
+
+def _figure(check: Check) -> str:
+    """`revenue 2024`, from `truth:revenue:2024`."""
+    return " ".join(check.id.split(":")[1:])
