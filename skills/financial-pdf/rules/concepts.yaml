@@ -12,20 +12,21 @@ concepts:
       - '(?:consolidated |group )?net (?:operating )?(?:revenues?|sales|turnover)(?: revenues?)?|(?:revenues?|sales) net'
       - '(?:consolidated |group |operating |sales )?(?:revenues?|turnover)(?: from (?:continuing )?operations)?'
       - '营业总收入|(?:总收入|收入总额|收入合计|收益总额|总收益|净收入总额)'
-      - '收入|收益|营业额|营业收益|销售收入|销售额|主营业务收入|销货收入(?:净额)?'
-      - 'sales(?: to customers| and (?:other )?operating revenues?| and (?:service )?revenues?)?'
-      - '(?:total )?revenues? from (?:contracts with customers|ordinary activities|(?:the )?sales? of goods(?: and services)?)|(?:来自)?客户合[同约]之?的?收[入益]'
+      - '收入|净?收益|营业额|营业收益|销售收入|销售额|主营业务收入|销货收入(?:净额)?'
+      - '(?:net )?(?:product )?sales(?: to customers| and (?:other |service )?(?:operating )?revenues?)?'
+      - '(?:total )?revenues? from (?:contracts with customers|ordinary activities|(?:the )?(?:sales?|rendering) of (?:goods and services|goods|services))|(?:来自)?客户合[同约]之?的?收[入益]'
     sections: ['(?:net |operating ){0,2}(?:revenues?|sales|turnover)', '(?:营业)?收入|收益']
     unless:
       - {row: '^(?:net )?sales$', below: '^total (?:net )?(?:revenues?|sales)$'}
+      - {row: 'product|goods|services', below: '^(?!.*(?:cost|other income)).*(?:revenue|sales$)', above: '^(?!.*cost).*(?:revenue|sales)'}
 
   cost_of_revenue:
     statement: income_statement
     patterns:
-      - 'total costs? of (?:net |operating )?(?:revenues?|sales|goods sold|products sold|sales and services)|营业成本(?:合计|总额)'
-      - 'costs? of (?:net |operating )?(?:revenues?|sales|goods sold)(?: (?:including|excluding|exclusive|and occupancy|and related|before).*)?|营业成本'
+      - 'total costs? of (?:net |operating )?(?:revenues?|sales|goods sold|(?:sales|goods|products)(?: and services)?(?: sold)?)|营业成本(?:合计|总额)'
+      - 'costs? of (?:net |operating )?(?:revenues?|sales|goods sold)(?: (?:including|excluding|exclusive|(?:buying )?and occupancy|and related|before).*)?|营业成本'
       - 'costs? of (?:products|merchandise|goods and services|products and services|goods)(?: sold)?(?: (?:including|excluding|exclusive).*)?|cost of sales and services'
-      - '销售成本|销货成本|收[入益]成本|主营业务成本|销售及服务成本'
+      - '销售成本|销货成本|收[入益]成本|主营业务成本|销售及(?:提供)?服务成本|已售(?:货品|存货)成本'
     sections: ['costs? of (?:net )?(?:revenues?|sales|goods sold)', '营业成本']
     unless:
       - {row: '^costs? of (?:products|goods)', below: '^costs? of (?:services?|.* revenues?)'}
@@ -40,45 +41,47 @@ concepts:
     statement: income_statement
     patterns:
       - '(?:total |group |net )?operating(?: (?:profit|loss)){1,2}'
-      - '(?:total |group |net )?operating(?: (?:income|profit|earnings|loss|result)){1,2}(?: ebit| for the (?:year|period)| from continuing operations)?'
+      - '(?:total |group |net |consolidated )?operating(?: (?:income|profit|earnings|loss|result)){1,2}(?: ebit| for the (?:year|period)| from continuing operations)?'
       - '(?:total |net )?(?:(?:income|profit|earnings|loss|results?) ){1,2}from (?:operations|operating activities)'
-      - '(?:营业|经营|营运)(?:业务)?(?:所得)?净?(?:利润|利益|溢利|盈利|亏损|损失|损益|利|损){1,2}'
+      - '(?:营业|经营|营运)(?:业务|活动)?(?:所得)?净?(?:利润|利益|溢利|盈利|亏损|损失|损益|利|损){1,2}'
     unless:
       - {row: 'operating income$', below: '^(?:total )?operating (?:expenses|costs)|^(?:staff|personnel|employee) '}
 
   income_before_tax:
     statement: income_statement
     patterns:
-      - '(?:total |consolidated |net )?(?:(?:income|profit|earnings|loss|results?) ){1,2}(?:for the (?:year|period) |on ordinary activities |from (?:continuing )?operations |from ordinary activities )?before (?:(?:the|provision|benefit|expense|credit|for|from|of|and|federal) )*(?:income |corporate income )?tax(?:es|ation)?(?: .*)?'
+      - '(?:total |consolidated |net )?(?:(?:income|profit|earnings|loss|results?) ){1,2}(?:for the (?:year|period) |on ordinary activities |from (?:continuing )?operations |from ordinary activities )?before (?:(?:the|provision|benefit|expense|credit|for|from|of|and|federal) )*(?:(?:corporate )?income (?:and [a-z ]+ )?)?tax(?:es|ation)?(?: .*)?'
       - '(?:(?:income|profit|earnings|loss) ){1,2}(?:from continuing operations )?before .* and (?:provision for )?(?:income )?tax(?:es|ation)?'
       - 'pre ?tax(?: (?:income|profit|earnings|loss)){1,2}(?: from continuing operations)?'
       - '(?:利润|亏损)总额|利润亏损总额|(?:.{0,10}(?:经营业务|营业单位)之?的?)?(?:本期|年内)?(?:扣?除)?(?:所得)?税项?前之?的?净?(?:利润|利益|溢利|盈利|亏损|损失|损益|利|损|净损){1,2}'
     exclude:
-      - 'before (?:.* )?(?:interest|financ\w+|depreciation|amorti[sz]ation|exceptional)|tax(?:es)? (?:and )?(?:depreciation|amorti|interest|financ|exceptional)|per share|discontinued operations before'
+      - 'before (?:.* )?(?:(?<!controlling |minority |share of |equity )interest|financ\w+|depreciation|amorti[sz]ation|exceptional)|tax(?:es)? (?:and )?(?:depreciation|amorti|interest|financ|exceptional)|per share|discontinued operations before|from discontinued'
     pick: last
 
   income_tax:
     statement: income_statement
     patterns:
       - 'total (?:provision for )?(?:income )?tax(?:es|ation)?(?: (?:expenses?|benefit|provision|credit|charge))*|所得税费用合计'
-      - '(?:(?:provision|benefit|expense|credit|recovery|for|from|of|and) )*(?:(?:federal|corporate) )?(?:income tax(?:es)?|taxes on (?:income|earnings))(?: (?:expenses?|benefits?|provision|credit|charge|recovery|income|net))*(?: (?:from|on) continuing operations)?'
-      - '(?:(?:provision|benefit|for|from) )*tax(?:es|ation)?(?: (?:expenses?|benefit|provision|credit|charge|income))*(?: (?:on|for) (?:the )?(?:(?:profit|loss|year|period|ordinary|activities|on|for|the) ?)+)?'
-      - '(?:所得税|税项)(?:费用|开支|支出|利益|收益|抵免)*'
+      - '(?:(?:provision|benefit|expense|credit|recovery|for|from|of|and|applicable|federal|state|corporate) )*(?:income (?:and [a-z]+ )?)?tax(?:es|ation)?(?: (?:expenses?|benefits?|provision|credit|charge|recovery|income|net))*(?: (?:on|for|from|attributable to|relating to)(?: (?:the|on|for|income|earnings|profit|loss|year|period|ordinary|continuing|activities|operations))+)?'
+      - '(?:所得税|利得税|税项)(?:费用|开支|支出|利益|收益|抵免)*'
     sections: ['(?:income )?tax(?:es|ation)?(?: (?:expenses?|provision|benefit|recovery))*|provision for income taxes', '所得税(?:费用|开支)?']
+    unless:
+      - {row: '^tax', below: 'before .*tax|^operating (?:income|profit)|^total operating exp'}
+      - {row: '.', above: 'comprehensive|translation|hedg|remeasure|actuarial|reclassif'}
 
   net_income:
     statement: income_statement
     patterns:
       - '(?:consolidated )?(?:net )?(?:(?:income|earnings|profit|loss) ){1,2}(?:for the (?:year|period) )?(?:including|before) .*(?:non ?controlling|minority).*'
       - '(?:consolidated|total) (?:net(?: (?:income|earnings|profit|loss)){1,2}|profit|(?:profit|loss) for the (?:year|period))|profit of consolidated and affiliated companies'
-      - '(?:net )?(?:(?:profit|loss|income|earnings|result) ){1,2}(?:after (?:income )?tax(?:es|ation)?(?: expense| benefit)* )?for the (?:financial |fiscal |half )?(?:year|period|quarter)(?: after tax)?'
+      - '(?:net )?(?:(?:profit|loss|income|earnings|result) ){1,2}(?:after (?:income )?tax(?:es|ation)?(?: expense| benefit)* )?for the (?:financial |fiscal |half )?(?:year|period|quarter|\d+ weeks)(?: after (?:income )?tax(?:ation)?)?'
       - 'net(?: (?:income|earnings|profit|loss|result)){1,2}|净利润|净亏损|净利润亏损'
       - '(?:本期|本年度?|年内|年度|期内|期间)之?(?:税后)?净?(?:利润|溢利|盈利|亏损|损失|损益|利|损|净损){1,2}'
       - '(?:net )?(?:(?:profit|loss|income|earnings) ){1,2}after (?:income )?tax(?:es|ation)?(?: expense| benefit)*|profit|profit loss|除?税后净?(?:利润|溢利|盈利|亏损|利)'
-      - '(?:(?:profit|loss) ){1,2}(?:for the (?:year|period) )?and total comprehensive (?:income|loss|expense)(?: income| loss)? for the (?:year|period)|(?:年内|年度|期内)(?:溢利|亏损|利润)及.*全面.*'
+      - '(?:net )?(?:(?:profit|loss|income|earnings) ){1,2}(?:for the (?:year|period) )?and (?:total |net )?comprehensive(?: (?:income|loss|expense|profit)){1,2}(?: for the (?:year|period))?|(?:年内|年度|期内)(?:溢利|亏损|利润)及.*全面.*'
       - '(?:net )?(?:(?:income|earnings|profit|loss) ){1,2}(?:after (?:income )?tax(?: expense| benefit)* )?(?:for the (?:financial )?(?:year|period) )?attributable to .*'
     exclude:
-      - 'per (?:common |ordinary )?share|attributable to (?:the )?(?:redeemable )?(?:non ?controlling|minority|participating|preferred)(?<!including.*)'
+      - 'per (?:common |ordinary |basic |diluted )?share|before (?:.* )?tax|attributable to (?:the )?(?:redeemable )?(?:non ?controlling|minority|participating|preferred)(?<!including.*)'
     unless:
       - {row: '^(?!.*(?:including|before))', above: '^(?!.*(?:including|before)).*(?:non ?controlling|minority) interest'}
       - {row: '^(?!.*including).*attributable', below: 'non ?controlling|minority'}
@@ -90,12 +93,40 @@ concepts:
       - 'discontinued operations (?:net of|after) .*tax.*|终止经营净利润|停业单位(?:损益|利益|损失)'
     exclude: ['per share|attributable']
 
+  net_income_to_owners:
+    statement: income_statement
+    patterns:
+      - '(?:net )?(?:(?:income|earnings|profit|loss) ){1,2}(?:after (?:income )?tax(?: expense| benefit)* )?(?:for the (?:financial )?(?:year|period) )?(?:is )?attributable to .*'
+      - '归属于(?:母公司|上市公司|本公司|本行)(?:普通股)?(?:股东|所有者)的净(?:利润|亏损)+'
+      - '(?:attributable to|以下人士应占|.*(?:利|损|损益|利润)归属于?) > (?:(?:the )?(?:owners|equity ?holders|shareholders|members) of .*|[母本]公司(?:业主|拥有人|股东|权益持有人))'
+      - 'net(?: (?:income|earnings|profit|loss)){1,2}|(?:(?:profit|loss) ){1,2}for the (?:financial )?(?:year|period)'
+    unless:
+      - {row: '^(?!.*(?:attributable|owners|holders))', below: 'non ?controlling|minority|attributable|owners|holders|members'}
+    exclude: ['non ?controlling|minority|participating|preferred|per (?:[a-z]+ )?share|continu|comprehensive|>.*(?:basic|diluted)']
+
+  eps_basic:
+    statement: income_statement
+    per_share: true
+    patterns:
+      - '(?=.*\bbasic\b)(?=.*(?:\bper (?:[a-z]+ ){0,2}share|\beps\b))(?:.* > )?[^>]*|.*基本(?:及[摊稀]\w)?每股(?:收益|盈余|盈利|亏损).*|每股.*基本.*'
+    exclude: &not_eps ['(?<!continuing and )discontinued|停业|终止经营|weighted|average|number of|shares (?:used|outstanding)|dividend']
+    unless: &continuing_only
+      - {row: 'continuing|继续营业|持续经营', below: '.'}
+
+  eps_diluted:
+    statement: income_statement
+    per_share: true
+    patterns:
+      - '(?=.*\b(?:diluted|dilution)\b)(?=.*(?:\bper (?:[a-z]+ ){0,2}share|\beps\b))(?:.* > )?[^>]*|.*(?:稀释|摊薄)每股(?:收益|盈余|盈利|亏损).*|每股.*(?:稀释|摊薄).*'
+    exclude: *not_eps
+    unless: *continuing_only
+
   cash_and_equivalents:
     statement: balance_sheet
     patterns:
       - 'total cash and (?:cash )?equivalents'
-      - 'cash and (?:cash )?equivalents?(?: (?:including|includes|at) .*)?|货币资金|现金[及和与](?:现金等[价值同](?:物|项目)?|约当现金|等同现金(?:项目)?)'
-      - 'cash|cash (?:at banks? )?and (?:cash )?(?:in|on) hand|cash at banks?|cash and (?:bank(?: balances| deposits)?|short term deposits|deposits)|bank (?:balances|deposits) and cash|liquid funds'
+      - 'cash and (?:cash )?equivalents?(?: (?:including|includes|at) .*| net| unrestricted)?|货币资金|现金[及和与](?:现金等[价值同](?:物|项目)?|约当现金|等同现金(?:项目)?)'
+      - 'cash|cash (?:at banks? )?and (?:cash )?(?:in|on) hand|cash (?:(?:in|on) hand and )?(?:at|in) banks?|cash and (?:bank(?: balances| deposits)?|short term deposits|deposits|cash items|temporary cash investments)|bank (?:balances|deposits) and cash|liquid funds'
       - '(?:银行(?:结余|存款|结存)[及和](?:手头|库存)?现金|现金[及和]银行(?:结余|存款|结存))'
 
   total_current_assets:
@@ -115,7 +146,7 @@ concepts:
   total_assets:
     statement: balance_sheet
     patterns:
-      - 'total assets|assets total|资产(?:总[计额值]|合计)|总资产'
+      - 'total (?:consolidated )?assets|assets total|资产(?:总[计额值]|合计)|总资产'
       - 'assets'
     sections: ['assets', '资产']
 
@@ -136,7 +167,7 @@ concepts:
   total_liabilities:
     statement: balance_sheet
     patterns:
-      - 'total liabilities|liabilities total|负债(?:总[计额值]|合计)|总负债'
+      - 'total (?:consolidated )?liabilities|liabilities total|负债(?:总[计额值]|合计)|总负债'
       - 'liabilities'
     sections: ['liabilities', '负债']
 
@@ -149,13 +180,14 @@ concepts:
   total_equity:
     statement: balance_sheet
     patterns:
-      - 'total (?:group )?(?:equity|deficit)(?: (?:equity|deficit|deficiency))?|equity total|(?:total )?.*equity including .*(?:non ?controlling|minority).*'
+      - 'total (?:group )?(?:equity|deficit)(?: (?:equity|deficit|deficiency))?|equity total|total equity and reserves|(?:total )?.*equity and (?:non ?controlling|minority) interests?|(?:total )?.*equity including .*(?:non ?controlling|minority).*'
       - '(?:所有者|股东)?(?:权益|亏绌)(?:或?股东权益|亏绌)?(?:合计|总[计额值])|总(?:权益|亏绌)'
       - 'total (?:common )?(?:stock|share)(?:holders?|owners?)(?: (?:equity|deficit|deficiency|investment|funds)){1,2}|total (?:partners|members|owners|unitholders) (?:equity|capital)'
       - 'total (?:[a-z]+ ){1,5}(?:stock|share)(?:holders?|owners?)(?: (?:equity|deficit)){1,2}|(?:total )?equity attributable to .*|total capital and reserves'
       - '(?:equity )?(?:stock|share)holders (?:equity|funds)|equity'
+      - '(?:total )?net (?:assets|liabilities)(?: assets| liabilities)?|资产净值|净资产'
     sections: ['(?:(?:stock|share)(?:holders?|owners?) )?equity(?: deficit)?|capital and reserves', '(?:所有者|股东)?权益|资本及储备']
-    exclude: ['liabilities|(?<!including )(?:non ?controlling|minority)(?<!including.*)']
+    exclude: ['(?<!net |net assets )liabilities|(?:non ?controlling|minority|redeemable|mezzanine)(?<!(?:including|equity and).*)']
     unless:
       - {row: 'holder|owner|attributable|capital', below: '^(?!.*(?:redeemable|liabilities)).*(?:non ?controlling|minority)'}
     pick: last
@@ -170,7 +202,7 @@ concepts:
   operating_cash_flow:
     statement: cash_flow
     patterns:
-      - '(?:total )?net (?:(?:cash|cashflows?|flows?|inflows?|outflows?|provided|generated|used|utili[sz]ed|absorbed|applied|received|increase|decrease|in|by|for|from|to|of|and|equivalents) )+operating activit(?:ies|y)(?: [a-c])?'
+      - '(?:total )?net (?:(?:cash|cashflows?|flows?|inflows?|outflows?|provided|generated|used|utili[sz]ed|absorbed|consumed|required|applied|received|arising|relat(?:ing|ed)|increase|decrease|in|by|for|from|to|of|and|or|equivalents) )+operating activit(?:ies|y)(?: [a-c])?'
       - '(?:经营|营业|营运)(?:活动|业务)[产生所得用使动耗之的净现金流量入出额]*净[产生所得用之的现金流量入出额]*|(?:来自|用于)+经营(?:活动|业务)[之的]?(?:现金(?:流量)?净额|净现金(?:流量)?)'
       - '(?:total )?(?:(?:cash|cashflows?|flows?|inflows?|outflows?|provided|generated|used|utili[sz]ed|absorbed|applied|in|by|for|from|to|net) )+operating activit(?:ies|y)(?: net| total)?|total operating activities'
       - '(?:net |total )?(?:operating cash ?flows?|cash (?:(?:flows?|provided|generated|used|in|by|for|from) )+operations)'
@@ -182,7 +214,7 @@ concepts:
   investing_cash_flow:
     statement: cash_flow
     patterns:
-      - '(?:total )?(?:(?:net|cash|cashflows?|flows?|inflows?|outflows?|provided|generated|used|utili[sz]ed|absorbed|applied|received|increase|decrease|in|by|for|from|to|of|and|equivalents) )+invest(?:ing|ment)(?: activit(?:ies|y))?(?: [a-c]| net| total)?'
+      - '(?:total )?(?:(?:net|cash|cashflows?|flows?|inflows?|outflows?|provided|generated|used|utili[sz]ed|absorbed|consumed|required|applied|received|arising|relat(?:ing|ed)|increase|decrease|in|by|for|from|to|of|and|or|equivalents) )+invest(?:ing|ment)(?: activit(?:ies|y))?(?: [a-c]| net| total)?'
       - '投资(?:活动|业务)[产生所得用使动耗之的净现金流量入出额]*净[产生所得用之的现金流量入出额]*|(?:来自|用于)+投资(?:活动|业务)[之的]?(?:现金(?:流量)?净额|净现金(?:流量)?)'
       - 'total investing activities|(?:net |total )?investing cash ?flows?'
     exclude: ['investment$']
@@ -192,8 +224,8 @@ concepts:
   financing_cash_flow:
     statement: cash_flow
     patterns:
-      - '(?:total )?(?:(?:net|cash|cashflows?|flows?|inflows?|outflows?|provided|generated|used|utili[sz]ed|absorbed|applied|received|increase|decrease|in|by|for|from|to|of|and|equivalents) )+financing(?: activit(?:ies|y))?(?: [a-c]| net| total)?'
-      - '[筹融]资(?:活动|业务)[产生所得用使动耗之的净现金流量入出额]*净[产生所得用之的现金流量入出额]*|(?:来自|用于)+[筹融]资(?:活动|业务)[之的]?(?:现金(?:流量)?净额|净现金(?:流量)?)'
+      - '(?:total )?(?:(?:net|cash|cashflows?|flows?|inflows?|outflows?|provided|generated|used|utili[sz]ed|absorbed|consumed|required|applied|received|arising|relat(?:ing|ed)|increase|decrease|in|by|for|from|to|of|and|or|equivalents) )+financ(?:ing|e(?= act))(?: activit(?:ies|y))?(?: [a-c]| net| total)?'
+      - '(?:[筹融]资|理财)(?:活动|业务)[产生所得用使动耗之的净现金流量入出额]*净[产生所得用之的现金流量入出额]*|(?:来自|用于)+[筹融]资(?:活动|业务)[之的]?(?:现金(?:流量)?净额|净现金(?:流量)?)'
       - 'total financing activities|(?:net |total )?financing cash ?flows?'
     sections: ['(?:cash ?flows? (?:[a-z]+ ){0,4})?financing activities', '[筹融]资活动(?:产生的|之|的)?(?:现金流量)?']
     pick: last

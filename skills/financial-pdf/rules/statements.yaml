@@ -6,8 +6,8 @@ statements:
     required: true
     patterns:
       - '(?:income|earnings|operating|profit (?:and|or) loss) (?:statements?|accounts?)(?: and .*comprehensive .*)?'
-      - 'statements? of (?:net )?(?:income|loss|earnings|operations|profit (?:and|or) loss)(?: (?:and |or )?(?:income|loss|earnings))?(?: and .*(?:comprehensive|retained|deficit).*)?'
-      - 'statements? of financial performance|statements? of .*financial results|results of operations statements?'
+      - 'statements? of (?:net )?(?:income|loss|earnings|operations|profit (?:and|or) loss)(?: (?:and |or )?(?:income|loss|earnings))?(?: (?:and .*)?(?:comprehensive|retained|deficit).*)?'
+      - 'statements? of financial performance|statements? of .*financial results|results of operations(?: statements?)?'
       - '利润表|利润及利润分配表|损益表|收益表|损益[账计]算?表?|损益[及和与](?:其他)?(?:全面|综合)?(?:收益|收入|损益)表|经营(?:状况)?报?表'
   comprehensive_income:
     stands_in_for: income_statement
@@ -18,12 +18,12 @@ statements:
   balance_sheet:
     required: true
     patterns:
-      - 'balance sheets?|statements? of (?:financial (?:position|condition)s?|condition|assets and liabilities)'
+      - 'balance sheets?|financial position|statements? of (?:financial (?:position|condition)s?|condition|assets and liabilities)'
       - '资产负债表|财务状况报?表'
   cash_flow:
     required: true
     patterns:
-      - 'cash ?flows? statements?|statements? of cash ?flows?'
+      - 'cash ?flows? statements?|statements? of (?:changes in )?cash ?flows?'
       - '现金流[量动]?表'
   changes_in_equity:
     patterns:
@@ -31,12 +31,12 @@ statements:
       - 'changes in (?:[a-z]+ )?equity statements?'
       - '(?:所有者|股东)?权益(?:增减)?变动表'
 
-cues: [statement, sheet, account, 表, 附注]
+cues: [statement, sheet, loss account, income account, the accounts, consolidated results, consolidated financial position, 表, 报告附注]
 
 qualifiers:
   - '^.*\b(?:inc|ltd|limited|plc|corporation|corp|and subsidiaries)\b(?= .)'
   - '\b(?:consolidated|condensed|combined|interim|unaudited|audited|standalone|separate|unconsolidated|non consolidated)\b(?: and\b)?'
-  - '\b(?:parent|company|companys|group|groups|bank|only|ifrs|summary|summarised|summarized|selected|continued|contd|cont d|quarterly)\b(?: and\b)?'
+  - '\b(?:parent|company|companys|group|groups|bank|only|ifrs|u ?s gaap|summary|summarised|summarized|selected|continued|contd|cont d|quarterly)\b(?: and\b)?'
   - '\b(?:for the|for (?:fiscal )?years?|as at|as of|as on|at|years? ended|(?:january|march|june|september|december) \d|\d\d? (?:january|march|june|september|december)|in (?:thousands|millions))\b.*$'
   - '\b(?:of the )(?=(?:parent|group|company))|^\d+ |\b(?:19|20)\d\d\b'
   - '^.*(?:有限公司|股份公司)(?:[及暨](?:其)?(?:子|附属)公司)?'
@@ -50,6 +50,7 @@ parent:
   - '母公司|个[体别]|(?<!有限|股份|子|属)公司(?:资产|利润|现金|财务|所有者|股东)|银行(?:资产|利润|现金)'
 summary:
   - '\b(?:summary|summari[sz]ed|selected)\b|摘要'
+  - '(?<!statements? of .*)(?:results of operations|financial position)(?! statement)'  # mostly in the commentary
 
 notes:
   - 'notes? (?:to|on|forming part of) (?:and forming part of )?(?:the )?(?:annual )?(?:financial statements|accounts)'

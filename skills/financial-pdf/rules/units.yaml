@@ -21,7 +21,7 @@ scales:
     - '\bbillions?\b|(?:\b|[$£€¥])bn\b|十亿'
 
 ignore:
-  - '\b(?:except|excluding)\b[^;)]*?(?=[;)]|$|, (?:dollars|amounts) in)'
+  - '\b(?:except|excluding)\b[^;)]*?(?=[;)]|$|, (?:dollars|amounts) in|(?<=^\(?except[^,]*), in )'
   - '(?<!and |& |and number of )\b(?:number of )?shares?(?: (?:amounts|data))?,? (?:are )?\(?in (?:thousands|millions)'
   - '除.{0,24}?外|[千万亿]股|元/股'
   - '[\d.,]*[1-9][\d.,]* ?(?:thousand|million|billion|[千万亿]元)'

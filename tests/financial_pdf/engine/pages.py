@@ -32,6 +32,20 @@ def words_of(text):
     return words
 
 
+def statement(title, *rows, unit="", years=("2024", "2023")):
+    """A page of (label, amount) or (label, amount, last year's) rows. A label alone is a heading."""
+    width = max(40, *(_width(row[0]) // 5 + 4 for row in rows))
+
+    def line(label, *cells):
+        return label + " " * (width - _width(label) // 5) + "".join(f"{cell:>14}" for cell in cells)
+
+    def figures(*values):
+        both = (*values, values[0] - 5)[:2] if values else ()
+        return [f"({-value:,})" if value < 0 else f"{value:,}" for value in both]
+
+    return "\n".join([title, unit, line("", *years), *(line(row[0], *figures(*row[1:])) for row in rows)])
+
+
 def document(*pages, size=(595, 842)):
     return DocumentIR("report.pdf", "0", [Page(n, *size, words_of(text)) for n, text in enumerate(pages, 1)])
 

@@ -59,7 +59,7 @@ REVENUE_LAYOUTS = {
     "three quarters beside two years": """
         Statement of Consolidated Financial Results
                                                                      (₹ in million)
-                                       Quarter ended                 Year ended
+                                            Quarter ended                   Year ended
         Particulars               31.03.2024  31.12.2023  31.03.2023  31.03.2024  31.03.2023
         Revenue from operations       310.00      290.00      240.00    1,100.00      900.00
         Other income                    1.00        2.00        3.00        9.00        8.00
@@ -176,12 +176,155 @@ REVENUE_LAYOUTS = {
         FY2024        1,100             500           310
         FY2023          900             400           250
     """,
+    "weeks, and a total below the sales": """
+        CONSOLIDATED STATEMENTS OF INCOME
+        (amounts in millions, except per share data)
+                                   52 Weeks Ended   53 Weeks Ended
+                                    September 1,     September 3,
+                                        2024             2023
+        REVENUE
+          Net sales                  $   1,000        $     850
+          Membership fees                  100               50
+             Total revenue               1,100              900
+    """,
+    "the unit below the rows": """
+        Consolidated income statement
+                                     2024      2023
+        Revenue                     1,100       900
+        Cost of sales               (600)     (500)
+        Gross profit                  500       400
+
+        Amounts in EUR millions
+    """,
+    "a translation before the amounts": """
+        Consolidated Statements of Income
+                                 Thousands of
+                                 U.S. dollars         Millions of yen
+                                     2024            2024       2023
+        Net sales                 $ 7,264         ¥ 1,100     ¥  900
+        Cost of sales               3,962             600        500
+        Gross profit                3,302             500        400
+    """,
+    "ranges of dates over two lines": """
+        Consolidated Statements of Income
+                                                          (Millions of yen)
+                                  Previous fiscal year    Current fiscal year
+                                  (From April 1, 2022     (From April 1, 2023
+                                  to March 31, 2023)      to March 31, 2024)
+        Net sales                              900                 1,100
+        Cost of sales                          500                   600
+        Gross profit                           400                   500
+    """,
+    "last year to the left of the labels": """
+        Consolidated income statement
+          2023    SEK million               2024
+           900    Revenue                  1,100
+       (1,500)    Cost of sales          (1,600)
+         1,400    Gross profit             1,500
+       (1,100)    Staff costs               (90)
+    """,
+    "the parent company to the left of the labels": """
+        Income statement
+            Parent company                                    Group
+          2023      2024    NOK million        Note      2024      2023
+         1,200     1,300    Revenue               3     1,100       900
+       (1,100)   (1,150)    Cost of sales               (600)     (500)
+         1,100     1,150    Gross profit                  500       400
+          (10)      (20)    Staff costs           4      (90)      (80)
+    """,
+    "the year over the total only": """
+        Consolidated income statement
+                                Before                            Before
+                           exceptional  Exceptional          exceptional  Exceptional
+                                 items        items    2024        items        items    2023
+                                    £m           £m      £m           £m           £m      £m
+        Revenue                  1,090           10   1,100          880           20     900
+        Cost of sales            (590)         (10)   (600)        (470)         (30)   (500)
+        Operating profit           500            1     501          410         (10)     400
+    """,
+    "inner columns for the parts of a total": """
+        Group profit and loss account
+                                         2024                2023
+                                      £m        £m        £m        £m
+        Turnover                             1,100                 900
+        Distribution costs           100                  90
+        Administrative expenses      200                 190
+                                             (300)               (280)
+        Operating profit                       800                 620
+    """,
+    "a third quarter beside nine months, in Chinese": """
+                           合并利润表
+                          2024年1—9月
+                                                   单位：百万元 币种：人民币
+        项目          2024年第三季度  2023年第三季度  2024年前三季度  2023年前三季度
+                        （7-9月）       （7-9月）       （1-9月）       （1-9月）
+        一、营业收入        310.00          240.00        1,100.00          900.00
+        减：营业成本        110.00          140.00          600.00          500.00
+        二、营业利润        200.00          100.00          500.00          400.00
+    """,
+    "the entity below the year": """
+                           2024年度合并及公司利润表
+                     （除特别注明外，金额单位为人民币百万元）
+                                   2024年度  2023年度  2024年度  2023年度
+        项目              附注         合并      合并      公司      公司
+        一、营业收入    四(38)        1,100       900     1,000       800
+        减：营业成本    四(38)        (600)     (500)     (550)     (450)
+        二、营业利润                    500       400       450       350
+    """,
+    "letter-spaced Chinese": """
+                           合 并 利 润 表
+                           2024 年度
+                                              单位：百万元
+        项    目            注释号      本 期 数      上年同期数
+        一、营 业 收 入       1         1,100.00          900.00
+        减：营业成本          1           600.00          500.00
+        二、营业利润                      500.00          400.00
+    """,
+    "Minguo quarters and half years": """
+                          合併綜合損益表
+                 民國113年及112年1月1日至6月30日
+                                                    單位：新台幣百萬元
+                        113年4月1日至6月30日  112年4月1日至6月30日  113年1月1日至6月30日  112年1月1日至6月30日
+        代碼  項目            金額     %            金額     %            金額     %            金額     %
+        4000  營業收入     $   510   100         $   400   100        $  1,100   100         $   900   100
+        5000  營業成本         300    59             200    50             600    55             500    56
+        5900  營業毛利         210    41             200    50             500    45             400    44
+    """,
+    "navigation in the margin": """
+                      Consolidated income statement
+        Overview      For the year ended 31 March 2024
+                                                     2024      2023
+                                            Note       £m        £m
+        Strategy      Revenue                  2    1,100       900
+                      Cost of sales                 (600)     (500)
+        Governance    Gross profit                    500       400
+                      Staff costs                   (100)      (90)
+                      Operating profit                400       310
+    """,
+    "prose beside the table": """
+        Consolidated income statement
+                                    2024      2023        The group grew in all of its
+                                      £m        £m        markets during 2024, and its
+        Revenue                    1,100       900        margin rose by 2 points as the
+        Cost of sales              (600)     (500)        new plant came into use. The
+        Gross profit                 500       400        board expects more of the same.
+    """,
+    "a title without the word statement": """
+        STATEMENT 1
+        Consolidated Results of Operations for the Years Ended December 31
+        (Dollars in millions except per share data)
+                                                 2024      2023
+        Sales and revenues:
+        Sales of machinery                    $ 1,000   $   850
+        Revenues of financial products            100        50
+        Total sales and revenues                1,100       900
+    """,
 }
 
 
 @pytest.mark.parametrize("page", REVENUE_LAYOUTS.values(), ids=REVENUE_LAYOUTS)
 def test_revenue_is_read(page):
-    assert amounts(read(page), "revenue") == {"2024": 1_100_000_000, "2023": 900_000_000}
+    assert amounts(read(page, size=(700, 842)), "revenue") == {"2024": 1_100_000_000, "2023": 900_000_000}
 
 
 def test_detached_brackets_make_a_figure_negative():

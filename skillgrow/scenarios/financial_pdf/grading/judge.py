@@ -177,7 +177,7 @@ def _explain(study: Study, item: str, failing: Sequence[Entry]) -> _Finding:
 def _cause(hit: Hit, known: bool, taken: Sequence[str]) -> str:
     if not hit.table.primary:
         return "wrong_statement" if hit.table.title else "statement_not_found"
-    if hit.scale != hit.table.unit.scale:
+    if not hit.in_scale:
         return "wrong_scale"
     if not hit.in_place:
         return "wrong_period"

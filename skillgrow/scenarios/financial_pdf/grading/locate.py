@@ -35,9 +35,21 @@ class Hit:
         )
 
     @property
+    def per_share(self) -> bool:
+        """Whether it stands unscaled, and with more decimals than the table's largest amount."""
+        if self.scale != 1 or self.table.unit.scale == 1:
+            return False
+        values = [cell.value for row in self.table.rows for cell in row.cells if cell and cell.value]
+        return all(_places(cell.value or Decimal()) > _places(max(values)) for _, _, cell in self.cells)
+
+    @property
+    def in_scale(self) -> bool:
+        return self.scale == self.table.unit.scale or self.per_share
+
+    @property
     def readable(self) -> bool:
-        """Whether a label rule is all that it takes to extract it."""
-        return self.table.primary and self.in_place and self.scale == self.table.unit.scale
+        """Whether a concept's own rules are all that it takes to extract it."""
+        return self.table.primary and self.in_place and self.in_scale
 
 
 def by_item(truth: Truth) -> dict[str, list[Entry]]:
@@ -66,7 +78,7 @@ def locate(entries: Sequence[Entry], tables: Sequence[Table]) -> list[Hit]:
             len(hit.cells),
             hit.readable,
             hit.table.primary,
-            hit.scale == hit.table.unit.scale,
+            hit.in_scale,
             hit.in_place,
         )
 
@@ -101,6 +113,10 @@ def _hits(entries: Sequence[Entry], table: Table, scale: int) -> Iterator[Hit]:
                     found[number] = entry, column, cell
         if found:
             yield Hit(table, row, scale, tuple(found.values()))
+
+
+def _places(value: Decimal) -> int:
+    return -int(value.as_tuple().exponent)
 
 
 def _is_telling(hit: Hit, wanted: int) -> bool:

@@ -17,6 +17,8 @@ from skillgrow.scenarios.financial_pdf.truth import item_key
 
 _WRONG_COSTS = 2
 """A value that goes from missing to wrong cancels this many that come right."""
+_LIKENESS = 0.8
+"""A new item is another name for a concept that gets this share of its values right."""
 _CAUSES = ("unknown_item", "unknown_label", "wrong_row", "wrong_sign")
 
 
@@ -30,6 +32,8 @@ def concept_lesson(item: str, studies: Sequence[Study], rules: Rules) -> Lesson 
         return None
     draft = _Draft(name, concepts.get(name, Concept(statement=statement)), studies, rules)
     before = draft.right
+    if name not in concepts:
+        draft.adopt_likeness()
     draft.learn()
     if draft.right == before:
         return None
@@ -41,7 +45,7 @@ def concept_lesson(item: str, studies: Sequence[Study], rules: Rules) -> Lesson 
         changes = (
             Change(("concepts", "concepts", name), concept.model_dump(mode="json", exclude_defaults=True)),
         )
-        reason = f"Extract the new item {name} {where}"
+        reason = f"Extract the new item {name} " + (f"as {concept.like} is" if concept.like else where)
     labels = [label for label in concept.labels if name not in concepts or label not in concepts[name].labels]
     reason += f", printed as {listing(labels)}." if labels else "."
     return Lesson(name, _line(concept, where), reason, changes, _CAUSES, item)
@@ -49,6 +53,8 @@ def concept_lesson(item: str, studies: Sequence[Study], rules: Rules) -> Lesson 
 
 def _line(concept: Concept, where: str) -> str:
     line = f"{where}, it may be printed as {listing(concept.labels)}" if concept.labels else f"look {where}"
+    if concept.like:
+        line = f"it is read as `{concept.like}` is" + f"; {line}" * bool(concept.labels)
     return line + ("." if concept.sign == "printed" else f"; report it as {concept.sign}.")
 
 
@@ -59,6 +65,7 @@ class _Draft:
         self.concept = concept
         self.changes: list[Change] = []
         self._path = ("concepts", "concepts", name)
+        self._concepts = rules.concepts.concepts
         self._words = wording(rules.labels)
         self._samples = samples(item_key(name), concept.statement, studies, self._words)
         self._tally = Tally(name, self._samples)
@@ -66,12 +73,23 @@ class _Draft:
 
     @property
     def right(self) -> int:
-        return sum(outcome is True for outcomes in self._outcomes for outcome in outcomes)
+        return _right(self._outcomes)
+
+    def adopt_likeness(self) -> None:
+        """Users have their own names for items. A concept's rules reach further than a few reports teach."""
+        options = [
+            [self._change("like", name), *self._signs()]
+            for name, other in self._concepts.items()
+            if other.statement == self.concept.statement and other.like is None
+        ]
+        scored = [(_right(self._measure(self._with(changes))), changes) for changes in options]
+        right, changes = max(scored, key=lambda pair: pair[0], default=(0, []))
+        if right >= _LIKENESS * sum(map(len, self._outcomes)):
+            self._try(*changes)
 
     def learn(self) -> None:
-        best = [self._tally.best(sample) for sample in self._failing()]
-        labels = self._tally.ranked(list(dict.fromkeys(line.keys[0] for line in best if line.keys)))
-        signs = self._signs()
+        labels = self._tally.ranked(self._labels(self._failing()))
+        signs = self._signs() + self._scales()
         # A label that is right only where a better one is absent does no harm once that one is listed.
         if not self._try(
             *signs, *(self._change("labels", label, -1) for label in labels if self._is_new(label))
@@ -80,9 +98,18 @@ class _Draft:
                 if not self._try(self._change("labels", label, -1)):
                     self._try(self._change("labels", label, 0))
         for sample in self._failing():
-            if not all(sample.outcomes(self.concept, self._words)):
+            if not all(sample.outcomes(self._in_full)):
                 any(self._try(*remedy) for remedy in self._remedies(sample))
         self._generalise([label for label in labels if not self._is_new(label)])
+
+    @property
+    def _in_full(self) -> Concept:
+        return self.concept.in_full(self._concepts)
+
+    def _labels(self, samples: Sequence[Sample]) -> list[str]:
+        """The labels under which these reports print the item, the commonest first."""
+        votes = Counter(each.label(self._tally.best(each)) for each in samples if each.hits)
+        return [label for label, _ in votes.most_common() if label]
 
     def _failing(self) -> list[Sample]:
         return [
@@ -107,9 +134,13 @@ class _Draft:
             return []
         return [self._change("sign", "positive" if signs.pop() else "negative")]
 
+    def _scales(self) -> list[Change]:
+        is_new = not self._in_full.per_share and any(sample.per_share for sample in self._samples)
+        return [self._change("per_share", True)] * is_new
+
     def _remedies(self, sample: Sample) -> Iterator[list[Change]]:
         """What may mend a report that still fails, mildest first."""
-        line, taken = self._tally.best(sample), choose(self.concept, sample.lines, self._words)
+        line, taken = self._tally.best(sample), choose(self._in_full, sample.lines, self._words)
         found = []
         if line.keys:
             yield [self._change("pick", "last" if self.concept.pick == "first" else "first")]
@@ -121,28 +152,28 @@ class _Draft:
 
     def _generalise(self, learned: Sequence[str]) -> None:
         """Add keywords for a new label and another. Reports that lack the item show what it is not."""
-        right = [
-            line.keys[0] for each in self._samples if each.hits and (line := self._tally.best(each)).keys
-        ]
         wrong = self._tally.wrong + Counter(
             line.keys[0] for each in self._samples if not each.entries for line in each.lines if line.keys
         )
         wrong = Counter({label: count for label, count in wrong.items() if not self._tally.right[label]})
-        for rule in learn_keywords([label for label, _ in Counter(right).most_common()], wrong):
+        for rule in learn_keywords(self._labels(self._samples), wrong):
             covered = [label for label in self.concept.labels if has_keywords(self._words.key(label), rule)]
             if rule not in self.concept.keywords and len(covered) > 1 and set(covered) & set(learned):
                 self._try(
                     self._change("keywords", rule.model_dump(mode="json", exclude_defaults=True), -1), gain=0
                 )
 
-    def _change(self, key: str, value: JsonValue, index: int | None = None) -> Change:
-        return Change((*self._path, key), value, index)
+    def _change(self, key: str, value: JsonValue, position: int | None = None) -> Change:
+        return Change((*self._path, key), value, position)
 
-    def _try(self, *changes: Change, gain: int = 1) -> bool:
+    def _with(self, changes: Sequence[Change]) -> Concept:
         data = self.concept.model_dump(mode="json")
         for change in changes:
             put(data, change._replace(path=change.path[2:]))
-        concept = Concept.model_validate(data)
+        return Concept.model_validate(data)
+
+    def _try(self, *changes: Change, gain: int = 1) -> bool:
+        concept = self._with(changes)
         outcomes = self._measure(concept)
         pairs = [
             pair
@@ -159,4 +190,9 @@ class _Draft:
 
     def _measure(self, concept: Concept) -> list[list[bool | None]]:
         """A report that does not hold its expected values says nothing, either way."""
-        return [sample.outcomes(concept, self._words) if sample.hits else [] for sample in self._samples]
+        in_full = concept.in_full(self._concepts)
+        return [sample.outcomes(in_full) if sample.hits else [] for sample in self._samples]
+
+
+def _right(outcomes: Sequence[Sequence[bool | None]]) -> int:
+    return sum(outcome is True for each in outcomes for outcome in each)

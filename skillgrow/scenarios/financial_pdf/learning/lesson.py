@@ -20,7 +20,7 @@ class Change(NamedTuple):
 
     path: tuple[str, ...]
     value: JsonValue
-    index: int | None = None
+    position: int | None = None
     """Where in the list at that path it goes; -1 is the end. None sets the path itself."""
 
 
@@ -54,12 +54,12 @@ def rule_edits(skill: Path, changes: Sequence[Change]) -> Iterator[Edit]:
         if path not in files:
             files[path] = read_document(skill / path) or {}
         pointer = "".join("/" + key.replace("~", "~0").replace("/", "~1") for key in change.path[1:])
-        if change.index is None:
+        if change.position is None:
             yield Set(path=path, pointer=pointer, value=change.value)
         elif _at(files[path], change.path[1:]):
             yield Add(
                 path=path,
-                pointer=f"{pointer}/{'-' if change.index < 0 else change.index}",
+                pointer=f"{pointer}/{'-' if change.position < 0 else change.position}",
                 value=change.value,
             )
         else:
@@ -88,11 +88,11 @@ def put(data: dict[str, Any], change: Change) -> None:
     *parents, last = change.path[1:]
     for key in parents:
         data = data.setdefault(key, {})
-    if change.index is None:
+    if change.position is None:
         data[last] = change.value
     else:
         items = data[last] = list(data.get(last) or ())
-        items.insert(len(items) if change.index < 0 else change.index, change.value)
+        items.insert(len(items) if change.position < 0 else change.position, change.value)
 
 
 def _at(data: Any, path: Sequence[str]) -> Any:

@@ -70,7 +70,7 @@ def _layout_lesson(study: Study, train: Sequence[Study], rules: Rules) -> tuple[
 def _reach(study: Study) -> int:
     """How near a report's expected values are to being read: right table, right scale, right column."""
     best = [hit for item in study.items for hit in study.hits(item)[:1]]
-    return sum(hit.table.primary * (1 + (hit.scale == hit.table.unit.scale) + hit.in_place) for hit in best)
+    return sum(hit.table.primary * (1 + hit.in_scale + hit.in_place) for hit in best)
 
 
 def _keeps(study: Study, rules: Rules) -> bool:

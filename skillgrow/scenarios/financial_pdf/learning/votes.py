@@ -24,10 +24,20 @@ class Sample:
     """The rows that hold them."""
     flipped: bool
     """Whether those print them with the opposite sign."""
+    per_share: bool
+    words: Wording
 
-    def outcomes(self, concept: Concept, words: Wording) -> list[bool | None]:
+    def label(self, line: Line) -> str:
+        """What a rule would call a row: with its heading, if another row has its label but not the item."""
+        if not line.keys:
+            return ""
+        twins = (each for each in self.lines if each.keys[:1] == line.keys[:1] and each not in self.hits)
+        is_ambiguous = line in self.hits and any(twin.row.section != line.row.section for twin in twins)
+        return ((line.headed(self.words) if is_ambiguous else ()) or line.keys)[0]
+
+    def outcomes(self, concept: Concept) -> list[bool | None]:
         """For each expected value: whether a concept gets it right, or None if it gets nothing."""
-        chosen = choose(concept, self.lines, words) if self.entries else None
+        chosen = choose(concept, self.lines, self.words) if self.entries else None
         amounts = {fact.year: fact.amount for fact in facts_of("", concept, *chosen)} if chosen else {}
         return [
             entry.matches(amounts[entry.period]) if entry.period in amounts else None
@@ -56,7 +66,8 @@ def samples(item: str, statement: str, studies: Sequence[Study], words: Wording)
         hits = [hit for hit in hits if hit.table.statement == statement]
         rows = {id(hit.row) for hit in [hit for hit in hits if not hit.flipped] or hits}
         held = [line for line in lines if id(line.row) in rows]
-        found.append(Sample(lines, study.items.get(item, []), held, all(hit.flipped for hit in hits)))
+        flipped, per_share = all(hit.flipped for hit in hits), any(hit.per_share for hit in hits)
+        found.append(Sample(lines, study.items.get(item, []), held, flipped, per_share, words))
     return found
 
 
@@ -70,7 +81,7 @@ class Tally:
         self.beats: set[tuple[str, str]] = set()
         """Pairs of labels that a report prints together, where only the first holds the item."""
         for sample in samples:
-            held = {line.keys[0] for line in sample.hits if line.keys}
+            held = {sample.label(line) for line in sample.hits if line.keys}
             others = {line.keys[0] for line in sample.lines if line.keys} - held if sample.hits else set()
             self.right.update(sorted(held))
             self.wrong.update(sorted(others))
@@ -78,12 +89,11 @@ class Tally:
 
     def best(self, sample: Sample) -> Line:
         """Of the rows that hold one report's values, the one most likely to be the item itself."""
-        return max(sample.hits, key=self._merit)
+        return max(sample.hits, key=lambda line: self._merit(line, sample.label(line)))
 
-    def _merit(self, line: Line) -> tuple[float, ...]:
-        if not line.keys:
+    def _merit(self, line: Line, label: str) -> tuple[float, ...]:
+        if not label:
             return (0.4 if line.row.section else 0,)
-        label = line.keys[0]
         right, wrong = self.right[label], self.wrong[label]
         return round((right + 0.5) / (right + wrong + 1), 1), len(self._name & set(terms(label))), right
 

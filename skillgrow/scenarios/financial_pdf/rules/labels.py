@@ -10,12 +10,16 @@ from skillgrow.scenarios.financial_pdf.rules.patterns import remove
 HAN = "\u3007\u3400-\u9fff"
 """The ranges of Chinese characters, for a character class."""
 
+UNDER = " > "
+"""Stands between a heading and a label, where a rule names both."""
+
 _HAN = re.compile(f"[{HAN}]")
 _NOT_HAN = re.compile(f"[^{HAN}]+")
 _LATIN = re.compile("[a-z]+")
 _WORDS = re.compile(r"[^\W_]+")
 _SPACE_BESIDE_HAN = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
 _BRACKETED = re.compile(r"\([^()]*\)|\([^()]*$")
+_BEFORE_NUMBERS = re.compile(r"(\D{6,})[,;] \D*\d")
 _MEMORY = 50_000
 
 
@@ -55,16 +59,20 @@ class Wording:
 
     def key(self, label: str) -> str:
         """The form in which a rule lists this label: as a rule, without what stands in brackets."""
+        if UNDER in label:
+            return UNDER.join(map(self.key, label.split(UNDER)))
         keys = self.keys(label)
         return keys[0] if keys else ""
 
     def _keys(self, label: str) -> tuple[str, ...]:
-        """Every reading of a label: in each of two languages, without and with what is in brackets."""
+        """Every reading of a label: in each of two languages, without and with its asides."""
         text = remove(self.rules.noise, self.fold(label)).strip()
         forms = [text]
         if "(" in text:
             bare = _BRACKETED.sub(" ", _BRACKETED.sub(" ", text) if text.count("(") > 1 else text)
             forms.insert(text[0] == "(" and "/" not in text, bare)
+        if "," in forms[0] and (lead := _BEFORE_NUMBERS.match(forms[0])):
+            forms.insert(0, lead[1])  # The amounts in `receivables, net of $35` differ every year.
         keys = [_words(form) for form in forms]
         apart = [
             part

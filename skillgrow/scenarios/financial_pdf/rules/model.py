@@ -1,9 +1,9 @@
 """What each rule file holds. The skill's `schemas/` are generated from these models."""
 
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from skillgrow.errors import InputError
 from skillgrow.files.patterns import compile_pattern
@@ -54,8 +54,10 @@ class Concept(Record):
     """How to find one figure. Labels are tried first, then patterns, sections and keywords."""
 
     statement: Phrase
+    like: Phrase | None = None
+    """Another concept, whose rules are tried after this one's own."""
     labels: tuple[Phrase, ...] = ()
-    """Whole labels, the preferred one first."""
+    """Whole labels, the preferred one first. `heading > label` names the heading above the row as well."""
     patterns: Patterns = ()
     """Regular expressions for a whole label, the preferred one first."""
     sections: Patterns = ()
@@ -67,10 +69,33 @@ class Concept(Record):
     pick: Literal["first", "last"] = "first"
     """Which of several equally good rows to take."""
     sign: Literal["printed", "positive", "negative"] = "printed"
+    per_share: bool = False
+    """The statement's scale does not apply to it."""
+
+    def in_full(self, concepts: dict[str, "Concept"]) -> "Concept":
+        """With the rules of the concept that it is like."""
+        if self.like is None:
+            return self
+        other, lists = (
+            concepts[self.like],
+            ("labels", "patterns", "sections", "keywords", "exclude", "unless"),
+        )
+        own = {key: value for key, value in self if value != Concept.model_fields[key].default}
+        return other.model_copy(update=own | {key: getattr(self, key) + getattr(other, key) for key in lists})
 
 
 class ConceptRules(Record):
     concepts: dict[Phrase, Concept] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _likenesses_exist(self) -> Self:
+        originals = {name for name, concept in self.concepts.items() if concept.like is None}
+        for name, concept in self.concepts.items():
+            if concept.like and concept.like not in originals:
+                raise ValueError(
+                    f'{name} is like "{concept.like}", which is missing or has a `like` of its own'
+                )
+        return self
 
 
 class Statement(Record):

@@ -98,7 +98,9 @@ def _set_aside(drafts: Sequence[Draft], rules: Rules, fold: Callable[[str], str]
     if len(parents) < len(_amounts(drafts)):
         _demote(parents, "parent")
     currencies = [(draft, currency_in(texts[id(draft)], rules.units)) for draft in _amounts(drafts)]
-    for home, _ in Counter(code for _, code in currencies if code).most_common(1):
+    # A convenience translation is of the latest year only.
+    oldest_first = sorted(currencies, key=lambda pair: pair[0].period.year if pair[0].period else 9999)
+    for home, _ in Counter(code for _, code in oldest_first if code).most_common(1):
         _demote([draft for draft, code in currencies if code and code != home], "translation")
     if _rivals(drafts):
         longest = max(draft.months or 12 for draft in _amounts(drafts))

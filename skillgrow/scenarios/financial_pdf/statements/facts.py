@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from skillgrow.scenarios.financial_pdf.extraction import Fact, Row, Table
-from skillgrow.scenarios.financial_pdf.rules.labels import HAN, Wording, has_han, wording
+from skillgrow.scenarios.financial_pdf.extraction import Fact, Row, Table, Unit
+from skillgrow.scenarios.financial_pdf.rules.labels import HAN, UNDER, Wording, has_han, wording
 from skillgrow.scenarios.financial_pdf.rules.model import Concept, Keywords, Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import first_whole, found, matches_whole
 
@@ -25,12 +25,23 @@ class Entry:
     longer: tuple[str, ...]
     """The label joined to a bare line beside it, in case the two are one wrapped label."""
 
+    def headed(self, words: Wording) -> tuple[str, ...]:
+        """As `heading > label`, in each language that both are printed in."""
+        headings = words.keys(self.row.section)[:2] if self.row.section else ()
+        return tuple(
+            heading + UNDER + key
+            for key in self.keys[:2]
+            for heading in headings
+            if has_han(heading) == has_han(key)
+        )
+
 
 def name_facts(tables: Sequence[Table], rules: Rules) -> tuple[Fact, ...]:
     words = wording(rules.labels)
     statements = statement_entries(tables, words)
     facts: list[Fact] = []
-    for name, concept in rules.concepts.concepts.items():
+    for name, written in rules.concepts.concepts.items():
+        concept = written.in_full(rules.concepts.concepts)
         if chosen := choose(concept, statements.get(concept.statement, ()), words):
             facts += facts_of(name, concept, *chosen)
     return tuple(facts)
@@ -73,18 +84,19 @@ def choose(concept: Concept, entries: Sequence[Entry], words: Wording) -> tuple[
 
 def facts_of(name: str, concept: Concept, entry: Entry, rule: str) -> list[Fact]:
     table, facts = entry.table, {}
+    unit = Unit() if concept.per_share else table.unit  # It may be in cents, so no currency is claimed.
     for column, cell in zip(table.columns, entry.row.cells, strict=True):
         if cell and cell.value is not None and column.role == "amount" and column.year:
             facts[column.year] = Fact(
                 concept=name,
                 year=column.year,
-                amount=_signed(scaled(cell.value, table.unit.scale), concept),
-                currency=table.unit.currency,
+                amount=_signed(scaled(cell.value, unit.scale), concept),
+                currency=unit.currency,
                 label=entry.row.label,
                 table=table.id,
                 cell=cell,
                 heading=column.heading,
-                unit=table.unit,
+                unit=unit,
                 rule=rule,
             )
     return list(facts.values())
@@ -123,20 +135,19 @@ def _strangeness(key: str, known: set[str]) -> float:
 
 def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> Iterator[tuple[int, str]]:
     """Rows that some rule matches, best first."""
-    order = list(enumerate(entries))[:: -1 if concept.pick == "last" else 1]
-    listed = {words.key(label): rank for rank, label in reversed(list(enumerate(concept.labels)))}
-    named = [
-        (listed[key], index)
-        for index, entry in (order if listed else ())
-        for key in entry.keys + entry.longer
-        if key in listed
+    by_heading = any(UNDER in rule for rule in concept.labels + concept.patterns)
+    order = [
+        (index, key)
+        for index, entry in list(enumerate(entries))[:: -1 if concept.pick == "last" else 1]
+        for key in (entry.headed(words) if by_heading else ()) + entry.keys + entry.longer
     ]
+    listed = {words.key(label): rank for rank, label in reversed(list(enumerate(concept.labels)))}
+    named = [(listed[key], index) for index, key in order if key in listed]
     for rank, index in sorted(named, key=lambda pair: pair[0]):
         yield index, concept.labels[rank]
     matched = [
         (first, index)
-        for index, entry in (order if concept.patterns else ())
-        for key in entry.keys + entry.longer
+        for index, key in (order if concept.patterns else ())
         if (first := first_whole(concept.patterns, key)) is not None and not found(concept.exclude, key)
     ]
     for rank, index in sorted(matched, key=lambda pair: pair[0]):
@@ -147,19 +158,19 @@ def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> I
             if any(matches_whole(concept.sections, heading) for heading in headings):
                 yield index, f"total of {entry.row.section}"
     if concept.keywords:
-        yield from _by_keywords(concept, order, {term for key in listed for term in terms(key)})
+        whole = [(index, key) for index, key in order if key not in entries[index].longer]
+        yield from _by_keywords(concept, whole, {term for key in listed for term in terms(key)})
 
 
 def _by_keywords(
-    concept: Concept, order: Sequence[tuple[int, Entry]], known: set[str]
+    concept: Concept, order: Sequence[tuple[int, str]], known: set[str]
 ) -> Iterator[tuple[int, str]]:
     """Rows with the keywords, the most like the concept's labels first."""
     ranked = []
-    for index, entry in order:
-        for key in entry.keys:
-            keywords = next((each for each in concept.keywords if has_keywords(key, each)), None)
-            if keywords and is_familiar(key, known) and not found(concept.exclude, key):
-                ranked.append((_strangeness(key, known), index, " + ".join(keywords.all)))
+    for index, key in order:
+        keywords = next((each for each in concept.keywords if has_keywords(key, each)), None)
+        if keywords and is_familiar(key, known) and not found(concept.exclude, key):
+            ranked.append((_strangeness(key, known), index, " + ".join(keywords.all)))
     for _, index, rule in sorted(ranked, key=lambda each: each[0]):
         yield index, rule
 

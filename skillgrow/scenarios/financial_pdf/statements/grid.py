@@ -40,7 +40,7 @@ def find_slots(lines: Sequence[TextLine]) -> list[Slot]:
         slot.figures.append(word)
         slot.amounts += kind == AMOUNT
     slots = [part for slot in slots for part in _unbridged(slot)]
-    labels = median([x for line in lines if (x := _label_start(line)) is not None] or [0])
+    labels = labels_start(lines)
     slots = [slot for slot in slots if slot.x0 > labels or slot.amounts * 2 > len(slot.figures) > 2]
     fullest = max((len(slot.figures) for slot in slots), default=0)
     return [slot for slot in slots if _is_column(slot, fullest, lines)]
@@ -56,6 +56,11 @@ def slot_at(word: Word, slots: Sequence[Slot], reach: float) -> int | None:
         if slot.x1 + reach > left and (overlap := min(right, slot.x1) - max(left, slot.x0)) > most:
             best, most = index, overlap
     return best
+
+
+def labels_start(lines: Sequence[TextLine]) -> float:
+    """Where the labels usually begin. Row codes, or another entity's figures, may stand to their left."""
+    return median([x for line in lines if (x := _label_start(line)) is not None] or [0])
 
 
 def _label_start(line: TextLine) -> float | None:

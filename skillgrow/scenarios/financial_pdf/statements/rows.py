@@ -20,6 +20,8 @@ class _Zone(NamedTuple):
 
     left: float
     right: float
+    margin: float
+    """Text that ends before this, and has a label after it, is not the table's."""
 
 
 @dataclass(slots=True)
@@ -42,7 +44,8 @@ class Piece:
 
 def read_rows(lines: Sequence[TextLine], slots: Sequence[Slot], edge: float, wording: Wording) -> list[Piece]:
     """`edge` is where the first column of amounts begins; labels begin to the left of it."""
-    zone = _Zone(min(line.words[0].x0 for line in lines), edge)
+    starts = sorted(line.words[0].x0 for line in lines)
+    zone = _Zone(starts[0], edge, starts[len(starts) // 2] - 10)
     pieces = [piece for line in lines if (piece := _piece(line, slots, zone, wording))]
     labelled = [piece for piece in pieces if piece.lines]
     steps = [below.top - above.top for above, below in pairwise(labelled)]
@@ -59,7 +62,7 @@ def read_rows(lines: Sequence[TextLine], slots: Sequence[Slot], edge: float, wor
 
 def _piece(line: TextLine, slots: Sequence[Slot], zone: _Zone, wording: Wording) -> Piece | None:
     cells: dict[int, Word] = {}
-    words = []
+    words: list[Word] = []
     clear, edge = line.figures, zone.right
     for token in line.tokens:
         word, kind = token
@@ -92,6 +95,8 @@ def _label(words: list[Word], zone: _Zone, wording: Wording) -> list[Word]:
     parts = phrases(words, 0.7) if len(words) > 1 else words
     if len(parts) == 1 and (len(words) > 1 or parts[0].x0 < zone.left + 25):
         return parts
+    if len(parts) > 1 and parts[0].x1 < zone.margin < parts[1].x0 < zone.margin + 40:
+        parts = parts[1:]
     kept = [
         part for part in parts if not matches_whole(wording.rules.references, wording.fold(part.text).strip())
     ]

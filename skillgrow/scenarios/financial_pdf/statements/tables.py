@@ -13,7 +13,7 @@ from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import matches_whole
 from skillgrow.scenarios.financial_pdf.statements.blocks import Block, is_prose
 from skillgrow.scenarios.financial_pdf.statements.columns import Draft, read_columns
-from skillgrow.scenarios.financial_pdf.statements.grid import Slot, find_slots
+from skillgrow.scenarios.financial_pdf.statements.grid import Slot, find_slots, labels_start
 from skillgrow.scenarios.financial_pdf.statements.headings import heading_phrases, over_columns, territories
 from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, joined, shown, span_of, text_of
 from skillgrow.scenarios.financial_pdf.statements.numbers import Mark, decimal_mark, parse_number
@@ -103,13 +103,7 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
     words = wording(rules.labels)
     page = layout.lines[-1].page
     amounts = [index for index, column in enumerate(layout.columns) if column.role != "note"] or [0]
-    most = max(len(layout.slots[index].figures) for index in amounts)
-    edge = next(
-        layout.slots[i].x0
-        for i in amounts
-        if layout.columns[i].year or 4 * len(layout.slots[i].figures) >= most
-    )
-    pieces = read_rows(layout.lines, layout.slots, edge, words)
+    pieces = read_rows(layout.lines, layout.slots, _labels_end(layout, amounts), words)
     mark = decimal_mark(word.text for index in amounts for word in layout.slots[index].figures)
     cells = [
         tuple(
@@ -139,6 +133,17 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
             pieces, labels, cells, sections(labels, values, bare), strict=True
         )
     )
+
+
+def _labels_end(layout: Layout, amounts: Sequence[int]) -> float:
+    """Where the first column of amounts to the right of the labels begins."""
+    most, start = max(len(layout.slots[index].figures) for index in amounts), labels_start(layout.lines)
+    edges = [
+        layout.slots[index].x0
+        for index in amounts
+        if layout.columns[index].year or 4 * len(layout.slots[index].figures) >= most
+    ]
+    return next((edge for edge in edges if edge > start), edges[0])
 
 
 def _without_footnotes(body: list[TextLine]) -> list[TextLine]:
