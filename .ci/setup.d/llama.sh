@@ -1,15 +1,13 @@
 # A real llama-server and SmolLM2-135M-Instruct (Apache-2.0), for tests/model/test_llama.py.
-# Where either cannot be had, nothing is exported and that test skips.
-
-install_llama() {
-    local here=$1 prefix=$CI_TOOLS/llama model=$CI_TOOLS/smollm2-135m-q8.gguf
-    if [ ! -x "$prefix/bin/llama-server" ]; then
-        micromamba create -q -y -p "$prefix" -c conda-forge 'llama.cpp=*=cpu*' || return
-    fi
-    if [ ! -f "$model" ]; then
-        "$here/../../uvw" run --quiet --script "$here/../smollm_to_gguf.py" "$model" || return
-    fi
-    export SKILLGROW_TEST_LLAMA_SERVER=$prefix/bin/llama-server SKILLGROW_TEST_GGUF=$model
-}
-
-install_llama "$(dirname "${BASH_SOURCE[0]}")" || echo "llama-server or its model is missing; its test will skip." >&2
+export SKILLGROW_TEST_LLAMA_SERVER="$CI_TOOLS/llama/bin/llama-server"
+export SKILLGROW_TEST_GGUF="$CI_TOOLS/smollm2-135m-q8.gguf"
+if [ ! -e "$CI_TOOLS/llama/.installed" ]; then
+    rm -rf "$CI_TOOLS/llama"
+    micromamba create --yes --quiet --prefix "$CI_TOOLS/llama" --channel conda-forge 'llama.cpp=*=cpu*'
+    touch "$CI_TOOLS/llama/.installed"
+fi
+# A model hub may refuse a download on any day. That alone is no failure of ours, so it skips, loudly.
+if [ ! -f "$SKILLGROW_TEST_GGUF" ] && ! ./uvw run --quiet --script .ci/smollm_to_gguf.py "$SKILLGROW_TEST_GGUF"; then
+    echo "WARNING: SmolLM2 could not be had, so tests/model/test_llama.py will SKIP." >&2
+    unset SKILLGROW_TEST_GGUF
+fi
