@@ -112,6 +112,21 @@ def test_results_equal_a_local_run_and_contents_travel_once(cluster, skill, task
         assert runner(skill, tasks[0]) == Echo()(skill, tasks[0]) != first
 
 
+def test_evolve_on_the_cluster_makes_the_same_version(cluster, cli, tmp_path):
+    def evolve(project, *options):
+        cli("init", project, "--example", "ascend-profile")
+        done = cli("evolve", "ascend-profile", "--json", *options, cwd=tmp_path / project)
+        assert done.code == 0, done.err
+        patch = cli("diff", "ascend-profile", "v1", "v2", cwd=tmp_path / project).out
+        return done.json["verdict"], done.json["holdout"], patch
+
+    far = evolve("far", "--scheduler", cluster.address)
+    received = (file.read_bytes() for file in cluster.root.glob("[ab]/**/*") if file.is_file())
+    assert (tmp_path / "far/skills/ascend-profile/SKILL.md").read_bytes() in received
+    assert far == evolve("near")
+    assert far[0] == "accepted"
+
+
 def test_an_input_error_names_the_users_file(cluster, skill):
     task = Task(id="1", files=(skill.with_name("absent.pdf"),))
     with pytest.raises(InputError) as local:
