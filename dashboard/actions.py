@@ -29,8 +29,8 @@ def submit(label: str, subject: Subject, action: Action, *, primary: bool = Fals
 
 
 def show_outcome() -> None:
-    with st.container():  # Always there, so that the elements after it keep their places.
-        if outcome := st.session_state.pop("outcome", None):
+    with st.container(key="toast"):  # Always there, so that the elements after it keep their places.
+        if outcome := st.session_state.pop("said", None):
             show(outcome)
 
 
@@ -39,6 +39,6 @@ def _perform(skill: str, action: Action) -> None:
         if (reviewer := access.reviewer()) is None:
             raise InputError(t("This dashboard is read-only."))
         with Project.require() as project:
-            st.session_state["outcome"] = notice("good.outcome", action(project.skill(skill), reviewer))
+            st.session_state["said"] = notice("good.toast", action(project.skill(skill), reviewer))
     except EXPECTED_ERRORS as error:
-        st.session_state["outcome"] = notice("bad.outcome", t("Refused: {reason}", reason=str(error)))
+        st.session_state["said"] = notice("bad.toast", t("Refused: {reason}", reason=str(error)))

@@ -34,7 +34,7 @@ def body(block: Block) -> Html:
 
 
 def picture(block: ImageBlock, around: Sequence[Mark] = ()) -> Html:
-    """The image, less its white margins, with its marks boxed. Or only the strip that holds those `around`."""
+    """The image, less its white margins, with its marks boxed; or the strip that holds those `around`."""
     image = Image.open(io.BytesIO(block.png))
     frame, png = _frame(image, around), io.BytesIO()
     image.crop(frame).save(png, "PNG", compress_level=3)

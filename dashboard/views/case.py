@@ -144,7 +144,8 @@ def _outcome(check: Check | None) -> Content:
     state = "passed" if check.passed else "wrong" if check.wrong else "missing"
     mark = tag(f"span.badge.{tone(state)}", percent(check.score)) if 0 < check.score < 1 else badge(state)
     actual = (" ", value(check.actual)) if check.actual is not None else None
-    return mark, actual, (" ", tag("span.muted", clipped(check.message, 600)))
+    why = tag("p.muted" if actual else "span.muted", clipped(check.message, 600))
+    return mark, actual, (" ", why) if check.message else None
 
 
 def _views(subject: Subject, results: _Results) -> Content:

@@ -8,6 +8,7 @@ from pathlib import Path
 import streamlit as st
 from pydantic import JsonValue
 
+from dashboard import access
 from dashboard.actions import submit
 from dashboard.language import t
 from dashboard.location import address, here, link, paged, param
@@ -78,7 +79,12 @@ def _form(subject: Subject, case: Case, path: Path) -> None:
         if case.files:
             show(muted(t("Input files: {names}", names=", ".join(file.name for file in case.files))))
             st.checkbox(t("The task needs no input files"), key=f"no files {key}")
-        st.file_uploader(t("Input files, in place of the guessed ones"), None, True, key=f"files {key}")
+        st.file_uploader(
+            t("Input files, in place of the guessed ones"),
+            accept_multiple_files=True,
+            key=f"files {key}",
+            disabled=access.reviewer() is None,
+        )
         action = partial(_confirm, case, path, path.read_bytes(), key)
         submit(t("Confirm the case"), subject, action, primary=True)
 
@@ -104,5 +110,10 @@ def _confirm(case: Case, path: Path, seen: bytes, key: str, subject: Subject, re
             files.append(Path(folder, Path(upload.name).name))
             files[-1].write_bytes(upload.getvalue())
         given = files or ([] if form.get(f"no files {key}") else None)
-        drafts.confirm(path, input=edited("input"), expected=edited("expected"), checks=checks, files=given)
+        try:
+            drafts.confirm(
+                path, input=edited("input"), expected=edited("expected"), checks=checks, files=given
+            )
+        except InputError as error:  # Its last line advises options of the command line.
+            raise InputError(str(error).splitlines()[0].removeprefix(f"{path}: ")) from error
     return t("{name} is confirmed. It now counts in replay and evolve.", name=case.id)

@@ -43,7 +43,9 @@ def evidenced(subject: Subject, diagnosis: Diagnosis, baseline: Evaluation | Non
             places.append(_boxed(subject, diagnosis, baseline, case, evidence))
         target = _target(evidence, case, baseline)
         where = link(target, place(evidence)) if target else place(evidence)
-        places.append(tag("blockquote", muted(where), tag("span.value", shorten(evidence.quote, 300))))
+        places.append(
+            tag("blockquote", tag("span.muted", where), "  ", tag("span.value", shorten(evidence.quote, 300)))
+        )
     return tag("div.diagnosis", account(diagnosis), places)
 
 

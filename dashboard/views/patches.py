@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dashboard import diffs
 from dashboard.language import t
-from dashboard.location import here, link, param
+from dashboard.location import here, link, paged, param
 from dashboard.markup import Content, Html, fold, muted, tag
 from dashboard.records import evaluations_of
 from dashboard.views.evidence import evidenced
@@ -26,14 +26,13 @@ def patches(subject: Subject, report: Report, versions: Sequence[Version]) -> Co
     files = diffs.parse(report.diff)
     whole = tag("b", t("The whole diff")), " ", diffs.tally(*files)
     entries = [link(here(patch=_WHOLE), whole, kind="on" * (chosen is None))]
-    entries += [
-        link(
-            here(patch=each.patch.id), f"{n}. {shorten(each.patch.reason, 80)}", kind="on" * (each is chosen)
-        )
-        for n, each in enumerate(kept, 1)
-    ]
+    numbers, pager = paged(range(len(kept)), 6, "patches", kept.index(chosen) if chosen else 0)
+    for n in numbers:
+        label = f"{n + 1}. {shorten(kept[n].patch.reason, 70)}"
+        entries.append(link(here(patch=kept[n].patch.id), label, kind="on" * (kept[n] is chosen)))
+    listing = tag("div", tag("div.list", entries), pager)
     detail = _detail(subject, report, versions, kept, chosen) if chosen else diffs.render(files)
-    return tag("h3", t("What changed, and why")), tag("div.patches", tag("div.list", entries), detail)
+    return tag("h3", t("What changed, and why")), tag("div.patches", listing, detail)
 
 
 def as_written(patch: Patch) -> Html:

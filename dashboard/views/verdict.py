@@ -28,7 +28,7 @@ def checks(report: Report) -> Content:
     if not report.changes:
         return None
     ordered = sorted(report.changes, key=lambda c: (c.kind == "fixed", not c.vital, c.split == "train"))
-    shown, pager = paged(ordered, 10, "checks")
+    shown, pager = paged(ordered, 6, "checks")
     kinds = Counter(change.kind for change in ordered)
     columns = ("", t("Case"), t("Split"), t("Check"), t("Expected"), t("Before"), t("After"))
     return (

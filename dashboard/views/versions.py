@@ -50,7 +50,7 @@ def _lineage(subject: Subject, versions: Sequence[Version], live: Version) -> Co
             tag("b", version.version),
             badge(version.state),
             version.parent or "–",
-            tag("span.nowrap", word(version.verdict or version.origin)),
+            tag("span.nowrap", " · ".join(map(word, filter(None, [version.origin, version.verdict])))),
             percent(evaluations[version.version].score) if version.version in evaluations else "–",
             version.summary,
             tag("span.nowrap", moment(version.created)),

@@ -1,5 +1,6 @@
 """`skillgrow dashboard`."""
 
+import os
 import sys
 from typing import Annotated
 
@@ -17,7 +18,7 @@ def dashboard(
     from skillgrow.evolution.project import Project
     from skillgrow.files.bundled import BUNDLED
 
-    Project.require()
+    os.chdir(Project.require().root)  # The current folder may be a skill's, which an approval replaces.
     sys.path.insert(0, str(BUNDLED))
     from dashboard.server import serve
 

@@ -1,0 +1,82 @@
+"""Corrections are laid over cases, which are never written."""
+
+import pytest
+
+from skillgrow import Case
+from skillgrow.cases.corrections import Correction, Corrections, describe, expectations
+from skillgrow.errors import InputError
+from skillgrow.evolution.project import Overrides, Project
+from skillgrow.evolution.suite import correct_case, load_suite, read_corrections
+from skillgrow.records import CaseResult
+from tests.core.kit import files_of, make_project
+
+
+def correction(case, name, now):
+    [(place, was)] = [(place, was) for place, was in expectations(case) if describe(place).startswith(name)]
+    return Correction(case=case.id, place=place, was=was, now=now)
+
+
+def test_a_correction_holds_until_the_source_changes(cli, tmp_path):
+    make_project(tmp_path, cases=1)
+    source = tmp_path / "replay_cases" / "words" / "cases.yaml"
+    assert cli("replay", "words").code == 1
+    with Project(tmp_path) as project:
+        [case] = load_suite(subject := project.skill("words")).cases
+        correct_case(subject, CaseResult(case=case), correction(case, "expected", "no"))
+        with pytest.raises(InputError, match="corrected in the meantime"):
+            correct_case(subject, CaseResult(case=case), correction(case, "expected", "perhaps"))
+    assert cli("replay", "words").code == 0
+    source.write_text(source.read_text().replace("yes", "maybe"))
+    ran = cli("replay", "words")
+    assert ran.code == 1 and "no longer expects 'yes'" in ran.err
+
+
+def test_a_row_is_found_by_its_words_and_not_its_position():
+    rows = [{"item": "cash", "period": year, "expected": "0"} for year in ("2023", "2024")]
+    made = correction(Case(id="a", expected={"entries": rows}), "cash 2024", "5")
+    [case] = Corrections().adding(made).applied([Case(id="a", expected={"entries": rows[::-1]})])
+    assert [(row["period"], row["expected"]) for row in case.expected["entries"]] == [
+        ("2024", "5"),
+        ("2023", "0"),
+    ]
+
+
+def test_correcting_twice_keeps_one_entry_and_correcting_back_none(tmp_path):
+    case, path = Case(id="a", checks=[{"contains": "x"}, {"contains": "y"}]), tmp_path / "c.yaml"
+    [_, (place, _)] = expectations(case)
+    for was, now, entries in (("y", "yes", 1), ("yes", "1:30\n", 1), ("1:30\n", "y", 0)):
+        Corrections.read(path).adding(Correction(case="a", place=place, was=was, now=now)).write(path)
+        known = Corrections.read(path)
+        assert [check.value for check in known.applied([case])[0].checks] == ["x", now]
+        assert len(known.corrections) == entries
+
+
+@pytest.mark.parametrize(("check", "bad"), [({"number": 3}, "three"), ({"regex": "a"}, "(")])
+def test_a_value_that_no_run_could_use_is_refused(subject, check, bad):
+    case = Case(id="a", checks=[check])
+    with pytest.raises(InputError):
+        correct_case(subject, CaseResult(case=case), correction(case, *check, bad))
+    assert not read_corrections(subject).corrections
+
+
+def test_financial_truth_in_a_folder_that_is_only_read(cli, tmp_path):
+    cli("init", ".", "--example", "financial-pdf")
+    folder = tmp_path / "theirs"
+    folder.mkdir()
+    for file in list((tmp_path / "replay_cases" / "financial-pdf").glob("en-corvane-2024.*")):
+        file.rename(folder / file.name)
+    before = files_of(folder)
+
+    def revenue():
+        [case] = cli("replay", "financial-pdf", "--cases", folder, "--workers", 1, "--json").json["cases"]
+        return next(check for check in case["checks"] if check["id"] == "truth:revenue:2024")
+
+    assert revenue()["score"] == 1
+    with Project(tmp_path) as project:
+        subject, stored = project.skill("financial-pdf", Overrides(cases=folder)), project.store.evaluations
+        result = stored.result(stored.all("financial-pdf")[0].id, "en-corvane-2024")
+        with pytest.raises(InputError, match="decimal"):
+            correct_case(subject, result, correction(result.case, "revenue 2024", "lots"))
+        correct_case(subject, result, correction(result.case, "revenue 2024", "123"))
+    assert (revenue()["score"], revenue()["expected"]) == (0, "123")
+    assert files_of(folder) == before
