@@ -2,6 +2,7 @@ import csv
 
 import pytest
 
+from skillgrow.errors import InputError
 from skillgrow.scenarios.ascend_profile import flops
 from skillgrow.scenarios.ascend_profile.flops import Attention, Uncountable, parse_shapes
 from skillgrow.scenarios.ascend_profile.mfu import mfu
@@ -84,6 +85,13 @@ def test_a_result_over_the_peak_is_flagged_and_not_given(write, rules):
     assert (report.mfu, report.kernels[0].mfu, report.groups[0].mfu) == (None, None, None)
     assert report.findings[0].kind == "over_peak"
     assert mfu([file], rules, "mine", Attention(), peak=600).kernels[0].mfu == pytest.approx(0.5)
+
+
+def test_a_level_0_profile_is_not_taken_for_one_with_renamed_columns(write, rules):
+    with pytest.raises(InputError, match="recorded from profiler level 1"):
+        mfu([write("k.csv", "Name,Type,Duration(us)\nmm,N/A,4\n")], rules, "910B4", Attention())
+    with pytest.raises(InputError, match="no column is known for input_shapes"):
+        mfu([write("k.csv", "Name,Type,Duration(us)\nmm,MatMul,4\n")], rules, "910B4", Attention())
 
 
 @needs_shared

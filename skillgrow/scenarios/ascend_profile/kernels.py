@@ -41,6 +41,12 @@ def kernel_files(paths: Sequence[Path]) -> list[Path]:
     files: list[Path] = []
     for path in paths:
         check_exists(path)
+        if path.is_file() and path.match("op_statistic*.csv"):
+            raise InputError(
+                "this is the profiler's own summary, and lists no kernels.",
+                file=path,
+                hint="Give its folder, or the kernel_details.csv or op_summary_*.csv beside it.",
+            )
         found = find(path, KERNEL_FILES) if path.is_dir() else [path]
         if not found:
             raise InputError(
@@ -50,6 +56,16 @@ def kernel_files(paths: Sequence[Path]) -> list[Path]:
             )
         files += found
     return list(dict.fromkeys(files))
+
+
+def records_types(file: Path, rules: Rules) -> bool:
+    """Level 0 writes N/A for every type. It also leaves the shapes out, which no rule could mend."""
+    if is_database(file):
+        return True
+    table = open_table(file, rules.columns.kernels)
+    if "input_shapes" in table.columns or (at := table.columns.get("op_type")) is None:
+        return True
+    return any(row[at] != UNKNOWN for row in table.sample if at < len(row))
 
 
 def read_kernels(

@@ -12,7 +12,7 @@ from pydantic import Field
 from skillgrow.errors import InputError
 from skillgrow.records import Record
 from skillgrow.scenarios.ascend_profile import flops
-from skillgrow.scenarios.ascend_profile.kernels import kernel_files, read_kernels
+from skillgrow.scenarios.ascend_profile.kernels import kernel_files, read_kernels, records_types
 from skillgrow.scenarios.ascend_profile.rules import Finding, Rules
 
 REQUIRED = ("op_type", "duration", "input_shapes", "input_dtypes", "output_shapes")
@@ -85,6 +85,7 @@ def mfu(
     kernels = [
         _rated(kernel, peak or peaks.get(kernel.dtype))
         for file in files
+        if records_types(file, rules)
         for kernel in _counted_kernels(file, rules, attention)
     ]
     if not kernels:

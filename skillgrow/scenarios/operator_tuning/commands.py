@@ -19,7 +19,7 @@ _Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 unless a candida
 @app.command()
 def compare(
     paths: Annotated[
-        list[Path], typer.Argument(help="One operator's reports, or folders of them.", metavar="PATH...")
+        list[Path], typer.Argument(help="One operator's reports, or folders of them.", metavar="PATH")
     ],
     baseline: Annotated[
         str | None,
@@ -29,7 +29,7 @@ def compare(
     strict: _Strict = False,
     as_json: JsonFlag = False,
 ) -> None:
-    """Read precision and timing reports, and keep a candidate only if it is correct and really faster."""
+    """Decide from reports whether a candidate is correct and really faster."""
     from skillgrow.errors import InputError
     from skillgrow.scenarios.operator_tuning import comparison
     from skillgrow.scenarios.operator_tuning.reports import read_reports

@@ -54,7 +54,8 @@ def speed(pair: Pair, min_gain: float = 0) -> Speed:
         baseline_us=[round(time, 6) for time in before],
         candidate_us=[round(time, 6) for time in after],
         change_percent=[round(change, 2) for change in changes],
-        interval_percent=intervals and [(round(low, 2), round(high, 2)) for low, high in intervals],
+        interval_percent=intervals
+        and [(round(max(low, -100), 2), round(high, 2)) for low, high in intervals],
         flags=list(_flags(pair, sampled=intervals is not None)),
     )
 
