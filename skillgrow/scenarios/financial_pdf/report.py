@@ -1,8 +1,6 @@
 """From a PDF file to its figures, with OCR only where it can add any."""
 
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from skillgrow.scenarios.financial_pdf import ocr
@@ -13,23 +11,20 @@ from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.statements.extract import extract
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Reading makes small objects by the thousand and no cycles, so looking for cycles is wasted time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def read_report(
     path: Path, rules: Rules, cache: Path | None = None, reader: Reader = "pymupdf"
 ) -> tuple[DocumentIR, Extraction]:
     """Read the text. Scanned pages are recognised if a statement is missing, or if one lies among them."""
+    was_collecting = gc.isenabled()
+    gc.disable()  # Reading makes small objects by the thousand and no cycles, so looking for those is waste.
+    try:
+        return _read(path, rules, cache, reader)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _read(path: Path, rules: Rules, cache: Path | None, reader: Reader) -> tuple[DocumentIR, Extraction]:
     document = read_pdf(path, cache, reader)
     extraction = extract(document, rules)
     scans = [page.number for page in document.pages if page.source == "image"]

@@ -95,29 +95,37 @@ concepts:
 
   net_income_to_owners:
     statement: income_statement
+    under:
+      - heading: '(?:(?:net )?(?:income|earnings|profit|loss).* )?attributable to|以下人士应占|.*(?:利|损|损益|利润)归属于?'
+        row: '(?:the )?(?:owners|equity ?holders|(?:stock|share)holders|members) of .*|[母本]公司(?:业主|拥有人|股东|权益持有人)'
     patterns:
-      - '(?:net )?(?:(?:income|earnings|profit|loss) ){1,2}(?:after (?:income )?tax(?: expense| benefit)* )?(?:for the (?:financial )?(?:year|period) )?(?:is )?attributable to .*'
+      - '(?:net )?(?:(?:income|earnings|profit|loss) ){1,2}(?:after (?:income )?tax(?: expense| benefit)* )?(?:for the (?:financial )?(?:year|period) )?attributable to .*'
       - '归属于(?:母公司|上市公司|本公司|本行)(?:普通股)?(?:股东|所有者)的净(?:利润|亏损)+'
-      - '(?:attributable to|以下人士应占|.*(?:利|损|损益|利润)归属于?) > (?:(?:the )?(?:owners|equity ?holders|shareholders|members) of .*|[母本]公司(?:业主|拥有人|股东|权益持有人))'
       - 'net(?: (?:income|earnings|profit|loss)){1,2}|(?:(?:profit|loss) ){1,2}for the (?:financial )?(?:year|period)'
+    exclude: ['non ?controlling|minority|participating|preferred|per (?:[a-z]+ )?share|(?:dis)?continu|comprehensive']
     unless:
-      - {row: '^(?!.*(?:attributable|owners|holders))', below: 'non ?controlling|minority|attributable|owners|holders|members'}
-    exclude: ['non ?controlling|minority|participating|preferred|per (?:[a-z]+ )?share|continu|comprehensive|>.*(?:basic|diluted)']
+      - {row: '^(?!.*(?:attributable|owners|holders|members|公司|本行))', below: 'non ?controlling|minority|attributable|(?:stock|share|equity)?(?:owners|holders)|members'}
 
   eps_basic:
     statement: income_statement
     per_share: true
+    under:
+      - {heading: &per_share '.*\bper (?:[a-z]+ ){0,2}share.*|每股.*', row: 'basic(?! .*share).*|基本.*'}
+      - {heading: 'basic(?: .*)?|.*per .*share.* basic', row: &total '(?:total|net|earnings|income|loss) .*per .*share|(?:total|net (?:income|earnings|loss))(?: .*)?'}
     patterns:
-      - '(?=.*\bbasic\b)(?=.*(?:\bper (?:[a-z]+ ){0,2}share|\beps\b))(?:.* > )?[^>]*|.*基本(?:及[摊稀]\w)?每股(?:收益|盈余|盈利|亏损).*|每股.*基本.*'
+      - '(?:total )?basic .*(?:per (?:[a-z]+ ){0,2}share|eps).*|(?:net|earnings|income|loss|profit) .*per (?:[a-z]+ ){0,2}share.* basic.*|基本(?:及[摊稀]\w)?每股.*|每股.*基本.*'
     exclude: &not_eps ['(?<!continuing and )discontinued|停业|终止经营|weighted|average|number of|shares (?:used|outstanding)|dividend']
     unless: &continuing_only
-      - {row: 'continuing|继续营业|持续经营', below: '.'}
+      - {row: 'continuing|继续营业|持续经营', below: 'discontinued|停业|终止经营'}
 
   eps_diluted:
     statement: income_statement
     per_share: true
+    under:
+      - {heading: *per_share, row: '(?:basic and )?(?:fully )?diluted(?! .*share).*|(?:基本及)?(?:稀释|摊薄).*'}
+      - {heading: '(?:basic and )?diluted(?: .*)?|.*per .*share.* diluted', row: *total}
     patterns:
-      - '(?=.*\b(?:diluted|dilution)\b)(?=.*(?:\bper (?:[a-z]+ ){0,2}share|\beps\b))(?:.* > )?[^>]*|.*(?:稀释|摊薄)每股(?:收益|盈余|盈利|亏损).*|每股.*(?:稀释|摊薄).*'
+      - '(?:total |basic and )?diluted .*(?:per (?:[a-z]+ ){0,2}share|eps).*|(?:net|earnings|income|loss|profit) .*per (?:[a-z]+ ){0,2}share.* dilut.*|(?:基本及)?(?:稀释|摊薄)每股.*|每股.*(?:稀释|摊薄).*'
     exclude: *not_eps
     unless: *continuing_only
 
@@ -189,7 +197,7 @@ concepts:
     sections: ['(?:(?:stock|share)(?:holders?|owners?) )?equity(?: deficit)?|capital and reserves', '(?:所有者|股东)?权益|资本及储备']
     exclude: ['(?<!net |net assets )liabilities|(?:non ?controlling|minority|redeemable|mezzanine)(?<!(?:including|equity and).*)']
     unless:
-      - {row: 'holder|owner|attributable|capital', below: '^(?!.*(?:redeemable|liabilities)).*(?:non ?controlling|minority)'}
+      - {row: '(?:stock|share)?(?:holder|owner)|attributable|capital', below: '^(?!.*(?:redeemable|liabilities)).*(?:non ?controlling|minority)'}
     pick: last
 
   total_liabilities_and_equity:

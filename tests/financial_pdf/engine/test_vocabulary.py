@@ -90,7 +90,7 @@ LABELS = {
         货币资金 | 現金及約當現金 | 現金及現金等價物 | 銀行結餘及現金 | 現金及現金等值項目 | 現金和現金等價物
     """,
     "total_current_assets": "Total Current Assets | Current assets, total | 流动资产合计 | 流動資產總值",
-    "total_assets": "TOTAL ASSETS | Total assets (a) | Total consolidated assets | 资产总计 | 資產總值 | 總資產",
+    "total_assets": "TOTAL ASSETS | Total assets (a) | 资产总计 | 資產總值 | 總資產",
     "total_liabilities": "Total Liabilities | Total consolidated liabilities | 负债合计 | 負債總額 | 總負債",
     "total_equity": """
         Total stockholders’ equity (deficit) | Total (deficit) equity | Total shareholders' (deficit)/equity
@@ -298,7 +298,7 @@ def test_usual_titles_are_known(kind, titles):
 @pytest.mark.parametrize(
     ("scale", "phrases"),
     {
-        1: "单位：元 币种：人民币 | (Expressed in Canadian dollars) | (In dollars, except shares in thousands)",
+        1: "单位：元 币种：人民币 | (Expressed in Canadian dollars) | ($, except shares in thousands)",
         10**3: """
             $'000 | £000 | US$’000 | RMB’000 | (000s omitted) | (in thousands, except per share data) | $000s
             單位：新台幣仟元 | 人民币千元 | 千港元

@@ -29,7 +29,7 @@ def has_han(text: str) -> bool:
 
 def tight(text: str) -> str:
     """Without spaces beside Chinese characters, where they mean nothing."""
-    return text if text.isascii() else _SPACE_BESIDE_HAN.sub("", text)
+    return text if text.isascii() or " " not in text else _SPACE_BESIDE_HAN.sub("", text)
 
 
 def label_key(text: str) -> str:

@@ -50,14 +50,22 @@ class Unless(Record):
     below: Pattern | None = None
 
 
+class Under(Record):
+    """Matches a row by its heading and its label together, each as a whole."""
+
+    heading: Pattern
+    row: Pattern
+
+
 class Concept(Record):
-    """How to find one figure. Labels are tried first, then patterns, sections and keywords."""
+    """How to find one figure. Labels are tried first, then `under`, patterns, sections and keywords."""
 
     statement: Phrase
     like: Phrase | None = None
     """Another concept, whose rules are tried after this one's own."""
     labels: tuple[Phrase, ...] = ()
     """Whole labels, the preferred one first. `heading > label` names the heading above the row as well."""
+    under: tuple[Under, ...] = ()
     patterns: Patterns = ()
     """Regular expressions for a whole label, the preferred one first."""
     sections: Patterns = ()
@@ -76,12 +84,13 @@ class Concept(Record):
         """With the rules of the concept that it is like."""
         if self.like is None:
             return self
-        other, lists = (
-            concepts[self.like],
-            ("labels", "patterns", "sections", "keywords", "exclude", "unless"),
-        )
-        own = {key: value for key, value in self if value != Concept.model_fields[key].default}
-        return other.model_copy(update=own | {key: getattr(self, key) + getattr(other, key) for key in lists})
+        other = concepts[self.like]
+        own = {
+            key: value + getattr(other, key) if isinstance(value, tuple) else value
+            for key, value in self
+            if value != Concept.model_fields[key].default
+        }
+        return other.model_copy(update=own)
 
 
 class ConceptRules(Record):

@@ -11,6 +11,9 @@ from skillgrow.files.patterns import compile_pattern
 
 Sources = tuple[str, ...]
 
+_NEXT_WORD = "(?:[a-z]++|[0-9]++) ?(*SKIP)(*FAIL)"
+"""No match begins within a word or a number, or at the space after it: that spares a search most tries."""
+
 
 class RuleError(InputError):
     """The rules are at fault, not the document. In a replay, that fails the skill."""
@@ -59,9 +62,8 @@ def which(match: "regex.Match[str]") -> int:
 @lru_cache(maxsize=1024)
 def compiled(sources: Sources) -> "regex.Pattern[str]":
     """One alternation, in which an empty group at the end of each pattern tells which one matched."""
-    return compile_pattern(
-        "|".join(f"(?:{source})(?P<_{index}>)" for index, source in enumerate(sources)) or "(?!)"
-    )
+    options = [f"(?:{source})(?P<_{index}>)" for index, source in enumerate(sources)]
+    return compile_pattern("|".join([*options, _NEXT_WORD]))
 
 
 def _too_slow(sources: Sources) -> RuleError:

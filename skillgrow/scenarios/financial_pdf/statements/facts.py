@@ -135,16 +135,19 @@ def _strangeness(key: str, known: set[str]) -> float:
 
 def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> Iterator[tuple[int, str]]:
     """Rows that some rule matches, best first."""
-    by_heading = any(UNDER in rule for rule in concept.labels + concept.patterns)
-    order = [
-        (index, key)
-        for index, entry in list(enumerate(entries))[:: -1 if concept.pick == "last" else 1]
-        for key in (entry.headed(words) if by_heading else ()) + entry.keys + entry.longer
-    ]
+    rows = list(enumerate(entries))[:: -1 if concept.pick == "last" else 1]
+    order = [(index, key) for index, entry in rows for key in entry.keys + entry.longer]
     listed = {words.key(label): rank for rank, label in reversed(list(enumerate(concept.labels)))}
-    named = [(listed[key], index) for index, key in order if key in listed]
+    headed = [
+        (index, key)
+        for index, entry in (rows if any(UNDER in key for key in listed) else ())
+        for key in entry.headed(words)
+    ]
+    named = [(listed[key], index) for index, key in (headed + order if listed else ()) if key in listed]
     for rank, index in sorted(named, key=lambda pair: pair[0]):
         yield index, concept.labels[rank]
+    if concept.under:
+        yield from _by_heading(concept, rows, words)
     matched = [
         (first, index)
         for index, key in (order if concept.patterns else ())
@@ -158,8 +161,22 @@ def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> I
             if any(matches_whole(concept.sections, heading) for heading in headings):
                 yield index, f"total of {entry.row.section}"
     if concept.keywords:
-        whole = [(index, key) for index, key in order if key not in entries[index].longer]
+        whole = headed + [(index, key) for index, entry in rows for key in entry.keys]
         yield from _by_keywords(concept, whole, {term for key in listed for term in terms(key)})
+
+
+def _by_heading(
+    concept: Concept, rows: Sequence[tuple[int, Entry]], words: Wording
+) -> Iterator[tuple[int, str]]:
+    def matches(pattern: str, keys: Sequence[str]) -> bool:
+        return any(matches_whole((pattern,), key) and not found(concept.exclude, key) for key in keys)
+
+    sections = {entry.row.section for _, entry in rows}
+    for rule in concept.under:
+        wanted = {section for section in sections if matches(rule.heading, words.keys(section))}
+        for index, entry in rows:
+            if entry.row.section in wanted and matches(rule.row, entry.keys):
+                yield index, rule.heading + UNDER + rule.row
 
 
 def _by_keywords(

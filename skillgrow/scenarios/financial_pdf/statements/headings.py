@@ -95,7 +95,9 @@ def assign(levels: Sequence[Sequence[Word]], slots: Sequence[Slot]) -> list[Head
 
 
 def over_columns(phrase: Word, areas: Sequence[Territory]) -> bool:
-    return sum(max(_overlap(phrase, area), 0) for area in areas) > 0.4 * (phrase.x1 - phrase.x0)
+    left, _, right, _, _ = phrase
+    touched = [area for area in areas if area[0] < right and left < area[1]]
+    return sum([_overlap(phrase, area) for area in touched]) > 0.4 * (right - left)
 
 
 def _spanning(
@@ -135,8 +137,10 @@ def _overlap(phrase: Word, area: Territory) -> float:
 
 
 def _phrase(words: Sequence[Word], height: float) -> Word:
+    if len(words) == 1:
+        return words[0]
     text = words[0].text + "".join(_space(a, b, height) + b.text for a, b in pairwise(words))
-    return joined(words)._replace(text=text)
+    return Word(*joined(words)[:4], text)
 
 
 def _are_apart(before: Word, word: Word) -> bool:

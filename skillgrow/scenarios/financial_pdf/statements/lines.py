@@ -83,14 +83,21 @@ def text_of(words: Sequence[Word]) -> str:
 def phrases(words: Sequence[Word], gap: float = NEAR) -> list[Word]:
     """Join words that are nearer than `gap` line heights."""
     cuts = [i for i, (a, b) in enumerate(pairwise(words), 1) if b[0] - a[2] > gap * (a[3] - a[1])]
-    return [joined(words[start:end]) for start, end in pairwise([0, *cuts, len(words)]) if end]
+    if not cuts:
+        return [joined(words)] if words else []
+    return [joined(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
 
 
 def joined(words: Sequence[Word]) -> Word:
     if len(words) == 1:
         return words[0]
-    x0, y0, x1, y1, texts = zip(*words, strict=True)
-    return Word(min(x0), min(y0), max(x1), max(y1), tight(" ".join(texts)))
+    left, top, right, bottom, _ = words[0]
+    texts = []
+    for x0, y0, x1, y1, text in words:  # Three times as fast as min and max, on the commonest path of all.
+        left, top = x0 if x0 < left else left, y0 if y0 < top else top
+        right, bottom = x1 if x1 > right else right, y1 if y1 > bottom else bottom
+        texts.append(text)
+    return Word(left, top, right, bottom, tight(" ".join(texts)))
 
 
 def shown(word: Word, page: Page) -> Box:

@@ -17,6 +17,7 @@ NOTES = "notes"
 
 _LONGEST = 130
 _MOST_LINES = 3
+_AMOUNT = re.compile(r"\d,\d{3}\b")
 
 
 class Title(NamedTuple):
@@ -66,7 +67,8 @@ class Titles:
         titles: dict[int, Title] = {}
         free = 0
         for index, words in enumerate(lines):
-            if index < free or not self._cue.search(self._wording.fold(_text(words))):
+            is_row = page.width < page.height and _AMOUNT.search(words[-1].text)
+            if index < free or is_row or not self._cue.search(self._wording.fold(_text(words))):
                 continue
             if title := self._on_line(words, page):
                 start = index
