@@ -212,3 +212,14 @@ class TestAnotherToolsProfile:
         pdf("check", folder := write_foreign_profile(Path("theirs")))
         edit(folder / "raw/parsed.md", "Revenue", "Sales")
         assert "parsed.md was altered" in pdf("check", folder)[1]["reasons"][0]
+
+    @pytest.mark.parametrize(("equity", "decision"), [("500", "accepted"), ("300", "rejected")])
+    def test_small_amounts_of_this_year_in_a_table_known_only_by_its_type(self, equity, decision):
+        rows = {"Total assets": "900", "Total liabilities": "400", "Total equity": equity}
+        metrics = [
+            {"item": k, "period": "Current year", "value": v, "table_id": "t"} for k, v in rows.items()
+        ]
+        folder = write_foreign_profile(Path("theirs"), {}, metrics=metrics, period="2024")
+        table = {"table_id": "t", "table_type": "balance_sheet", "rows": [rows]}
+        (folder / "normalized/normalized_tables.json").write_text(json.dumps({"tables": [table]}))
+        assert pdf("check", folder)[1]["decision"] == decision

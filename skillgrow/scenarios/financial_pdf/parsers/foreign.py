@@ -1,5 +1,6 @@
 """A profile's `metrics`, set out as statements again so that our rules can name and test them."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from itertools import groupby, takewhile
@@ -7,7 +8,7 @@ from itertools import groupby, takewhile
 from skillgrow.scenarios.financial_pdf.extraction import Cell, Extraction, Fact, Unit
 from skillgrow.scenarios.financial_pdf.parsers.markup import Grid, GridCell, Part, parse_markdown
 from skillgrow.scenarios.financial_pdf.parsers.typeset import typeset
-from skillgrow.scenarios.financial_pdf.profile.read import NamedFigure, PrintedFigure, Profile
+from skillgrow.scenarios.financial_pdf.profile.read import NamedFigure, PrintedFigure, PrintedTable, Profile
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.statements.extract import extract
@@ -42,25 +43,33 @@ def normalized(metric: PrintedFigure) -> Decimal | None:
 
 
 def _statements(profile: Profile, parsed: Sequence[Part], rules: Rules) -> dict[int, list[Part]]:
+    described = {table.table_id: table for table in profile.tables}
     tables: dict[tuple[str, str, int], list[PrintedFigure]] = {}
-    table_pages = {table.table_id: table.page for table in profile.tables}
     for metric in profile.summary.metrics:
-        page = metric.page or table_pages.get(metric.table_id) or 1
+        page = metric.page or described.get(metric.table_id, PrintedTable()).page or 1
         tables.setdefault((metric.statement, metric.table_id, page), []).append(metric)
     pages: dict[int, list[Part]] = {}
     titles = Titles(rules)
-    for (statement, _, page), metrics in tables.items():
-        words = statement.replace("_", " ").capitalize()
-        title = next(
-            (t for t in (statement, words, f"{words} statement") if titles.statement_of(t)), statement
-        )
-        caption = _caption(title, parsed, titles, rules) or [profile.summary.period or ""]
+    for (statement, table_id, page), metrics in tables.items():
+        table = described.get(table_id, PrintedTable())
+        title = _title([statement, table.statement, table.table_type], titles)
+        dated, units = _caption(title, parsed, titles, rules)
+        caption = dict.fromkeys([*(dated[:1] or [profile.summary.period or ""]), *units[:2]])
         pages.setdefault(page, []).extend([title, *caption, _grid(metrics)])
     return pages
 
 
-def _caption(title: str, parsed: Sequence[Part], titles: Titles, rules: Rules) -> list[str]:
-    """The date and the unit below a statement's title in the Markdown. `metrics` lack both."""
+def _title(names: Sequence[str], titles: Titles) -> str:
+    """The first name that the rules know, as it is or as a key such as `cash_flow`."""
+    for name in filter(None, names):
+        words = name.replace("_", " ").capitalize()
+        if known := next(filter(titles.statement_of, (name, words, f"{words} statement")), None):
+            return known
+    return names[0]
+
+
+def _caption(title: str, parsed: Sequence[Part], titles: Titles, rules: Rules) -> tuple[list[str], list[str]]:
+    """The dates and the units below a statement's title in the Markdown. `metrics` lack both."""
     statement, fold = titles.statement_of(title), wording(rules.labels).fold
     places = [
         index
@@ -75,9 +84,8 @@ def _caption(title: str, parsed: Sequence[Part], titles: Titles, rules: Rules) -
             texts = lines + [
                 cell.text for row in table[:3] for cell in row if parse_number(cell.text) is None
             ]
-            units = [text for text in texts if scale_in(fold(text), rules.units)]
-            return list(dict.fromkeys(dated[:1] + units[:2]))
-    return []
+            return dated, [text for text in texts if scale_in(fold(text), rules.units)]
+    return [], []
 
 
 def _grid(metrics: Sequence[PrintedFigure]) -> Grid:
@@ -96,10 +104,12 @@ def _grid(metrics: Sequence[PrintedFigure]) -> Grid:
 
 
 def _printed(metric: PrintedFigure) -> str:
-    """The figure as printed, unless that would be read as another number than the tool's."""
+    """The figure as printed, unless that would be read as another number than the tool's, or as none."""
     number = normalized(metric)
     plain = not metric.value or metric.value[-1] in "0123456789)"
-    return f"{number:,f}" if plain and number not in (None, parse_number(metric.value)) else metric.value
+    text = f"{number:,f}" if plain and number not in (None, parse_number(metric.value)) else metric.value
+    # A few bare digits could pass for a note, a year or a page number. With a sign they cannot.
+    return f"{parse_number(text):+}" if re.fullmatch(r"\(?[1-9][0-9]{0,3}\)?", text) else text
 
 
 def _fact(named: NamedFigure, ours: Fact | None, extraction: Extraction) -> Fact:

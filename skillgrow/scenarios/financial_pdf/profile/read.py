@@ -66,6 +66,8 @@ class RunMeta(_Lenient):
 class PrintedTable(_Lenient):
     table_id: str = ""
     page: _PageNumber | None = None
+    statement: str = ""
+    table_type: str = ""
     rows: Any = ()
 
 

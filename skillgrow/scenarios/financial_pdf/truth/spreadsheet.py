@@ -31,7 +31,7 @@ from skillgrow.scenarios.financial_pdf.truth.periods import Period, parse_period
 
 # These describe the names that analysts give to items. The wording of reports is in the skill's rules.
 _COST = re.compile(
-    r"cost|expens|expenditure|^(?:income_)?tax|provision|成本|[费費]用|支出|[开開]支|^所得[税稅]"
+    r"cost|expens|expenditure|^(?:income_)?tax|provision|capex|opex|cogs|成本|[费費]用|支出|[开開]支|^所得[税稅]"
 )
 _RESULT = re.compile(
     r"income|profit|loss|earning|ebit|eps|revenue|sales|equity|flow|cash|^[ocif]?f?cf[oif]?$|^net|change"
