@@ -108,7 +108,9 @@ def _gaps(data: dict[str, Any], folder: Path) -> Iterator[str]:
         data.get(key) not in (None, []) for key in ("expected", "checks", "should_trigger", "expect_error")
     ):
         yield "an expected answer or a check"
-    if absent := [str(name) for name in data.get("files", ()) if not (folder / str(name)).exists()]:
+    if absent := [
+        Path(str(name)).name for name in data.get("files", ()) if not (folder / str(name)).exists()
+    ]:
         yield f"the input files {', '.join(absent)}"
 
 

@@ -49,7 +49,7 @@ def _case_files(path: Path) -> list[Path]:
         file
         for file in sorted(path.rglob("*"))
         if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        and not file.name.endswith(".splits.json")
+        and not file.name.endswith((".splits.json", ".corrections.yaml"))
         and file.is_file()
     ]
     return [f for f in files if f.suffix.lower() in _DOCUMENTS + (_TABLES if f.parent == path else ())]

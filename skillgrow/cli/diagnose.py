@@ -19,7 +19,7 @@ def diagnose(
     skill: options.SkillArgument,
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[TRACE]...", help="Transcripts, or a scenario's own inputs."),
+        typer.Argument(metavar="TRACE", help="Transcripts, or a scenario's own inputs."),
     ] = None,
     cases: options.CasesOption = None,
     model: options.ModelOption = None,

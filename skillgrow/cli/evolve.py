@@ -15,9 +15,13 @@ if TYPE_CHECKING:
 def evolve(
     skill: options.SkillArgument,
     cases: options.CasesOption = None,
-    traces: Annotated[list[Path] | None, typer.Option(help="Transcripts for the judge; repeatable.")] = None,
-    budget: Annotated[int | None, typer.Option(min=1, help="The most executions, retries included.")] = None,
-    seed: Annotated[int, typer.Option(help="Steers the search, never the split.")] = 0,
+    traces: Annotated[
+        list[Path] | None, typer.Option(metavar="PATH", help="Transcripts for the judge; repeatable.")
+    ] = None,
+    budget: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="The most executions, retries included.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Steers the search, never the split.")] = 0,
     apply: Annotated[bool, typer.Option("--apply", help="Make an accepted version live.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Estimate the cost, and execute nothing.")

@@ -7,7 +7,8 @@ import typer
 
 SkillArgument = Annotated[str, typer.Argument(metavar="SKILL", help="The skill's name, or its folder.")]
 CasesOption = Annotated[
-    Path | None, typer.Option("--cases", help="A file or folder of cases, which is only read.")
+    Path | None,
+    typer.Option("--cases", metavar="PATH", help="A file or folder of cases, which is only read."),
 ]
 ModelOption = Annotated[
     str | None, typer.Option("--model", metavar="NAME", help="A model for running, judging and proposing.")
@@ -18,7 +19,9 @@ BaseUrlOption = Annotated[
 ApiKeyEnvOption = Annotated[
     str | None, typer.Option("--api-key-env", metavar="NAME", help="The environment variable with its key.")
 ]
-WorkersOption = Annotated[int | None, typer.Option("--workers", min=1, help="Executions to run at once.")]
+WorkersOption = Annotated[
+    int | None, typer.Option("--workers", min=1, metavar="N", help="Executions to run at once.")
+]
 SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Execute on this Dask cluster.")
 ]

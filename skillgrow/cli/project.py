@@ -43,6 +43,9 @@ def init(
         terminal.say(
             f"The skill stays where it is. Cases go in replay_cases/{names[-1]}/, or its evals/evals.json."
         )
+    if not names:
+        examples = ", ".join(scaffold.example_names())
+        terminal.say(f"Adopt a skill with --skill, or start from one with --example: {examples}.")
     step = "doctor" if adopted else f"evolve {example}" if example else "init . --skill PATH"
     terminal.say(f"Next: {enter}skillgrow {step}")
 

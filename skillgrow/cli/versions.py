@@ -66,7 +66,7 @@ def diff(
 def apply(
     skill: SkillArgument,
     version: Annotated[
-        str | None, typer.Argument(metavar="[V]", help="By default, the newest pending.")
+        str | None, typer.Argument(metavar="V", help="By default, the newest pending.")
     ] = None,
     note: _NoteOption = "",
     share: _ShareFlag = False,
@@ -100,7 +100,7 @@ def reject(
 def rollback(
     skill: SkillArgument,
     version: Annotated[
-        str | None, typer.Argument(metavar="[V]", help="By default, the one live before.")
+        str | None, typer.Argument(metavar="V", help="By default, the one live before.")
     ] = None,
     note: _NoteOption = "",
     json: terminal.JsonFlag = False,

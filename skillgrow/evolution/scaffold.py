@@ -48,12 +48,15 @@ def create_project(root: Path) -> None:
         write_atomic(root / "workspaces" / ".gitignore", "*\n")
 
 
+def example_names() -> list[str]:
+    return sorted({*scenario_names(), *(folder.name for folder in find_skills(BUNDLED / "skills"))})
+
+
 def example_source(name: str) -> Path:
     """The folder that holds `skills/<name>` and `replay_cases/<name>`."""
     source = scenario_class(name).example if name in scenario_names() else BUNDLED
     if not (source / "skills" / name / SKILL_FILE).is_file():
-        known = {*scenario_names(), *(folder.name for folder in find_skills(BUNDLED / "skills"))}
-        raise InputError(f'there is no example "{name}".', hint=suggest(name, known - {name}))
+        raise InputError(f'there is no example "{name}".', hint=suggest(name, set(example_names()) - {name}))
     return source
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from skillgrow.errors import InputError
@@ -24,9 +25,10 @@ def gather_transcripts(
     subject: Subject, suite: Suite, paths: Sequence[Path], imported: bool = True
 ) -> Transcripts:
     found, holdout, seen = Transcripts(), suite.of("holdout"), set()
-    sources = [read_traces(paths, lambda error: found.problems.append(str(error)))]
-    sources += [subject.project.store.traces.of(subject.name)] if imported else []
-    for trace in (trace for source in sources for trace in source):
+    stored = subject.project.store.traces
+    named = read_traces(paths, lambda error: found.problems.append(str(error)))
+    labelled = (stored.labelled(subject.name, trace) for trace in named)
+    for trace in chain(labelled, stored.of(subject.name) if imported else ()):
         if (content := trace.digest or trace.id) in seen:
             continue
         seen.add(content)

@@ -9,6 +9,8 @@ from skillgrow.records import Output, Task
 
 # Workers that a kill -9 has orphaned end themselves after this long.
 _IDLE_SECONDS = 30
+# loky takes a worker that grows by 300 MB for a leak and restarts it, but an OCR model alone is larger.
+_ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 
 _worker_runner: Runner
 
@@ -29,7 +31,11 @@ class ProcessRunner:
 
         with self._lock:
             pool = self._pool = self._pool or loky.ProcessPoolExecutor(
-                self._workers, timeout=_IDLE_SECONDS, initializer=_adopt, initargs=(self._runner,)
+                self._workers,
+                timeout=_IDLE_SECONDS,
+                initializer=_adopt,
+                initargs=(self._runner,),
+                env=_ENVIRONMENT,
             )
         try:
             output: Output = pool.submit(_execute, skill, task).result()

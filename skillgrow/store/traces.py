@@ -51,6 +51,12 @@ class Traces:
                 self._relabel(skill, self.get(known[0], skill), trajectory)
         return known is None
 
+    def labelled(self, skill: str, trajectory: Trajectory) -> Trajectory:
+        """A trace read from its file again, with the outcome that it was given when imported."""
+        sql = "SELECT id FROM traces WHERE skill = ? AND digest = ?"
+        known = trajectory.outcome == "unknown" and self._database.query(sql, (skill, trajectory.digest))
+        return self.get(known[0][0], skill) if known else trajectory
+
     def _relabel(self, skill: str, stored: Trajectory, newer: Trajectory) -> None:
         labels = {name: getattr(newer, name) for name in _LABELS}
         if any(getattr(stored, name) != value for name, value in labels.items()):

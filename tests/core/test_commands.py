@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.core.kit import HEADER, PROPOSER, SCRIPT, make_project, make_skill
+from tests.traces.transcripts import claude_stream, write_lines
 
 
 def git(root, *arguments):
@@ -176,3 +177,11 @@ def test_help_loads_no_heavy_library():
     assert not {"pydantic", "numpy", "scipy", "pymupdf", "openai", "git", "streamlit", "pandas"} & set(
         shown.split()
     )
+
+
+def test_a_trace_named_again_keeps_the_outcome_that_it_was_imported_with(cli, tmp_path):
+    make_project(tmp_path)
+    trace = write_lines(tmp_path / "runs" / "one.jsonl", claude_stream("one", [], skill="words"))
+    assert cli("diagnose", "words", trace, "--json").json["diagnoses"] == []
+    cli("traces", "import", "words", trace, "--outcome", "failed")
+    assert cli("diagnose", "words", trace, "--json").json["diagnoses"] != []
