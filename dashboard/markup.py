@@ -58,7 +58,7 @@ def muted(*content: Content) -> Html:
 
 
 def notice(kind: str, *content: Content) -> Html:
-    return tag(f"div.notice.{kind}", content, role="alert" if kind == "bad" else "status")
+    return tag(f"div.notice.{kind}", content, role="alert" if kind.startswith("bad") else "status")
 
 
 def empty(text: str, *commands: str) -> Html:

@@ -21,7 +21,7 @@ from dashboard.markup import (
     tone,
     value,
 )
-from dashboard.records import result_of, rows_of, view_of
+from dashboard.records import result_of, view_of
 from dashboard.views import correct
 from skillgrow.evolution.project import Subject
 from skillgrow.evolution.report import shorten
@@ -69,7 +69,7 @@ def _document(data: object) -> Content:
 
 
 def _score(subject: Subject, version: str, evaluation: Evaluation, result: CaseResult) -> Content:
-    mean = rows_of(subject, evaluation)[result.case.id].score
+    mean = subject.project.store.evaluations.rows(evaluation.id, [result.case.id])[0].score
     layers = []
     for layer in ("contract", "structure", "truth"):
         if checks := [check for check in result.checks if check.layer == layer]:

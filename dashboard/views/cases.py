@@ -16,13 +16,13 @@ from skillgrow.store.evaluations import Evaluation, Row
 from skillgrow.wording import percent, points
 
 _COLUMNS = 6
-_FILTERS: dict[str, Callable[[Row | None, float], bool]] = {
+_FILTERS: dict[str, Callable[[Row, float], bool]] = {
     "all": lambda row, gain: True,
     "worse": lambda row, gain: gain < 0,
     "better": lambda row, gain: gain > 0,
-    "failed": lambda row, gain: row is not None and row.status == "failed",
-    "passed": lambda row, gain: row is not None and row.status == "passed",
-    "error": lambda row, gain: row is not None and row.status == "error",
+    "failed": lambda row, gain: row.status == "failed",
+    "passed": lambda row, gain: row.status == "passed",
+    "error": lambda row, gain: row.status == "error",
 }
 
 
@@ -46,9 +46,10 @@ def page(subject: Subject) -> None:
 
 
 def _pair(versions: Sequence[Version], evaluations: Mapping[str, Evaluation]) -> tuple[str, str]:
-    """The two that are asked for, else those of the run that is, else the newest and its parent."""
+    """The two that are asked for, else a run's two, else what waits or is live, and its parent."""
     of_run = [name for name, evaluation in evaluations.items() if evaluation.run == param("run")]
-    new = param("new") if param("new") in evaluations else (of_run or list(evaluations))[-1]
+    current = [v.version for state in ("live", "pending") for v in versions if v.state == state]
+    new = [name for name in (*evaluations, *current, *of_run, param("new")) if name in evaluations][-1]
     parent = next((version.parent for version in versions if version.version == new), None)
     choices = (param("old"), *of_run[:-1], parent, new)
     return next(name for name in choices if name and name in evaluations), new
@@ -56,38 +57,40 @@ def _pair(versions: Sequence[Version], evaluations: Mapping[str, Evaluation]) ->
 
 def _matrix(subject: Subject, evaluations: Mapping[str, Evaluation], old: str, new: str) -> None:
     names = list(evaluations)
-    shown = [name for name in names if name in (old, new, *names[-_COLUMNS:])]
-    columns = {name: rows_of(subject, evaluations[name]) for name in shown}
-    cases = {name: row for rows in columns.values() for name, row in rows.items()}
+    before, after = rows_of(subject, evaluations[old]), rows_of(subject, evaluations[new])
     with st.container(horizontal=True, wrap=False):
-        text = search(t("Find a case or tag"), "find")
-        split = choose(t("Split"), "split", ("all", "train", "holdout"), "all", word)
-        wanted = _FILTERS[choose(t("Show"), "show", list(_FILTERS), "all", word)]
+        found = _filtered(before, after)
         choose(t("Baseline"), "old", names[::-1], old, word)
         choose(t("Candidate"), "new", names[::-1], new, word)
-    before, after = columns[old], columns[new]
-    gains = {name: _gain(before.get(name), row) for name, row in after.items()}
-    found = [
-        row
-        for name, row in cases.items()
-        if split in ("all", row.split)
-        and wanted(after.get(name), gains.get(name, 0))
-        and (not text or text in " ".join([name, *json.loads(row.tags)]).casefold())
-    ]
-
-    def urgency(row: Row) -> tuple[float, bool, str]:
-        return min(gains.get(row.case, 0), 0), after.get(row.case, row).status == "passed", row.case
-
-    rows, pager = paged(sorted(found, key=urgency))
-    heads = [(word(name), " · ", percent(evaluations[name].score)) for name in shown]
-    change = f"{word(old)} → {word(new)}" if old != new else ""
-    lines = (_line(row, columns, gains.get(row.case, 0)) for row in rows)
+    rows, pager = paged(found)
+    shown = [name for name in names if name in (old, new, *names[-_COLUMNS:])]
+    stored, listed = subject.project.store.evaluations, [row.case for row, _ in rows]
+    columns = [{row.case: row for row in stored.rows(evaluations[name].id, listed)} for name in shown]
+    heads = [(tag("b", word(name)), " ", percent(evaluations[name].score)) for name in shown]
+    change = tag("span.nowrap", f"{word(old)} → {word(new)}") if old != new else None
+    total = len(before.keys() | after.keys())
     show(
-        muted(t("{n} of {total:case}; those that got worse come first.", n=len(found), total=len(cases))),
+        muted(t("{n} of {total:case}; those that got worse come first.", n=len(found), total=total)),
         muted(t("The candidate of this run did not become a version.")) if CANDIDATE in shown else None,
-        table((t("Case"), t("Split"), t("Tags"), *heads, change), lines),
+        table((t("Case"), t("Split"), t("Tags"), *heads, change), (_line(*row, columns) for row in rows)),
         pager,
     )
+
+
+def _filtered(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[tuple[Row, float]]:
+    """Draws the filters. Returns the cases that pass them, each with its gain: worse first, then failing."""
+    text = search(t("Find a case or tag"), "find")
+    split = choose(t("Split"), "split", ("all", "train", "holdout"), "all", word)
+    wanted = _FILTERS[choose(t("Show"), "show", list(_FILTERS), "all", word)]
+    gains = ((row, _gain(before.get(name), row)) for name, row in {**before, **after}.items())
+    found = [
+        (row, gain)
+        for row, gain in gains
+        if split in ("all", row.split)
+        and wanted(row, gain)
+        and (not text or text in " ".join([row.case, *json.loads(row.tags)]).casefold())
+    ]
+    return sorted(found, key=lambda each: (min(each[1], 0), each[0].status == "passed", each[0].case))
 
 
 def _gain(before: Row | None, after: Row) -> float:
@@ -96,8 +99,8 @@ def _gain(before: Row | None, after: Row) -> float:
     return round(after.score - before.score, 9)
 
 
-def _line(row: Row, columns: Mapping[str, Mapping[str, Row]], gain: float) -> list[Content]:
-    cells = [rows.get(row.case) for rows in columns.values()]
+def _line(row: Row, gain: float, columns: Sequence[Mapping[str, Row]]) -> list[Content]:
+    cells = [rows.get(row.case) for rows in columns]
     return [
         link(here(case=row.case), row.case),
         word(row.split),

@@ -75,9 +75,11 @@ class Evaluations:
         )
         return [Evaluation(*row) for row in rows]
 
-    def rows(self, evaluation: int) -> list[Row]:
+    def rows(self, evaluation: int, cases: Sequence[str] | None = None) -> list[Row]:
+        """Of every case, or of the few that are named."""
         sql = 'SELECT "case", split, status, score, tags FROM results WHERE evaluation = ?'
-        return [Row(*row) for row in self._database.query(sql, [evaluation])]
+        only = "" if cases is None else f' AND "case" IN ({", ".join("?" * len(cases))})'
+        return [Row(*row) for row in self._database.query(sql + only, [evaluation, *(cases or ())])]
 
     def result(self, evaluation: int, case: str) -> CaseResult | None:
         sql = (

@@ -69,11 +69,14 @@ def bind():
 
 
 @pytest.fixture
-def visit(bind, monkeypatch, tmp_path):
+def visit(bind, monkeypatch):
     def open_page(root, **params):
         monkeypatch.chdir(root)
         return Page(**params)
 
+    # Streamlit would search every installed package for components, for each page.
+    manager = "streamlit.components.v2.component_manager.BidiComponentManager"
+    monkeypatch.setattr(f"{manager}.discover_and_register_components", lambda *_, **__: None)
     monkeypatch.delenv("SKILLGROW_DASHBOARD_PASSWORD", raising=False)
     bind("127.0.0.1")
     return open_page
