@@ -66,12 +66,14 @@ def group_lines(words: list[Word]) -> list[Line]:
     """Group words by height, from the top down."""
     lines: list[Line] = []
     limit = float("-inf")
-    for word in sorted(words, key=lambda word: word.y0 + word.y1):
-        middle = (word.y0 + word.y1) / 2
-        if middle > limit:
-            lines.append([])
-            limit = middle + 0.4 * (word.y1 - word.y0)
-        lines[-1].append(word)
+    middles = [(word.y0 + word.y1) / 2 for word in words]
+    for index in sorted(range(len(words)), key=middles.__getitem__):
+        word = words[index]
+        if middles[index] > limit:
+            lines.append([word])
+            limit = middles[index] + 0.4 * (word.y1 - word.y0)
+        else:
+            lines[-1].append(word)
     for line in lines:
         line.sort()
     return lines

@@ -27,31 +27,30 @@ ignore:
   - '[\d.,]*[1-9][\d.,]* ?(?:thousand|million|billion|[千万亿]元)'
 
 general:
-  - '\b(?:all|tabular) (?:dollar )?(?:amounts|figures)\b|\bamounts (?:are )?(?:expressed |stated )?in\b'
-  - '\b(?:presented|expressed|stated|reported) in\b|\b(?:presentation|reporting) currency\b'
+  - '\b(?:(?:all|tabular) (?:dollar )?(?:amounts|figures)|(?:amounts(?: are)?|presented|expressed|stated|reported) in|(?:presentation|reporting) currency)\b'
   - '报表的单位为|金额单位|均以.{0,10}(?:列示|为单位)'
 
 currencies:
-  USD: ['\bus ?\$|\bu\.s\. ?\$|\busd|\b(?:u\.? ?s\.?|united states) dollars?|美元|美金']
-  CNY: ['\brmb|\bcny|\brenminbi|\byuan\b|人民币']
-  HKD: ['\bhk ?\$|\bhkd|hong kong dollars?|港[币元]|港币']
-  TWD: ['\bnt ?\$|\btwd|\bntd|taiwan dollars?|新台币']
+  USD: ['\bu(?:s ?\$|\.s\. ?\$|sd|(?:\.? ?s\.?|nited states) dollars?)|美[元金]']
+  CNY: ['\b(?:rmb|cny|renminbi|yuan\b)|人民币']
+  HKD: ['\bh(?:k ?\$|kd|ong kong dollars?)|港[币元]']
+  TWD: ['\b(?:nt ?\$|twd|ntd|taiwan dollars?)|新台币']
   EUR: ['€|\b[mkt]?eur(?:os?|m|k)?\b|欧元']
-  GBP: ['£|\bgbp|\bsterling\b|英镑']
-  JPY: ['\byen\b|\bjpy|日元']
-  INR: ['₹|\binr\b|\brs\b|\brupees\b|\bcrores?\b|\blakhs?\b']
-  CHF: ['\b[mkt]?chf|swiss francs?']
-  CAD: ['\b(?:c|ca|cdn) ?\$|\bcad\b|canadian dollars?']
-  AUD: ['\bau?\$|\baud\b|australian dollars?']
-  NZD: ['\bnz ?\$|\bnzd|new zealand dollars?']
-  SGD: ['\bsg?\$|\bsgd|singapore dollars?']
+  GBP: ['£|\b(?:gbp|sterling\b)|英镑']
+  JPY: ['\b(?:yen\b|jpy)|日元']
+  INR: ['₹|\b(?:inr|rs|rupees|crores?|lakhs?)\b']
+  CHF: ['\b(?:[mkt]?chf|swiss francs?)']
+  CAD: ['\bc(?:(?:a|dn)? ?\$|ad\b|anadian dollars?)']
+  AUD: ['\ba(?:u?\$|ud\b|ustralian dollars?)']
+  NZD: ['\bn(?:z ?\$|zd|ew zealand dollars?)']
+  SGD: ['\bs(?:g?\$|gd|ingapore dollars?)']
   SEK: ['\b[mkt]?sek']
   NOK: ['\b[mkt]?nok(?!ia)']
   DKK: ['\b[mkt]?dkk']
-  KRW: ['₩|\bkrw|korean won']
-  BRL: ['\br\$|\bbrl\b|\breais\b']
-  MYR: ['\brm(?=[''’ ]?000| mil)|\bmyr\b|\bringgit']
-  ZAR: ['\bzar|\brand\b']
+  KRW: ['₩|\bk(?:rw|orean won)']
+  BRL: ['\b(?:r\$|brl\b|reais\b)']
+  MYR: ['\b(?:rm(?=[''’ ]?000| mil)|myr\b|ringgit)']
+  ZAR: ['\b(?:zar|rand\b)']
   PLN: ['\b[kt]?pln']
 
 shared_symbols:

@@ -1,7 +1,8 @@
 """A page's words with the page turned upright, and without watermarks and text that runs up the margin."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, repeat
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from skillgrow.scenarios.financial_pdf.document import Page, Word
@@ -39,10 +40,8 @@ def upright_page(page: "pymupdf.Page") -> Page:
 
 def _may_slant(raw: list[_Raw]) -> bool:
     """Whether a word is too tall for its length, or the first words of the page run backwards."""
-    if any(
-        y1 - y0 > 0.9 * (x1 - x0) and len(text) > 3 and text.isalpha()
-        for x0, y0, x1, y1, text, _, _, _ in raw
-    ):
+    tall = [text for x0, y0, x1, y1, text, _, _, _ in raw if y1 - y0 > 0.9 * (x1 - x0)]
+    if any(len(text) > 3 and text.isalpha() for text in tall):
         return True
     steps = [after[0] < before[0] for before, after in pairwise(raw[:40]) if after[7]]
     return 2 * sum(steps) > len(steps)
@@ -86,12 +85,12 @@ def _turned(raw: list[_Raw], turn: int, width: float, height: float) -> list[Wor
         ]
     if turn == 270:
         return [Word(y0, width - x1, y1, width - x0, text) for x0, y0, x1, y1, text, *_ in raw]
-    return [tuple.__new__(Word, word[:5]) for word in raw]
+    return list(map(tuple.__new__, repeat(Word), map(itemgetter(0, 1, 2, 3, 4), raw)))  # All of it in C
 
 
 def _without_giants(words: list[Word]) -> list[Word]:
     """Drop huge words that lie across several lines of ordinary text. A large title lies across none."""
-    heights = sorted(word.y1 - word.y0 for word in words)
+    heights = sorted([word.y1 - word.y0 for word in words])
     if not words or heights[-1] <= (limit := _GIANT * heights[len(heights) // 2]):
         return words
     levels = {round((word.y0 + word.y1) / 8) * 4 for word in words if word.y1 - word.y0 <= limit}
@@ -108,8 +107,8 @@ def _without_side_tabs(words: list[Word]) -> list[Word]:
     if len(letters) < _STACK:
         return words
     longer = [word for word in words if len(word.text) > 2 and not word.text.isdecimal()]
-    left = min((word.x0 for word in longer), default=0) - 3
-    right = max((word.x1 for word in longer), default=float("inf")) + 3
+    left = min([word.x0 for word in longer], default=0) - 3
+    right = max([word.x1 for word in longer], default=float("inf")) + 3
     stacks = [word for word in letters if word.x1 < left], [word for word in letters if word.x0 > right]
     tabs = {word for stack in stacks if len(stack) >= _STACK for word in stack}
     return [word for word in words if word not in tabs] if tabs else words

@@ -11,23 +11,22 @@ from skillgrow.records import Record
 from skillgrow.scenarios.financial_pdf.rules.patterns import compiled
 
 
-def _compiles(pattern: str) -> str:
-    try:
-        compile_pattern(pattern)
-    except InputError as error:
-        raise ValueError(str(error).splitlines()[0]) from error
-    return pattern
-
-
 def _all_compile(patterns: tuple[str, ...]) -> tuple[str, ...]:
     """Compile the list as it will be run. Only if that fails is the culprit looked for."""
     try:
         compiled(patterns)
     except InputError as error:
-        for pattern in patterns:
-            _compiles(pattern)
+        try:
+            for pattern in patterns:
+                compile_pattern(pattern)
+        except InputError as culprit:
+            raise ValueError(str(culprit).splitlines()[0]) from culprit
         raise ValueError("these patterns cannot be run as one") from error
     return patterns
+
+
+def _compiles(pattern: str) -> str:
+    return _all_compile((pattern,))[0]
 
 
 Pattern = Annotated[str, Field(min_length=1), AfterValidator(_compiles)]
@@ -138,17 +137,23 @@ class StatementRules(Record):
 
 
 class UnitRules(Record):
-    scales: dict[Annotated[str, Field(pattern="^10*$")], Patterns] = Field(default_factory=dict)
+    scales: dict[Annotated[str, Field(pattern="^10*$")], tuple[Phrase, ...]] = Field(default_factory=dict)
     """Phrases, by the number that they multiply amounts by."""
     ignore: Patterns = ()
     """Parts of a unit phrase that are not about amounts, such as the unit of shares."""
     general: Patterns = ()
     """Marks a line outside a table as stating the unit or currency of all the statements."""
-    currencies: dict[Phrase, Patterns] = Field(default_factory=dict)
+    currencies: dict[Phrase, tuple[Phrase, ...]] = Field(default_factory=dict)
     shared_symbols: dict[Phrase, Phrase] = Field(default_factory=dict)
     """What a symbol of several currencies means where nothing names one."""
     suffixes: dict[Phrase, int] = Field(default_factory=dict)
     """Multipliers that are printed in the cell itself."""
+
+    @model_validator(mode="after")
+    def _phrases_compile(self) -> Self:
+        _all_compile(self.scale_phrases[0])
+        _all_compile(self.currency_phrases[0])
+        return self
 
     @cached_property
     def scale_phrases(self) -> tuple[tuple[str, ...], list[int]]:
@@ -164,7 +169,7 @@ class UnitRules(Record):
 
 
 class Year(Record):
-    pattern: Annotated[Pattern, Field(pattern=r"\(\?P<year>")]
+    pattern: Annotated[str, Field(pattern=r"\(\?P<year>")]
     """With a group named `year`."""
     add: int = 0
 
@@ -176,13 +181,18 @@ class PeriodRules(Record):
     months: tuple[Phrase, ...] = ()
     """How the name of each month begins, from January on."""
     numerals: dict[Phrase, int] = Field(default_factory=dict)
-    current: Patterns = ()
+    current: tuple[Phrase, ...] = ()
     """Headings that mean the report's own year."""
-    prior: Patterns = ()
+    prior: tuple[Phrase, ...] = ()
     lengths: dict[Annotated[str, Field(pattern="^[0-9]+$")], Patterns] = Field(default_factory=dict)
     """Phrases, by the number of months that they cover."""
     report: Patterns = ()
     """Marks a line whose year is the report's own."""
+
+    @model_validator(mode="after")
+    def _mentions_compile(self) -> Self:
+        _all_compile(self.mentions)
+        return self
 
     @cached_property
     def mentions(self) -> tuple[str, ...]:

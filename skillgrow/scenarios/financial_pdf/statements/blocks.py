@@ -84,8 +84,8 @@ def _heads_columns(line: TextLine, rules: Rules) -> bool:
     """Whether a line among the rows names several periods, each in a short phrase of its own."""
     words = line.words
     if (
-        len(words) < 2
-        or line.has_amount
+        line.has_amount
+        or len(words) < 2
         or (YEAR_LIKE.fullmatch(words[0].text) and words[0].x0 < line.page.width / 4)
     ):
         return False

@@ -65,7 +65,9 @@ def read_columns(
 
 def _own_role(draft: Draft, text: str, rules: Rules, is_first: bool) -> Role:
     figures = draft.slot.figures
-    if 2 * sum("%" in word.text for word in figures) > len(figures) or found(rules.columns.percent, text):
+    if 2 * "".join([word.text for word in figures]).count("%") > len(figures) or found(
+        rules.columns.percent, text
+    ):
         return "percent"
     if found(rules.columns.change, text):
         return "change"

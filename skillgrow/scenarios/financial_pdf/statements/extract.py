@@ -75,7 +75,7 @@ def _shared_unit(document: DocumentIR, runs: Sequence[Run], rules: Rules) -> Uni
     if runs and currency is None:
         first, last = min(run.first_page for run in runs), max(run.last_page for run in runs)
         currency = presentation_currency(
-            document.pages[first - 1 : last], document.pages[last : last + 3], rules
+            document.pages[first - 1 : last], document.pages[last : last + 2], rules
         )
     agreed = stated[0] if len({unit.scale for unit in stated}) == 1 else Unit()
     return Unit(scale=agreed.scale, phrase=agreed.phrase, currency=currency)

@@ -38,7 +38,8 @@ class Entry:
 
 def name_facts(tables: Sequence[Table], rules: Rules) -> tuple[Fact, ...]:
     words = wording(rules.labels)
-    statements = statement_entries(tables, words)
+    wanted = {concept.statement for concept in rules.concepts.concepts.values()}
+    statements = statement_entries((table for table in tables if table.statement in wanted), words)
     facts: list[Fact] = []
     for name, written in rules.concepts.concepts.items():
         concept = written.in_full(rules.concepts.concepts)
@@ -58,7 +59,7 @@ def statement_entries(tables: Iterable[Table], words: Wording) -> dict[str, list
 
 def entries_of(table: Table, words: Wording) -> Iterator[Entry]:
     amounts = [index for index, column in enumerate(table.columns) if column.role != "note"]
-    filled = [any(row.cells[index] for index in amounts) for row in table.rows]
+    filled = [any(map(row.cells.__getitem__, amounts)) for row in table.rows]
     for index, row in enumerate(table.rows):
         if not filled[index]:
             continue
@@ -148,13 +149,8 @@ def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> I
         yield index, concept.labels[rank]
     if concept.under:
         yield from _by_heading(concept, rows, words)
-    matched = [
-        (first, index)
-        for index, key in (order if concept.patterns else ())
-        if (first := first_whole(concept.patterns, key)) is not None and not found(concept.exclude, key)
-    ]
-    for rank, index in sorted(matched, key=lambda pair: pair[0]):
-        yield index, concept.patterns[rank]
+    if concept.patterns:
+        yield from _by_patterns(concept, order)
     for index, entry in reversed(list(enumerate(entries))) if concept.sections else ():
         if not entry.keys and entry.row.section:
             headings = words.keys(entry.row.section) + words.keys(entry.row.section.rpartition(" / ")[2])
@@ -163,6 +159,19 @@ def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> I
     if concept.keywords:
         whole = headed + [(index, key) for index, entry in rows for key in entry.keys]
         yield from _by_keywords(concept, whole, {term for key in listed for term in terms(key)})
+
+
+def _by_patterns(concept: Concept, order: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """Nothing can beat a match of the first pattern, so the rows after it are tried only if need be."""
+    patterns, lesser = concept.patterns, []
+    for index, key in order:
+        if (rank := first_whole(patterns, key)) is not None and not found(concept.exclude, key):
+            if rank:
+                lesser.append((rank, index))
+            else:
+                yield index, patterns[0]
+    for rank, index in sorted(lesser, key=lambda pair: pair[0]):
+        yield index, patterns[rank]
 
 
 def _by_heading(

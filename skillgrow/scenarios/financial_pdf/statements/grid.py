@@ -30,13 +30,15 @@ class Slot:
 
 def find_slots(lines: Sequence[TextLine]) -> list[Slot]:
     """Figures that overlap from line to line form a column. Row codes and strays form none."""
-    figures = sorted(figure for line in lines for figure in line.figures if figure[1] != DASH)
+    figures = [figure for line in lines for figure in line.figures if figure[1] != DASH]
+    figures.sort(key=lambda figure: figure[0].x0)
     slots: list[Slot] = []
     for word, kind in figures:
         if not slots or word.x0 >= slots[-1].x1 - 1:
             slots.append(Slot(word.x0, word.x1, [], 0))
         slot = slots[-1]
-        slot.x1 = max(slot.x1, word.x1)
+        if word.x1 > slot.x1:
+            slot.x1 = word.x1
         slot.figures.append(word)
         slot.amounts += kind == AMOUNT
     slots = [part for slot in slots for part in _unbridged(slot)]
@@ -48,7 +50,7 @@ def find_slots(lines: Sequence[TextLine]) -> list[Slot]:
 
 def slot_at(word: Word, slots: Sequence[Slot], reach: float) -> int | None:
     """The slot that a word overlaps most, or else the nearest within reach."""
-    left, _, right, _, _ = word
+    left, right = word.x0, word.x1
     best, most = None, -reach
     for index, slot in enumerate(slots):
         if slot.x0 <= left and right <= slot.x1:
@@ -86,7 +88,7 @@ def _is_column(slot: Slot, fullest: int, lines: Sequence[TextLine]) -> bool:
 
 def _unbridged(slot: Slot) -> list[Slot]:
     """Part two columns that a wide figure or a stray one joins: their figures share lines."""
-    levels = {round(word.y0) for word in slot.figures}
+    levels = {int(word.y0 + 0.5) for word in slot.figures}
     if len(slot.figures) - len(levels) < max(2, len(levels) // 3):
         return [slot]
     figures = sorted(slot.figures, key=lambda word: word.x1)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from math import ceil, floor
 
 from skillgrow.records import Box
 from skillgrow.scenarios.financial_pdf.document import Line, Page, Word
@@ -54,7 +55,7 @@ class TextLine:
 
     def __init__(self, words: Line, page: Page, suffixes: str = "") -> None:
         self.words, self.page, self.suffixes = words, page, suffixes
-        _, top, _, bottom, _ = words[0]
+        top, bottom = words[0].y0, words[0].y1
         self.y, self.height = (top + bottom) / 2, bottom - top
         self.tokens = _tokens(words, suffixes)
         """Words of text, and whole figures."""
@@ -103,7 +104,7 @@ def joined(words: Sequence[Word]) -> Word:
 def shown(word: Word, page: Page) -> Box:
     """A box as evidence gives it: on the page as a viewer shows it, to a tenth of a point."""
     x0, y0, x1, y1 = page.shown(word[:4]) if page.turn else word[:4]
-    return int(x0 * 10) / 10, int(y0 * 10) / 10, int(x1 * 10 + 1) / 10, int(y1 * 10 + 1) / 10
+    return floor(x0 * 10) / 10, floor(y0 * 10) / 10, ceil(x1 * 10) / 10, ceil(y1 * 10) / 10
 
 
 def span_of(words: Sequence[Word], page: Page) -> Span:
@@ -122,11 +123,14 @@ def _tokens(words: Line, suffixes: str) -> list[Token]:
     tokens: list[Token] = []
     before, last_x0, has_loose_bracket = TEXT, -9.0, False
     for word in words:
-        x0, _, _, _, text = word
+        x0, text = word.x0, word.text
         if x0 - last_x0 < 1.5 and tokens and text == tokens[-1][0].text:
             continue  # Printed twice, to look bold
         last_x0 = x0
-        kind = TEXT if text.isalpha() else AMOUNT if _USUAL_AMOUNT.fullmatch(text) else _kind(text, suffixes)
+        if text.isalpha():
+            tokens.append((word, before := TEXT))
+            continue
+        kind = AMOUNT if _USUAL_AMOUNT.fullmatch(text) else _kind(text, suffixes)
         if kind == _SKIP:
             continue
         if kind == _RUN_ON:

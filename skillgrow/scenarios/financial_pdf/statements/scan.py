@@ -1,5 +1,6 @@
 """Walking a document's pages to gather its statements, each a run of tables."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from skillgrow.scenarios.financial_pdf.document import DocumentIR, Line, Page
@@ -8,12 +9,12 @@ from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import found
 from skillgrow.scenarios.financial_pdf.statements.blocks import Block, is_prose, split_blocks
-from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, span_of, text_of
+from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, text_of
 from skillgrow.scenarios.financial_pdf.statements.panes import page_lines, split_panes
 from skillgrow.scenarios.financial_pdf.statements.periods import years_in
 from skillgrow.scenarios.financial_pdf.statements.tables import Layout, continued, read_layout
 from skillgrow.scenarios.financial_pdf.statements.titles import NOTES, Title, Titles
-from skillgrow.scenarios.financial_pdf.statements.units import completed, read_unit
+from skillgrow.scenarios.financial_pdf.statements.units import Place, completed, read_unit
 
 _ENOUGH_FRONT = 30
 _MOST_TABLES = 8
@@ -84,7 +85,7 @@ class _Walk:
             return
         suffixes = "".join(self.rules.units.suffixes)
         panes = split_panes([TextLine(words, page, suffixes) for words in lines], self.titles, self.wording)
-        general = [span_of(words, page) for words in furniture + lines[-4:] if self._is_general(words)]
+        general = [(words, page) for words in furniture + lines[-4:] if self._is_general(words)]
         for pane in panes:
             if len(panes) > 1:
                 titles = self.titles.among([line.words for line in pane], page)
@@ -101,11 +102,12 @@ class _Walk:
                 return max(years)
         return None
 
-    def _read_pane(self, pane: list[TextLine], titles: dict[int, Title], general: list[Span]) -> None:
+    def _read_pane(self, pane: list[TextLine], titles: dict[int, Title], general: Sequence[Place]) -> None:
         first, self.carried = self.carried, Block()
         was_carried = first.title is not None
         for block in split_blocks(pane, titles, self.rules, first):
-            general = [line.span for line in block.before if self._is_general(line.words)] + general
+            above = [(line.words, line.page) for line in block.before if self._is_general(line.words)]
+            general = [*above, *general]
             self.general = (
                 completed(read_unit(general, self.rules), self.general) if general else self.general
             )

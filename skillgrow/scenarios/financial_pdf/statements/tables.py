@@ -52,13 +52,8 @@ def read_layout(block: Block, rules: Rules, report_year: int | None) -> Layout |
     if not slots:
         return None
     caption, band, leading = _split_head(block, slots, rules)
-    fold = wording(rules.labels).fold
-    dated = [line for line in caption[-6:] + band if not is_prose(line)]
-    year = max(
-        (year for line in dated for year in years_in(fold(line.text), rules.periods)), default=report_year
-    )
     levels = [heading_phrases(line, rules) for line in band]
-    drafts = read_columns(levels, slots, rules, year)
+    drafts = read_columns(levels, slots, rules, _own_year(caption[-6:] + band, levels, rules) or report_year)
     page = body[0].page
     heading_page = band[0].page if band else page
     columns = [_column(draft, heading_page) for draft in drafts]
@@ -67,10 +62,10 @@ def read_layout(block: Block, rules: Rules, report_year: int | None) -> Layout |
         phrase for draft in drafts if draft.role in ("translation", "other") for phrase in draft.heading.own
     }
     places = chain(
-        (column.heading for column in columns if column.role == "amount" and column.heading),
-        (span_of([each], heading_page) for level in levels for each in level if each not in aside),
+        ((_above(draft), heading_page) for draft in amounts),
+        (([each], heading_page) for level in levels for each in level if each not in aside),
         (
-            line.span
+            (line.words, line.page)
             for line in caption[-8:] + leading[:2] + block.before[::-1]
             if line in caption[:4] or not is_prose(line)
         ),
@@ -105,15 +100,10 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
     amounts = [index for index, column in enumerate(layout.columns) if column.role != "note"] or [0]
     pieces = read_rows(layout.lines, layout.slots, _labels_end(layout, amounts), words)
     mark = decimal_mark(word.text for index in amounts for word in layout.slots[index].figures)
-    cells = [
-        tuple(
-            [
-                _cell(word, page, mark, rules) if (word := piece.cells.get(index)) else None
-                for index in range(len(layout.slots))
-            ]
-        )
-        for piece in pieces
-    ]
+    cells: list[list[Cell | None]] = [[None] * len(layout.slots) for _ in pieces]
+    for piece, row in zip(pieces, cells, strict=True):
+        for index, word in piece.cells.items():
+            row[index] = _cell(word, page, mark, rules)
     labels = [piece.label for piece in pieces]
     fullest = max(amounts, key=lambda index: layout.slots[index].amounts)
     values = [_summand(row, fullest, amounts) for row in cells]
@@ -127,7 +117,7 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
             page=page.number,
             bbox=shown(joined(piece.lines or list(piece.cells.values())), page),
             section=section,
-            cells=row,
+            cells=tuple(row),
         )
         for piece, label, row, section in zip(
             pieces, labels, cells, sections(labels, values, bare), strict=True
@@ -135,9 +125,19 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
     )
 
 
+def _own_year(head: Sequence[TextLine], levels: Sequence[Sequence[Word]], rules: Rules) -> int | None:
+    """The latest year above a table, which tells what a heading such as `this year` means."""
+    fold = wording(rules.labels).fold
+    named = [each for level in levels for word in level for each in mentions(fold(word.text), rules.periods)]
+    if named and all(mention.year for mention in named):
+        return None
+    texts = [fold(line.text) for line in head if not is_prose(line)]
+    return max((year for text in texts for year in years_in(text, rules.periods)), default=None)
+
+
 def _labels_end(layout: Layout, amounts: Sequence[int]) -> float:
     """Where the first column of amounts to the right of the labels begins."""
-    most, start = max(len(layout.slots[index].figures) for index in amounts), labels_start(layout.lines)
+    most, start = max(len(layout.slots[index].figures) for index in amounts), labels_start(layout.lines[:12])
     edges = [
         layout.slots[index].x0
         for index in amounts
@@ -192,9 +192,12 @@ def _close(above: TextLine, below: TextLine) -> bool:
     return above.page is below.page and below.y - above.y < 2.7 * below.height
 
 
+def _above(draft: Draft) -> list[Word]:
+    return draft.heading.all if draft.period else draft.heading.sure
+
+
 def _column(draft: Draft, page: Page) -> Column:
-    period = draft.period
-    above = draft.heading.all if period else draft.heading.sure
+    period, above = draft.period, _above(draft)
     return Column(
         heading=span_of(above, page) if above else None,
         role=draft.role,

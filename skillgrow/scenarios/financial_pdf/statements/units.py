@@ -2,22 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 
-from skillgrow.scenarios.financial_pdf.document import Page
-from skillgrow.scenarios.financial_pdf.extraction import Span, Unit
+from skillgrow.scenarios.financial_pdf.document import Page, Word
+from skillgrow.scenarios.financial_pdf.extraction import Unit
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules, UnitRules
 from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found, remove, which
+from skillgrow.scenarios.financial_pdf.statements.lines import span_of, text_of
 
 
-def read_unit(places: Iterable[Span], rules: Rules) -> Unit:
+Place = tuple[Sequence[Word], Page]
+"""Words that may state a unit."""
+
+
+def read_unit(places: Iterable[Place], rules: Rules) -> Unit:
     """The first scale and currency named, nearest place first. A bare `$` yields to `in thousands`."""
     fold = wording(rules.labels).fold
     scale, phrase, currency = 1, None, None
-    for place in places:
-        text = fold(place.text)
+    for words, page in places:
+        text = fold(text_of(words))
         currency = currency or currency_in(text, rules.units)
         if scale == 1 and (named := scale_in(text, rules.units)) and (named > 1 or phrase is None):
-            scale, phrase = named, place
+            scale, phrase = named, span_of(words, page)
         if currency and scale > 1:
             break
     return Unit(scale=scale, currency=currency, phrase=phrase)
@@ -52,7 +57,7 @@ def presentation_currency(statements: Sequence[Page], following: Sequence[Page],
             if currency := currency_in(text[match.start() : match.end() + 60], rules.units):
                 return currency
     for page in statements:
-        text = fold(" ".join([word.text for word in page.words]))
+        text = "".join([word.text for word in page.words])
         for symbol, currency in rules.units.shared_symbols.items():
             if symbol in text:
                 return currency
