@@ -152,6 +152,23 @@ def test_a_skill_that_writes_kernels_learns_from_the_limiting_pipe(cli, tmp_path
     assert "Loads from global memory" in (tmp_path / "skills/operator-tuning/SKILL.md").read_text()
 
 
+def test_recorded_reports_reach_the_judge_and_a_transcript_is_no_report(cli, tmp_path):
+    def record(name, time, correct):
+        return {"name": name, "baseline": [9, 9], "candidate": [time, time], "correct": correct}
+
+    cli("init", ".", "--example", "operator-tuning")
+    records = [record("good", 5, True), record("slow", 12, True), record("wrong", 5, False)]
+    (tmp_path / "r.json").write_text(json.dumps(records))
+    found = cli("diagnose", "operator-tuning", "r.json", "--json").json
+    causes = {(diagnosis["category"], *diagnosis["cases"]) for diagnosis in found["diagnoses"]}
+    assert (found["cases"], causes) == (3, {("performance", "r-slow"), ("precision", "r-wrong")})
+
+    call = {"type": "command_execution", "command": "make", "status": "failed"}
+    (tmp_path / "t.jsonl").write_text(json.dumps({"type": "item.completed", "item": call}))
+    found = cli("diagnose", "operator-tuning", "t.jsonl", "--json").json
+    assert (found["cases"], found["traces"]) == (0, 1)
+
+
 @pytest.mark.integration
 @needs_compiler
 def test_the_example_evolves_to_a_faster_and_still_correct_kernel(cli, tmp_path):

@@ -54,5 +54,9 @@ def _diagnoses(result: CaseResult) -> Iterator[Diagnosis]:
             yield diagnosis(
                 "performance", f"{pipes.limiting}_bound", summary, failed["speed"], pipes.suggestion
             )
-        else:
+        elif report.candidates[0].timings:
             yield diagnosis("performance", "slow", "The kernel is correct, but too slow.", failed["speed"])
+        else:
+            yield diagnosis(
+                "performance", "untimed", "The kernel is correct, but has no time.", failed["speed"]
+            )

@@ -15,6 +15,7 @@ from skillgrow.runners.folder import scratch_folder
 from skillgrow.scenarios.operator_tuning.comparison import compare
 from skillgrow.scenarios.operator_tuning.equal import DRIVER, EqualCase, measure_equal
 from skillgrow.scenarios.operator_tuning.live import Commands, Harness, copy_trees
+from skillgrow.scenarios.operator_tuning.recorded import RECORDED, recorded_comparison
 from skillgrow.scenarios.operator_tuning.strategy import variables
 
 
@@ -48,6 +49,8 @@ class KernelRunner:
             equal = validate(EqualCase, given, f"case {task.id}", "input")
             measured = measure_equal(skill, equal, self.sandbox, self.cache)
             return Output(value=compare(measured).model_dump(mode="json"))
+        if isinstance(given, dict) and RECORDED in given:
+            return Output(value=recorded_comparison(task.files, str(given[RECORDED])).model_dump(mode="json"))
         settings = {**self.defaults, **given} if isinstance(given, dict) else given
         return self._in_repository(
             skill, task, validate(RepositoryCase, settings, f"case {task.id}", "input")

@@ -1,14 +1,16 @@
 """The `operator-tuning` scenario."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from skillgrow.errors import InputError
 from skillgrow.protocols import Judge, Proposer, Runner, Scenario, Scorer
-from skillgrow.records import Block, CaseResult, TableBlock
+from skillgrow.records import Block, CaseResult, CaseSet, TableBlock
 from skillgrow.scenarios.operator_tuning.blocks import comparison_blocks
 from skillgrow.scenarios.operator_tuning.comparison import Comparison
 from skillgrow.scenarios.operator_tuning.judge import judge
 from skillgrow.scenarios.operator_tuning.proposer import KernelProposer
+from skillgrow.scenarios.operator_tuning.recorded import recorded_cases
 from skillgrow.scenarios.operator_tuning.runner import KernelRunner
 from skillgrow.scenarios.operator_tuning.scorer import KernelScorer
 
@@ -44,6 +46,9 @@ class OperatorTuning(Scenario):
 
     def proposer(self) -> Proposer:
         return KernelProposer(self.setup.skill)
+
+    def load_cases(self, path: Path) -> CaseSet | None:
+        return recorded_cases(path)
 
     def view(self, result: CaseResult) -> Sequence[Block]:
         value = result.output.value
