@@ -21,6 +21,7 @@ from skillgrow.traces.redaction import redact, redact_data
 from skillgrow.traces.run import Reader, Run
 from skillgrow.traces.stream import Entry, entries
 from skillgrow.traces.values import Json
+from skillgrow.wording import count
 
 _RUN_CHARS = 16 * limits.MB
 """A longer run is imported in parts."""
@@ -35,9 +36,10 @@ _PERHAPS_OTHER = re.compile(
 
 
 class _NotATranscriptError(InputError):
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, others: int = 0) -> None:
+        also = f" or in {count(others, 'other file')}" if others else ""
         super().__init__(
-            "no transcript was found in it; it may be empty, cut off, or in another format.",
+            f"no transcript was found in it{also}; it may be empty, cut off, or in another format.",
             file=path,
             hint=f"The formats are {', '.join(reader.format for reader in READERS)}.",
         )
@@ -62,7 +64,7 @@ def read_traces(paths: Iterable[Path], on_problem: Callable[[InputError], None])
             on_problem(error)
 
     for given in paths:
-        found = False
+        found, unknown = False, []
         for path in _transcripts_in(given) if given.is_dir() else [given]:
             try:
                 facts = outcomes(path)
@@ -71,17 +73,17 @@ def read_traces(paths: Iterable[Path], on_problem: Callable[[InputError], None])
                 facts = {}
             try:
                 yield from _read_file(path, facts)
+            except _NotATranscriptError:
+                if not _PERHAPS_OTHER.search(path.name):
+                    unknown.append(path)
+                continue
             except InputError as error:
-                if (
-                    path != given
-                    and isinstance(error, _NotATranscriptError)
-                    and _PERHAPS_OTHER.search(path.name)
-                ):
-                    continue
                 report(error)
             found = True
-        if not found:
+        if not found and len(unknown) != 1:
             report(_NotATranscriptError(given))
+        elif unknown:
+            report(_NotATranscriptError(unknown[0], others=len(unknown) - 1))
 
 
 def _transcripts_in(folder: Path) -> Iterator[Path]:

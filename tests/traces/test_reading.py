@@ -58,6 +58,16 @@ def test_a_bad_file_is_reported_and_the_others_are_read(tmp_path):
     ]
 
 
+def test_many_files_of_another_kind_are_one_problem(tmp_path):
+    for name in "abc":
+        write_lines(tmp_path / f"{name}.json", [{"a": 1}])
+    [problem] = read_all(tmp_path)[1]
+    assert problem.startswith(f"{tmp_path}: no transcript")
+    write_lines(tmp_path / "good.jsonl", claude_stream("s", CALLS))
+    [problem] = read_all(tmp_path)[1]
+    assert "a.json: no transcript was found in it or in 2 other files" in problem
+
+
 def test_a_broken_document_is_refused_with_its_line(tmp_path):
     with pytest.raises(InputError, match="line 3: this is not valid JSON"):
         read_trace(write_lines(tmp_path / "run.json", ["{", ' "messages": [],', "}"]))
