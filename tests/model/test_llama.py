@@ -37,6 +37,8 @@ def url(tmp_path_factory):
         port = free.getsockname()[1]
     log = tmp_path_factory.mktemp("llama") / "server.log"
     options = f"--host 127.0.0.1 --port {port} -c 2048 -np 1 -t 1 --seed 1 --jinja".split()
+    # A build for any x86-64 has no half-precision instructions, and would take a second for each token.
+    options += ["--flash-attn", "off", "--cache-type-k", "f32", "--cache-type-v", "f32"]
     command, one_thread = [SERVER, "-m", GGUF, *options], os.environ | {"OMP_NUM_THREADS": "1"}
     with log.open("wb") as stream, subprocess.Popen(command, stderr=stream, env=one_thread) as process:
         try:
