@@ -13,7 +13,6 @@ The set is by M. Göbel, T. Hassan, E. Oro and G. Orsi, "ICDAR 2013 Table Compet
 """
 
 import argparse
-import os
 import time
 import unicodedata
 from collections import Counter
@@ -119,7 +118,6 @@ def _spanned(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--no-layout", action="store_true", help="leave out the slow layout model")
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     readers: dict[str, Callable[[Path], list[Table]]] = {
         "skillgrow": ours,
         "pdfplumber": with_pdfplumber,

@@ -35,7 +35,7 @@ class _Backend(StrEnum):
 def extract(
     files: Annotated[
         list[Path],
-        typer.Argument(metavar="FILE...", help="PDFs, folders of them, or a parser's Markdown or HTML."),
+        typer.Argument(metavar="FILE", help="PDFs, folders of them, or a parser's Markdown or HTML."),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Each profile goes to DIR/<file stem>/.")],
     skill: _SkillOption = None,
@@ -59,7 +59,7 @@ def extract(
     """Read financial statements, and write a standard profile for each document."""
     from skillgrow.errors import InputError
     from skillgrow.evolution.active import active_skill
-    from skillgrow.scenarios.financial_pdf.parsers.inputs import find_documents
+    from skillgrow.scenarios.financial_pdf.folders import find_documents
     from skillgrow.scenarios.financial_pdf.profile import batch
     from skillgrow.scenarios.financial_pdf.profile.read import RunMeta
     from skillgrow.scenarios.financial_pdf.quality.checking import Checker

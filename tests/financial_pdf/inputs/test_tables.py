@@ -101,7 +101,7 @@ def test_a_bundled_statement_keeps_its_two_level_header():
 
 def test_both_readers_see_the_same_words_and_neither_the_watermark():
     pdf = BUNDLED / "en-elmsgate-2024.pdf"
-    ours, (theirs,) = read_pdf(pdf).pages[1], read_pages(pdf, [2])
+    ours, theirs = read_pdf(pdf).pages[1], read_pages(pdf)[1]
     assert theirs.number == 2
     assert sorted(word.text for word in theirs.words) == sorted(word.text for word in ours.words)
     assert "DRAFT" not in {word.text for word in theirs.words}

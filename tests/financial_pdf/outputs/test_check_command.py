@@ -223,3 +223,16 @@ class TestAnotherToolsProfile:
         table = {"table_id": "t", "table_type": "balance_sheet", "rows": [rows]}
         (folder / "normalized/normalized_tables.json").write_text(json.dumps({"tables": [table]}))
         assert pdf("check", folder)[1]["decision"] == decision
+
+    def test_its_amounts_per_share_ignore_the_unit_of_the_table(self):
+        statements = books(Net_income=[("Net income", "1,440", "(365)"), ("Diluted", "1.44", "(0.37)")])
+        fact = {"concept": "eps", "year": "2024", "amount": "1.44"}
+        folder = write_foreign_profile(Path("theirs"), statements, facts=[fact])
+        assert pdf("check", folder)[1]["decision"] == "accepted"
+
+    def test_a_statement_may_go_on_with_a_blank_first_cell(self):
+        metrics = read(write_foreign_profile(Path("theirs"), UNBALANCED) / SUMMARY)["metrics"]
+        loans = metrics[-1] | {"item": "Loans", "value": "3,800", "normalized_value": "3800"}
+        paged = [m | {"page": 1} for m in metrics[:-4]] + [m | {"page": 2} for m in [loans, *metrics[-4:]]]
+        write_foreign_profile(Path("theirs"), UNBALANCED, metrics=paged)
+        assert "the gap is 600,000" in pdf("check", "theirs")[1]["reasons"][0]

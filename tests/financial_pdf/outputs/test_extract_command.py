@@ -105,6 +105,14 @@ def test_table_flags_each_figure():
     assert (rows["net_income", "2023"]["amount"], rows["net_income", "2023"]["page"]) == ("-365000", "1")
 
 
+@pytest.mark.parametrize("table", ["all.csv", "all.xlsx"])
+def test_the_table_reads_back_as_truth(table):
+    pdf("extract", write_pdf(Path("lamps.pdf")), "--out", "out", "--table", table)
+    count = len(amounts(Path("out/lamps")))
+    reasons = pdf("check", "out", "--truth", table)[1]["reasons"]
+    assert reasons[-1] == f"{count} of {count} expected values are right."
+
+
 def test_a_name_like_a_formula_stays_text_in_the_workbook():
     pdf("extract", write_pdf(Path("=1+1.pdf"), company=""), "--out", "out", "--table", "all.xlsx")
     issuer, _, _, amount, *_ = openpyxl.load_workbook("all.xlsx").active[2]

@@ -5,7 +5,8 @@ from pathlib import Path
 from skillgrow.errors import InputError
 from skillgrow.protocols import Setup
 from skillgrow.records import Case, CaseSet, Unreadable
-from skillgrow.scenarios.financial_pdf.parsers.inputs import find_documents, is_markup
+from skillgrow.scenarios.financial_pdf.folders import find_documents
+from skillgrow.scenarios.financial_pdf.parsers.inputs import is_markup
 from skillgrow.scenarios.financial_pdf.profile import layout
 from skillgrow.scenarios.financial_pdf.profile.read import profile_files, read_profile
 from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, TruthSource

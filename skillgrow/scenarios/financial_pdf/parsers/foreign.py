@@ -55,7 +55,8 @@ def _statements(profile: Profile, parsed: Sequence[Part], rules: Rules) -> dict[
         title = _title([statement, table.statement, table.table_type], titles)
         dated, units = _caption(title, parsed, titles, rules)
         caption = dict.fromkeys([*(dated[:1] or [profile.summary.period or ""]), *units[:2]])
-        pages.setdefault(page, []).extend([title, *caption, _grid(metrics)])
+        periods = [metric.period for metric in profile.summary.metrics if metric.statement == statement]
+        pages.setdefault(page, []).extend([title, *caption, _grid(metrics, periods)])
     return pages
 
 
@@ -88,9 +89,12 @@ def _caption(title: str, parsed: Sequence[Part], titles: Titles, rules: Rules) -
     return [], []
 
 
-def _grid(metrics: Sequence[PrintedFigure]) -> Grid:
-    """Tools list figures row by row or column by column, and one label may head several rows."""
-    columns = {period: n for n, period in enumerate(dict.fromkeys(m.period for m in metrics), 1)}
+def _grid(metrics: Sequence[PrintedFigure], order: Sequence[str]) -> Grid:
+    """Tools list figures row by row or column by column, and one label may head several rows.
+
+    `order` has the whole statement's periods, since a page of it may begin with a blank cell.
+    """
+    columns = {period: n for n, period in enumerate(sorted({m.period for m in metrics}, key=order.index), 1)}
     by_rows = len(list(groupby(metric.period for metric in metrics))) > len(columns)
     rows: Grid = []
     for metric in metrics:
@@ -128,9 +132,10 @@ def _fact(named: NamedFigure, ours: Fact | None, extraction: Extraction) -> Fact
     )
     metrics = [m for m in extraction.metrics() if m.column.year == named.year]
     for table, _, column, cell, value in sorted(metrics, key=lambda m: m.row.label != named.label):
-        scales = [table.unit.scale] if table.unit.phrase else [10**power for power in range(10)]
-        if scale := next((scale for scale in scales if abs(value) * scale == abs(named.amount)), None):
-            unit = Unit(scale=scale, currency=named.currency, phrase=table.unit.phrase)
+        units = [table.unit] if table.unit.phrase else [Unit(scale=10**power) for power in range(10)]
+        if not ours and abs(value) < 1000 and int(value.as_tuple().exponent) <= -2:
+            units.append(Unit())  # As an amount per share is printed, whatever the table's unit.
+        if unit := next((unit for unit in units if abs(value) * unit.scale == abs(named.amount)), None):
             return fact.model_copy(
                 update={"table": table.id, "cell": cell, "heading": column.heading, "unit": unit}
             )

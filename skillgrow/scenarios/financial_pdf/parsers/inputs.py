@@ -1,7 +1,6 @@
-"""Finding documents, telling a parser's output from a PDF, and reading it."""
+"""Telling a parser's output from a PDF, and reading it."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 
 from skillgrow.errors import InputError
@@ -21,21 +20,6 @@ from skillgrow.scenarios.financial_pdf.statements.extract import extract
 Backend = Callable[[Path, Rules], tuple[DocumentIR, Extraction]]
 
 _PARSERS = {".md": parse_markdown, ".markdown": parse_markdown, ".html": parse_html, ".htm": parse_html}
-
-
-def find_documents(paths: Iterable[Path]) -> list[Path]:
-    """The files as given, and the PDFs at any depth in the folders, each once. A folder with none stays."""
-    found: dict[Path, Path] = {}
-    for path in paths:
-        for file in (list(_pdfs_in(path)) or [path]) if path.is_dir() else [path]:
-            found.setdefault(Path(os.path.realpath(file)), file)
-    return list(found.values())
-
-
-def _pdfs_in(root: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
-        yield from (Path(folder, n) for n in sorted(names) if n.lower().endswith(".pdf") and n[0] != ".")
 
 
 def is_markup(path: Path) -> bool:

@@ -32,32 +32,34 @@ def tables_markdown(tables: Iterable[Table]) -> str:
 
 
 def document_markdown(document: DocumentIR, extraction: Extraction, tables: Sequence[ShownTable]) -> str:
-    """Every page, with its tables in their places among the other lines."""
+    """Every page, with its tables and their titles in their places among the other lines."""
     headings = [column.heading for table in extraction.tables for column in table.columns]
     units = [table.unit.phrase for table in extraction.tables]
-    pages = (
-        _page(page, [t for t in tables if t.page == page.number], _boxes(page, headings), _boxes(page, units))
-        for page in document.pages
-    )
+    titles = dict.fromkeys(table.title for table in extraction.tables if table.title)
+    blocks = [(table.page, table.box, _pipes(table)) for table in tables]
+    blocks += [(title.page, title.bbox, f"## {escape(title.text)}") for title in titles]
+    pages = []
+    for page in document.pages:
+        own = {box: text for number, box, text in blocks if number == page.number}
+        pages.append(_page(page, own, _boxes(page, headings), _boxes(page, units)))
     return "\n\n".join(pages) + "\n"
 
 
-def _page(page: Page, tables: list[ShownTable], headings: list[Box], units: list[Box]) -> str:
-    """A column heading is left to its table, unless it states the unit too."""
+def _page(page: Page, blocks: dict[Box, str], headings: list[Box], units: list[Box]) -> str:
+    """A block stands for the words in its box. A heading is left to its table, unless it states the unit."""
     parts = [f"<!-- page {page.number} -->"]
-    written: set[int] = set()
+    unwritten = dict(blocks)
     for line in page.lines:
         text, reached = [], []
         for word in line:
             box = page.shown((word.x0, word.y0, word.x1, word.y1))
-            if inside := [index for index, table in enumerate(tables) if within(box, [table.box])]:
+            if inside := [block for block in blocks if within(box, [block])]:
                 reached += inside
             elif not within(box, headings) or within(box, units):
                 text.append(word.text)
+        parts += [unwritten.pop(block) for block in dict.fromkeys(reached) if block in unwritten]
         if text:
             parts.append(escape(" ".join(text)))
-        parts += [_pipes(tables[index]) for index in dict.fromkeys(reached) if index not in written]
-        written.update(reached)
     return "\n\n".join(parts)
 
 

@@ -42,7 +42,8 @@ class Checker:
     def load(
         cls, skill: Path, setup: Setup, truth: Path | None = None, judge: ModelClient | None = None
     ) -> Self:
-        return cls(load_rules(skill), load_gates(skill), setup, truth and TruthSource(truth, setup), judge)
+        source = TruthSource(truth, setup) if truth else None
+        return cls(load_rules(skill), load_gates(skill), setup, source, judge)
 
     def profile(self, folder: Path, pdf: Path | None = None) -> tuple[Assessment, Extraction | None]:
         """Check our own profile or another tool's. A stale or altered one is refused unread."""

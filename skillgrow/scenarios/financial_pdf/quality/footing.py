@@ -4,9 +4,10 @@ Which rows a subtotal covers is found by arithmetic alone. This catches a misrea
 column in figures that no identity reaches; it cannot tell that the wrong row was named.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import product
+from operator import add, neg, sub
 from typing import NamedTuple
 
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Table
@@ -18,6 +19,9 @@ _MOST_UNSEEN = 6
 _TELLING = 2000
 """A total of fewer last digits than this, for each term, may match in one year by chance."""
 _ZERO = Decimal(0)
+
+_Years = tuple[Decimal, ...]
+"""One amount for each year."""
 
 
 class _Line(NamedTuple):
@@ -92,7 +96,9 @@ def _may_explain(gap: Decimal, unseen: Sequence[Decimal]) -> bool:
     """Rows that are blank in the years that foot may have the other sign, or be no terms at all."""
     if len(unseen) > _MOST_UNSEEN:
         return True
-    return any(abs(gap) == abs(sum(each)) for each in product(*((0, value, 2 * value) for value in unseen)))
+    return any(
+        abs(gap) == abs(sum(each)) for each in product(*((_ZERO, value, 2 * value) for value in unseen))
+    )
 
 
 def _best_run(above: Sequence[_Line], total: _Line) -> tuple[int, dict[str, Decimal]]:
@@ -100,31 +106,35 @@ def _best_run(above: Sequence[_Line], total: _Line) -> tuple[int, dict[str, Deci
     digit = min(Decimal(1).scaleb(int(value.as_tuple().exponent)) for value in total.values.values())
     if max(map(abs, total.values.values())) <= 100 * digit:
         return 0, {}
-    years = list(total.values)
-    rests = [(_ZERO,) * len(years)]  # What the rows after the first may come to, in each year.
-    plain = dict.fromkeys(years, _ZERO)
+    years, wanted = list(total.values), tuple(total.values.values())
     in_some_years: tuple[int, dict[str, Decimal]] | None = None
-    for count, first in enumerate(reversed(above[-_MOST_TERMS:]), 1):
-        telling = [
-            y for y in years if plain[y] and first.of(y) and abs(total.of(y)) > _TELLING * digit * count
-        ]
+    rows = (tuple(map(line.of, years)) for line in reversed(above[-_MOST_TERMS:]))
+    for count, (first, rests) in enumerate(_runs(rows, len(years)), 1):
+        slack = count * digit
         for rest in rests:
-            gaps = {year: total.of(year) - first.of(year) - r for year, r in zip(years, rest, strict=True)}
-            beyond = {year: gap if abs(gap) >= count * digit else _ZERO for year, gap in gaps.items()}
+            gaps = [whole - head - tail for whole, head, tail in zip(wanted, first, rest, strict=True)]
+            if min(map(abs, gaps)) >= slack:
+                continue
+            beyond = {
+                year: gap if abs(gap) >= slack else _ZERO for year, gap in zip(years, gaps, strict=True)
+            }
             if not any(beyond.values()):
                 return count, beyond
-            if total.facts and any(not gaps[year] for year in telling):
+            exact = (i for i, gap in enumerate(gaps) if not gap and first[i] and rest[i])
+            if total.facts and any(abs(wanted[i]) > _TELLING * slack for i in exact):
                 in_some_years = in_some_years or (count, beyond)
-        plain = {year: value + first.of(year) for year, value in plain.items()}
-        rests = _signed_sums(above[-count:], plain)
     return in_some_years or (0, {})
 
 
-def _signed_sums(rows: Sequence[_Line], plain: dict[str, Decimal]) -> list[tuple[Decimal, ...]]:
-    """All the rows add, or all are costs that come off. A few rows may also be of both kinds."""
-    if len(rows) > _MOST_MIXED:
-        return [tuple(sign * value for value in plain.values()) for sign in (1, -1)]
-    return [
-        tuple(sum((s * row.of(year) for s, row in zip(signs, rows, strict=True)), _ZERO) for year in plain)
-        for signs in sorted(product((1, -1), repeat=len(rows)), key=lambda signs: len(set(signs)))
-    ]
+def _runs(rows: Iterable[_Years], width: int) -> Iterator[tuple[_Years, list[_Years]]]:
+    """Each row, going up, with what the rows below it may come to.
+
+    Either they all add, or they are all costs that come off. A few may also be of both kinds.
+    """
+    plain = (_ZERO,) * width
+    rests = [plain]
+    for count, row in enumerate(rows, 1):
+        yield row, rests
+        plain = tuple(map(add, plain, row))
+        mixed = [tuple(map(way, rest, row)) for rest in rests for way in (add, sub) if count <= _MOST_MIXED]
+        rests = list(dict.fromkeys([plain, tuple(map(neg, plain)), *mixed]))

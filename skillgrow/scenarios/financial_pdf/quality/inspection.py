@@ -62,9 +62,9 @@ def _completeness(extraction: Extraction, gates: Gates) -> Iterator[Finding]:
 
 
 def _in_table_unit(extraction: Extraction) -> list[Fact]:
-    """The facts but for those that are per share, and so ignore the unit that their table states."""
-    stating = {table.id for table in extraction.tables if table.unit.phrase}
-    return [fact for fact in extraction.facts if fact.unit.phrase or fact.table not in stating]
+    """The facts of a table, but for those that are per share and so ignore the unit that it states."""
+    silent = {table.id for table in extraction.tables if not table.unit.phrase}
+    return [fact for fact in extraction.facts if fact.unit.phrase or fact.table in silent]
 
 
 def _unit_phrases(extraction: Extraction) -> Iterator[Finding]:

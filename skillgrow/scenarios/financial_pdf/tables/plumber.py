@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from pdfplumber.page import Page as PlumberPage
 
 
-def read_pages(path: Path, numbers: Sequence[int] | None = None) -> list[Page]:
-    """The level words of every page, or of the pages with these numbers, as a viewer shows them."""
-    with _opened(path, numbers) as pages:
+def read_pages(path: Path) -> list[Page]:
+    """The level words of every page, as a viewer shows them."""
+    with _opened(path) as pages:
         return [_page(page) for page in pages]
 
 
@@ -40,12 +40,12 @@ def _digits(text: str) -> str:
 
 
 @contextmanager
-def _opened(path: Path, numbers: Sequence[int] | None) -> Iterator[list["PlumberPage"]]:
+def _opened(path: Path, numbers: list[int] | None = None) -> Iterator[list["PlumberPage"]]:
     import pdfplumber
     from pdfplumber.utils.exceptions import MalformedPDFException, PdfminerException
 
     try:
-        with pdfplumber.open(path, pages=None if numbers is None else list(numbers)) as pdf:
+        with pdfplumber.open(path, pages=numbers) as pdf:
             yield pdf.pages
     except (PdfminerException, MalformedPDFException, OSError) as error:
         raise InputError(

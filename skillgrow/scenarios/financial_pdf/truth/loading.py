@@ -1,9 +1,7 @@
 """PDFs with their truth, as cases. What cannot be read is set aside, and the rest still loads."""
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +12,7 @@ from skillgrow.files.documents import read_document
 from skillgrow.files.validation import validate
 from skillgrow.protocols import Setup
 from skillgrow.records import Case, CaseSet, Unreadable
+from skillgrow.scenarios.financial_pdf.folders import is_pdf, visible_files
 from skillgrow.scenarios.financial_pdf.truth.claims import Claim
 from skillgrow.scenarios.financial_pdf.truth.model import Entry, Truth, item_key
 from skillgrow.scenarios.financial_pdf.truth.options import WHERE, read_options
@@ -32,13 +31,13 @@ def load_cases(path: Path, setup: Setup) -> CaseSet | None:
     """
     if not path.exists():
         return None
-    if _is_pdf(path):
-        sources = [file for file in _files(path.parent, deep=False) if _is_json_of(file, path)]
+    if is_pdf(path):
+        sources = [file for file in visible_files(path.parent, deep=False) if _is_json_of(file, path)]
         survey = _Survey.of(path.parent, [path], sources, setup)
         return survey.cases([path])
     root = path if path.is_dir() else path.parent
-    files = list(_files(root))
-    pdfs = [file for file in files if _is_pdf(file)]
+    files = list(visible_files(root))
+    pdfs = [file for file in files if is_pdf(file)]
     survey = _Survey.of(root, pdfs, files if path.is_dir() else [path], setup)
     if survey.broken and not path.is_dir():
         raise survey.broken[path]
@@ -69,14 +68,14 @@ class TruthSource:
 
     @cached_property
     def _pdfs(self) -> list[Path]:
-        return [file for file in _files(self._root, deep=self.path.is_dir()) if _is_pdf(file)]
+        return [file for file in visible_files(self._root, deep=self.path.is_dir()) if is_pdf(file)]
 
     @cached_property
     def _of_those_present(self) -> "_Survey":
         return self._survey(self._pdfs)
 
     def _survey(self, pdfs: list[Path]) -> "_Survey":
-        sources = list(_files(self.path)) if self.path.is_dir() else [self.path]
+        sources = list(visible_files(self.path)) if self.path.is_dir() else [self.path]
         return _Survey.of(self._root, pdfs, sources, self._setup)
 
 
@@ -183,19 +182,6 @@ def _with_unique_ids(cases: list[Case], unreadable: list[Unreadable]) -> CaseSet
             message = f'the id "{case.id}" is used twice.\nRename one of the two cases.'
             unreadable.append(Unreadable(id=f"{case.id} (again)", message=message))
     return CaseSet(cases=tuple(unique.values()), unreadable=tuple(unreadable))
-
-
-def _files(root: Path, *, deep: bool = True) -> Iterator[Path]:
-    """Files in order, less hidden ones, Excel's lock files and the record of splits."""
-    for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if deep and not name.startswith((".", "__MACOSX")))
-        for name in sorted(names):
-            if not name.startswith((".", "~$")) and not name.endswith(".splits.json"):
-                yield Path(folder, name)
-
-
-def _is_pdf(path: Path) -> bool:
-    return path.suffix.lower() == ".pdf" and not path.is_dir()
 
 
 def _is_json_of(file: Path, pdf: Path) -> bool:
