@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from skillgrow.records import Box
@@ -75,5 +76,5 @@ def group_lines(words: list[Word]) -> list[Line]:
         else:
             lines[-1].append(word)
     for line in lines:
-        line.sort()
+        line.sort(key=itemgetter(0))
     return lines

@@ -1,7 +1,6 @@
 """A rule's list of regular expressions, run as one under the time limit. An empty list matches nothing."""
 
 from functools import lru_cache
-from itertools import count
 
 import regex
 
@@ -20,7 +19,7 @@ class RuleError(InputError):
 
 
 def found(sources: Sources, text: str) -> bool:
-    return bool(find_all(sources, text))
+    return find_all(sources, text) != ()
 
 
 def remove(sources: Sources, text: str) -> str:
@@ -54,9 +53,10 @@ def first_whole(sources: Sources, text: str) -> int | None:
     return which(match) if match else None
 
 
+@lru_cache(maxsize=8192)
 def which(match: "regex.Match[str]") -> int:
     """The index of the pattern that made a match."""
-    return next(index for index in count() if match.start(f"_{index}") >= 0)
+    return next(int(name[1:]) for name, text in match.groupdict().items() if text == "" and name[0] == "_")
 
 
 @lru_cache(maxsize=1024)

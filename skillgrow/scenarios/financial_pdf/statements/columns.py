@@ -47,16 +47,12 @@ def read_columns(
     for draft in figures:
         text = fold(text_of(draft.heading.all))
         draft.period = period_of(text, rules.periods, report_year)
-        draft.months = months_covered(text, rules.periods)
-    dated = {
-        phrase
-        for draft in figures
-        for phrase in draft.heading.all
-        if mentions(fold(phrase.text), rules.periods)
-    }
-    if len(dated) == 1 and len(_amounts(drafts)) > 1 and sum(bool(draft.period) for draft in figures) == 1:
-        for draft in figures:  # One date above one of several columns is the caption's, not the column's.
-            draft.period = None
+        draft.months = months_covered(text, rules.periods) if draft.period else None
+    dated = [draft for draft in figures if draft.period]
+    if len(dated) == 1 and len(_amounts(drafts)) > 1:
+        dates = [phrase for phrase in dated[0].heading.all if mentions(fold(phrase.text), rules.periods)]
+        if len(dates) == 1:  # One date above one of several columns is the caption's, not the column's.
+            dated[0].period = None
     if sum(bool(draft.period) for draft in _amounts(drafts)) > 1:
         _demote([draft for draft in _amounts(drafts) if not draft.period], "other")
     _set_aside(drafts, rules, fold)

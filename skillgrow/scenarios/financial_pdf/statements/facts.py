@@ -14,7 +14,7 @@ _TERMS = re.compile(f"[{HAN}]|[^ {HAN}]+")
 _REACH = 2
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Entry:
     """A row of a statement, with the forms in which rules see it."""
 
@@ -22,8 +22,8 @@ class Entry:
     row: Row
     keys: tuple[str, ...]
     """None for a total with no label of its own."""
-    longer: tuple[str, ...]
-    """The label joined to a bare line beside it, in case the two are one wrapped label."""
+    forms: tuple[str, ...]
+    """The keys, and the label joined to a bare line beside it, in case the two are one wrapped label."""
 
     def headed(self, words: Wording) -> tuple[str, ...]:
         """As `heading > label`, in each language that both are printed in."""
@@ -72,7 +72,7 @@ def entries_of(table: Table, words: Wording) -> Iterator[Entry]:
                 longer += words.keys(table.rows[index - 1].label + row.label)[:1]
             if index + 1 < len(filled) and not filled[index + 1]:
                 longer += words.keys(row.label + table.rows[index + 1].label)[:1]
-        yield Entry(table, row, keys, longer)
+        yield Entry(table, row, keys, keys + longer)
 
 
 def choose(concept: Concept, entries: Sequence[Entry], words: Wording) -> tuple[Entry, str] | None:
@@ -137,7 +137,7 @@ def _strangeness(key: str, known: set[str]) -> float:
 def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> Iterator[tuple[int, str]]:
     """Rows that some rule matches, best first."""
     rows = list(enumerate(entries))[:: -1 if concept.pick == "last" else 1]
-    order = [(index, key) for index, entry in rows for key in entry.keys + entry.longer]
+    order = [(index, key) for index, entry in rows for key in entry.forms]
     listed = {words.key(label): rank for rank, label in reversed(list(enumerate(concept.labels)))}
     headed = [
         (index, key)

@@ -30,7 +30,8 @@ _LAST_MARK = re.compile(r"\d([.,])(\d+)\D*$")
 def parse_number(text: str, decimal: Mark = ".") -> Decimal | None:
     """The signed value of a printed figure, or None where the text is not one well-formed figure."""
     if decimal == "." and (usual := _USUAL.fullmatch(text)):
-        return Decimal(("-" if usual[1] else "") + usual[2].replace(",", ""))
+        value = Decimal(usual[2].replace(",", ""))
+        return value.copy_negate() if usual[1] else value
     if len(text) == 1 and not text.isdigit():
         return None
     compact = re.sub(r"(?<!\d) | (?!\d)", "", " ".join(unicodedata.normalize("NFKC", text).split()))

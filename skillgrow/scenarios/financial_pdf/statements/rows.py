@@ -177,12 +177,20 @@ def _wraps(row: Piece, piece: Piece, pitch: float, margin: float, wording: Wordi
     text, start = wording.fold(row.label), wording.fold(following.text).strip()
     if text.count("(") > text.count(")") and ")" in start:
         return True
-    if text.endswith(":") or found(wording.rules.new_row, start):
-        return False
-    if following.text[0].islower() or found(wording.rules.unfinished, text):
+    return (
+        not text.endswith(":")
+        and (_reads_on(row, piece, pitch, is_full) or found(wording.rules.unfinished, text))
+        and not found(wording.rules.new_row, start)
+    )
+
+
+def _reads_on(row: Piece, piece: Piece, pitch: float, is_full: bool) -> bool:
+    """Whether the look of two lines says that they are one label."""
+    last, following, step = row.lines[-1], piece.lines[0], piece.top - row.bottom
+    if following.text[0].islower():
         return True
-    if has_han(text) != has_han(start):  # The same label in a second language
+    if has_han(row.label) != has_han(following.text):  # The same label in a second language
         return step < 0.95 * pitch or (bool(piece.cells) and len(row.lines) == 1 and step < 1.3 * row.height)
-    if has_han(text):
+    if has_han(following.text):
         return is_full and len(last.text) > 5 and (step < 0.9 * pitch or abs(following.x0 - last.x0) > 3)
     return is_full and bool(piece.cells) and len(last.text) > 45 and following.x0 > last.x0 + 1

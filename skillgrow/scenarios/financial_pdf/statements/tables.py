@@ -210,7 +210,7 @@ def _column(draft: Draft, page: Page) -> Column:
 def _cell(word: Word, page: Page, mark: Mark, rules: Rules) -> Cell:
     text = word.text.strip()
     value = parse_number(text, mark)
-    if value is None:
+    if value is None and len(text) > 1:
         for suffix, multiplier in rules.units.suffixes.items():
             if (
                 text.endswith(suffix)

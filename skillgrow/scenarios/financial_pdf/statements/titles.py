@@ -17,7 +17,8 @@ NOTES = "notes"
 
 _LONGEST = 130
 _MOST_LINES = 3
-_AMOUNT = re.compile(r"\d,\d{3}\b")
+_FIGURE = re.compile(r"[$(-]*\d{1,3}(?:(?:,\d{3})+(?:\.\d+)?|\.\d+)\)?")
+"""How a row ends. On a landscape page, a row may share its line with the facing page's title."""
 
 
 class Title(NamedTuple):
@@ -65,10 +66,12 @@ class Titles:
     def among(self, lines: Sequence[Line], page: Page) -> dict[int, Title]:
         """Titles, by the line that each begins on."""
         titles: dict[int, Title] = {}
-        free = 0
+        free, is_portrait = 0, page.width < page.height
         for index, words in enumerate(lines):
-            is_row = page.width < page.height and _AMOUNT.search(words[-1].text)
-            if index < free or is_row or not self._cue.search(self._wording.fold(_text(words))):
+            if index < free or (is_portrait and _FIGURE.fullmatch(words[-1].text)):
+                continue
+            text = _text(words)
+            if not self._cue.search(text.lower() if text.isascii() else self._wording.fold(text)):
                 continue
             if title := self._on_line(words, page):
                 start = index

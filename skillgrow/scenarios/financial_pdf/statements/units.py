@@ -9,7 +9,6 @@ from skillgrow.scenarios.financial_pdf.rules.model import Rules, UnitRules
 from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found, remove, which
 from skillgrow.scenarios.financial_pdf.statements.lines import span_of, text_of
 
-
 Place = tuple[Sequence[Word], Page]
 """Words that may state a unit."""
 
