@@ -5,6 +5,7 @@ caption or alert, since those are Markdown, which can load an image.
 """
 
 import html
+import re
 from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
@@ -98,8 +99,14 @@ def score(value: float | None, status: str) -> Html:
 
 
 def value(data: object, most: int = 300) -> Html:
-    """Any JSON value, in a table's cell."""
-    return tag("span.muted", "–") if data is None else tag("span.value", clipped(as_text(data), most))
+    """Any JSON value, in a table's cell. A long number's thousands are set apart by spacing alone."""
+    if data is None:
+        return tag("span.muted", "–")
+    text = clipped(as_text(data), most)
+    if number := re.fullmatch(r"(-?\d{1,3})((?:\d{3}){2,})(\.\d+)?", text):
+        groups = (tag("span.thousands", group) for group in re.findall("...", number[2]))
+        return tag("span.value.nowrap", number[1], groups, number[3])
+    return tag("span.value", text)
 
 
 def clipped(text: str, most: int) -> str:

@@ -123,7 +123,7 @@ def _checks(case: Case, results: _Results) -> Content:
             (" ", tag("span.badge.plain", t("required"))) if check.required else None,
         )
         lines.append((check.id, weight, value(check.expected), *map(_outcome, row)))
-    columns = (t("Check"), t("Weight"), t("Expected"), *map(word, results))
+    columns = (t("Check"), t("Weight"), t("Expected"), *_heads(results))
     return (tag("h3", t("Expected and actual")), table(columns, lines), pager) if lines else None
 
 
@@ -134,8 +134,12 @@ def _rubric(case: Case, results: _Results) -> Content:
 
     rows = [row for row in _by_check(results) if _is_rubric(case, _latest(row))]
     lines = [(str(_latest(row).expected), f"{_latest(row).weight:g}", *map(graded, row)) for row in rows]
-    columns = (t("Expectation"), t("Weight"), *map(word, results))
+    columns = (t("Expectation"), t("Weight"), *_heads(results))
     return (tag("h3", t("Rubric")), table(columns, lines)) if lines else None
+
+
+def _heads(results: _Results) -> list[Content]:
+    return [tag("b.side", word(version)) for version in results]
 
 
 def _outcome(check: Check | None) -> Content:
@@ -155,8 +159,13 @@ def _views(subject: Subject, results: _Results) -> Content:
         sides = switch("side", {version: word(version) for version in results}, side)
         return tag("div.row", tag("h3", t("The document")), sides), _pages(view_of(subject, results[side]))
     views = {version: view_of(subject, result) for version, result in results.items()}
+    if not any(views.values()):
+        return None
+    if all(view == views[side] for view in views.values()):
+        same = muted(t("It is the same on both versions.")) if len(views) > 1 else None
+        return tag("h3", t("In detail")), same, blocks.folded(views[side])
     columns = (tag("div", tag("h4", word(version)), blocks.folded(each)) for version, each in views.items())
-    return (tag("h3", t("In detail")), tag("div.columns", columns)) if any(views.values()) else None
+    return tag("h3", t("In detail")), tag("div.columns.apart", columns)
 
 
 def _pages(view: Sequence[Block]) -> Content:
@@ -171,7 +180,7 @@ def _pages(view: Sequence[Block]) -> Content:
     rest = [block for block in view if not isinstance(block, ImageBlock)]
     key = muted(t("Green boxes were read; red ones failed a check. Point at a box for its name."))
     beside = blocks.folded(rest[:1]), one_of("block", rest[1:])
-    return tag("div.columns", tag("div", one_of("image", images), key), tag("div", beside))
+    return tag("div.columns.apart", tag("div", one_of("image", images), key), tag("div", beside))
 
 
 def _outputs(results: _Results) -> Content:

@@ -1,6 +1,7 @@
 """Correcting what a case expects."""
 
 import json
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -74,8 +75,9 @@ def _parsed(text: str, old: JsonValue) -> JsonValue:
         raise InputError(t("the value is empty."))
     if isinstance(old, str):
         return text.strip()
-    try:
-        parsed: JsonValue = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(t("write the value as JSON, as in {old}.", old=shorten(as_text(old)))) from error
-    return parsed
+    with suppress(ValueError, RecursionError):
+        # Null would leave nothing to check, and NaN equals nothing.
+        parsed: JsonValue = json.loads(text, parse_constant=lambda _: None)
+        if parsed is not None:
+            return parsed
+    raise InputError(t("write the value as JSON, as in {old}.", old=shorten(as_text(old))))

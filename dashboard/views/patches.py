@@ -24,7 +24,7 @@ def patches(subject: Subject, report: Report, versions: Sequence[Version]) -> Co
     if param("patch") == _WHOLE:
         chosen = None
     files = diffs.parse(report.diff)
-    whole = tag("b", t("The whole diff")), " ", diffs.tally(*files)
+    whole = tag("b", t("The whole diff")), " · ", diffs.tally(*files)
     entries = [link(here(patch=_WHOLE), whole, kind="on" * (chosen is None))]
     numbers, pager = paged(range(len(kept)), 6, "patches", kept.index(chosen) if chosen else 0)
     for n in numbers:

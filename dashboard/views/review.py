@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.actions import submit
-from dashboard.language import moment, t, word
+from dashboard.language import moment, t
 from dashboard.location import address, link, param
 from dashboard.markup import Content, badge, card, empty, muted, notice, show, tag
 from dashboard.records import command, report_of, versions_of
@@ -54,7 +54,7 @@ def _title(version: Version, pending: Sequence[Version]) -> Content:
         "div.row",
         tag("h2", f"{version.parent} → {version.version}"),
         badge(version.state),
-        tag("span.muted", t("The gate says: {verdict}", verdict=word(version.verdict or ""))),
+        verdict.gate_badge(version),
         tag("span.spring"),
         (tag("span.muted", t("Also waiting:")), others[:_OTHERS], "·") if others else None,
         link(address("cases", run=version.run), t("Compare the cases")),

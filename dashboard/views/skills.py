@@ -7,6 +7,7 @@ from dashboard.language import moment, t
 from dashboard.location import address, link, paged
 from dashboard.markup import Content, Html, badge, bars, card, empty, muted, notice, show, tag
 from dashboard.records import command, evaluations_of, versions_of
+from dashboard.views.verdict import gate_badge
 from skillgrow.evolution.project import Subject
 from skillgrow.evolution.report import shorten
 from skillgrow.records import Version
@@ -62,7 +63,7 @@ def _waiting(subject: Subject, versions: Sequence[Version]) -> Content:
             tag(
                 "p.row",
                 tag("span.big", version.version),
-                badge(version.verdict or "pending"),
+                gate_badge(version),
                 tag("span.spring"),
                 link(
                     address("review", skill=subject.name, version=version.version), t("Review"), kind="button"
@@ -80,7 +81,7 @@ def _waiting(subject: Subject, versions: Sequence[Version]) -> Content:
 
 def _scores(subject: Subject, versions: Sequence[Version]) -> Content:
     evaluations = evaluations_of(subject, versions)
-    measured = [version for version in versions if version.version in evaluations]
+    measured = [v for v in versions if v.version in evaluations and v.state not in ("rejected", "stale")]
     if not measured:
         return muted(t("No version has been scored. To score the live one:")), tag(
             "pre", command("replay", subject)

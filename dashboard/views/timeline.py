@@ -50,7 +50,7 @@ def _step(index: int, step: Step, diagnoses: Sequence[Diagnosis], focused: bool)
     summary = tag("b", who), " ", (badge("failed"), " ") if step.failed else None, tag("span.muted", gist)
     body = [tag("pre", clipped(text, _LONGEST)) for text in (arguments, step.text) if text.strip()]
     skill = muted(t("Active skill: {name}", name=step.skill)) if step.skill else None
-    kind = "bad" if step.failed or diagnoses else "info" if step.kind == "tool" else "plain"
+    kind = "bad.blamed" if diagnoses else "bad" if step.failed else "info" if step.tool else "plain"
     return tag(
         f"div.step.{kind}",
         tag("span.number", index),

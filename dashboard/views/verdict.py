@@ -6,7 +6,7 @@ from dashboard import diffs
 from dashboard.language import t, word
 from dashboard.location import address, link, paged
 from dashboard.markup import Content, Html, badge, card, muted, notice, table, tag, tone, value
-from skillgrow.records import Change, Report, Scores
+from skillgrow.records import Change, Report, Scores, Version
 from skillgrow.wording import percent, points
 
 
@@ -17,6 +17,11 @@ def verdict(report: Report) -> Html:
         notice(tone(report.verdict), tag("p.lead", _sentence(report)), tag("p", report.reason)),
         (notice("warn", caution) for caution in report.cautions),
     )
+
+
+def gate_badge(version: Version) -> Html:
+    said = version.verdict or ""
+    return tag(f"span.badge.{tone(said)}", t("gate: {verdict}", verdict=word(said)))
 
 
 def answers(report: Report) -> Html:

@@ -55,6 +55,7 @@ class Corrections(Record):
         from ruamel.yaml import YAML
 
         writer, stream = YAML(), io.StringIO()
+        writer.width = 4096
         writer.dump(self.model_dump(mode="json"), stream)
         write_atomic(path, _HEADER + stream.getvalue())
 
@@ -62,25 +63,23 @@ class Corrections(Record):
         return [correction for correction in self.corrections if correction.case == case]
 
     def adding(self, new: Correction) -> "Corrections":
-        """A second correction of one value takes the first one's place. One that restores it removes both."""
-        kept = []
-        for old in self.corrections:
-            if (old.case, old.place, old.now) == (new.case, new.place, new.was):
-                new = new.model_copy(update={"was": old.was})
-            else:
-                kept.append(old)
-        return Corrections(corrections=(*kept, new) if new.was != new.now else tuple(kept))
+        return Corrections(corrections=(*self.corrections, new))
 
     def applied(self, cases: Sequence[Case]) -> list[Case]:
+        """In order, so that a value corrected twice ends the same from either of its earlier states."""
         by_id = {case.id: case for case in cases}
-        for correction in self.corrections:
-            if case := by_id.get(correction.case):
-                by_id[case.id] = corrected(case, correction) or case
-                if correction.now not in _values(by_id[case.id], correction.place):
-                    _log.warning(
-                        f'The correction of "{describe(correction.place)}" in case "{case.id}" is left out: '
-                        f"the case no longer expects {correction.was!r}. Delete it, or correct it again."
-                    )
+        lapsed: list[Correction] = []
+        for correction in (each for each in self.corrections if each.case in by_id):
+            case = by_id[correction.case]
+            case = by_id[case.id] = corrected(case, correction) or case
+            lapsed = [old for old in lapsed if (old.case, old.place) != (case.id, correction.place)]
+            if correction.now not in _values(case, correction.place):
+                lapsed.append(correction)
+        for correction in lapsed:
+            _log.warning(
+                f'The correction of "{describe(correction.place)}" in case "{correction.case}" is left out: '
+                f"the case no longer expects {correction.was!r}. Delete it, or correct it again."
+            )
         return list(by_id.values())
 
 

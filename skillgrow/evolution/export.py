@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 
 from skillgrow.evolution.report import DIFF_TITLE, Section, sections, spending
 from skillgrow.records import Report, TableBlock
@@ -20,20 +21,27 @@ ins { background: #dafbe1; text-decoration: none } del { background: #ffebe9; te
 def to_markdown(report: Report) -> str:
     """Fit for the text of a pull request."""
     parts = [f"# {_plain(_headline(report))}", _plain(report.reason)]
-    for section in sections(report):
+    for section in _sections(report):
         parts += [f"## {_plain(section.title)}", _markdown_body(section)]
     return "\n\n".join([*parts, _plain(spending(report))]) + "\n"
 
 
 def to_html(report: Report) -> str:
     title = html.escape(_headline(report))
-    body = "".join(f"<h2>{html.escape(s.title)}</h2>\n{_html_body(s)}\n" for s in sections(report))
+    body = "".join(f"<h2>{html.escape(s.title)}</h2>\n{_html_body(s)}\n" for s in _sections(report))
     return (
         '<!doctype html>\n<meta charset="utf-8">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
         f"<title>{title}</title>\n<style>{_STYLE}</style>\n<h1>{title}</h1>\n"
         f"<p>{html.escape(report.reason)}</p>\n{body}<p>{html.escape(spending(report))}</p>\n"
     )
+
+
+def _sections(report: Report) -> Iterator[Section]:
+    yield from sections(report)
+    if report.seconds:
+        rows = tuple((stage, f"{seconds:,.1f}") for stage, seconds in report.seconds.items())
+        yield TableBlock(title="Time", columns=("Stage", "Seconds"), rows=rows)
 
 
 def _headline(report: Report) -> str:

@@ -41,14 +41,16 @@ def test_a_row_is_found_by_its_words_and_not_its_position():
     ]
 
 
-def test_correcting_twice_keeps_one_entry_and_correcting_back_none(tmp_path):
-    case, path = Case(id="a", checks=[{"contains": "x"}, {"contains": "y"}]), tmp_path / "c.yaml"
-    [_, (place, _)] = expectations(case)
-    for was, now, entries in (("y", "yes", 1), ("yes", "1:30\n", 1), ("1:30\n", "y", 0)):
+def test_a_value_corrected_twice_ends_the_same_from_any_earlier_state(tmp_path, caplog):
+    def case(value):
+        return Case(id="a", checks=[{"contains": "x"}, {"contains": value}])
+
+    [_, (place, _)], path = expectations(case("y")), tmp_path / "corrections.yaml"
+    for was, now in (("y", "yes"), ("yes", "1:30\n"), ("1:30\n", "last")):
         Corrections.read(path).adding(Correction(case="a", place=place, was=was, now=now)).write(path)
-        known = Corrections.read(path)
-        assert [check.value for check in known.applied([case])[0].checks] == ["x", now]
-        assert len(known.corrections) == entries
+    for start in ("y", "yes", "1:30\n", "last"):
+        assert Corrections.read(path).applied([case(start)]) == [case("last")]
+    assert not caplog.records
 
 
 @pytest.mark.parametrize(("check", "bad"), [({"number": 3}, "three"), ({"regex": "a"}, "(")])

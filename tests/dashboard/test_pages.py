@@ -8,10 +8,12 @@ from typing import get_args
 from urllib.parse import parse_qsl
 
 import pytest
+from markdown_it import MarkdownIt
 
 from dashboard import diffs
 from dashboard.language import chinese
 from skillgrow import Case
+from skillgrow.evolution.export import to_html, to_markdown
 from skillgrow.evolution.project import Project
 from skillgrow.files.bundled import BUNDLED
 from skillgrow.records import Action, CaseResult, Check, Evidence, Fault, Trial, Verdict, Version
@@ -30,7 +32,7 @@ def in_order(text, *parts):
 def test_skills_shows_the_live_version_scores_what_waits_and_causes(visit, root):
     text = visit(root).text
     assert in_order(
-        text, "v1 is live", "Waiting for review v2 needs review", "9.1%", "90.9%", "expected wrong"
+        text, "v1 is live", "Waiting for review v2 gate: needs review", "9.1%", "90.9%", "expected wrong"
     )
 
 
@@ -160,6 +162,13 @@ def test_users_text_stays_text_wherever_a_link_leads(visit, tmp_path):
         shown += HOSTILE in page.text
         waiting += [dict(parse_qsl(html.unescape(q))) for q in re.findall(r'href="\?([^"]*)"', page.html)]
     assert {kind[0] for kind in kinds} >= set(PAGES) and shown > 10
+
+
+def test_an_exported_report_keeps_text_as_text(tmp_path):
+    report = build(tmp_path, HOSTILE).report
+    for page in (to_html(report), MarkdownIt("commonmark").enable("table").render(to_markdown(report))):
+        assert not re.search("<img|<script", page) and HOSTILE in html.unescape(page)
+        assert in_order(page.replace("\n", ""), "Time", "baseline", "search", "gate")
 
 
 def test_the_interface_speaks_chinese(visit, root):
