@@ -25,11 +25,12 @@ from dashboard.records import result_of, view_of
 from dashboard.views import correct
 from skillgrow.evolution.project import Subject
 from skillgrow.evolution.report import shorten
+from skillgrow.harness.checks import as_text
 from skillgrow.records import Block, Case, CaseResult, Check, ImageBlock
 from skillgrow.store.evaluations import Evaluation
 from skillgrow.wording import percent
 
-_LONGEST = 20_000
+_ONE_LINE, _LONGEST = 200, 20_000
 
 _Results = Mapping[str, CaseResult]
 """By version: the baseline's, then the candidate's."""
@@ -64,7 +65,9 @@ def _task(case: Case) -> Content:
 
 
 def _document(data: object) -> Content:
-    text = data if isinstance(data, str) else json.dumps(data, ensure_ascii=False, indent=1)
+    text = as_text(data)
+    if not isinstance(data, str) and len(text) > _ONE_LINE:
+        text = json.dumps(data, ensure_ascii=False, indent=2)
     return tag("pre", clipped(text, _LONGEST))
 
 

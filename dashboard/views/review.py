@@ -56,6 +56,7 @@ def _title(version: Version, pending: Sequence[Version]) -> Content:
         badge(version.state),
         verdict.gate_badge(version),
         tag("span.spring"),
+        None if pending else (tag("span.muted", t("Nothing waits for review.")), "·"),
         (tag("span.muted", t("Also waiting:")), others[:_OTHERS], "·") if others else None,
         link(address("cases", run=version.run), t("Compare the cases")),
         "·",

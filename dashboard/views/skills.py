@@ -93,7 +93,8 @@ def _scores(subject: Subject, versions: Sequence[Version]) -> Content:
         held = t("holdout {score}", score=percent(found.holdout))
         figure = tag("b", percent(found.score)), " ", tag("span.muted", held)
         rows.append(((label, " ", badge(version.state)), found.score or 0, figure))
-    return bars(rows, "good")
+    uneven = len({evaluations[version.version].cases for version in measured}) > 1
+    return bars(rows, "good"), muted(t("Not every version ran the same cases.")) if uneven else None
 
 
 def _causes(subject: Subject) -> Content:

@@ -64,6 +64,10 @@ def _sentence(report: Report) -> str:
     if report.verdict == "accepted":
         if _noisy(report):
             return t("{new} is better than {old} on unseen cases, by more than chance explains.", **names)
+        if (report.holdout.gain or 0) <= 0:
+            return t(
+                "{new} mends failures of {old} that it was shown, but gains nothing on unseen cases.", **names
+            )
         return t("{new} is better than {old}, and breaks no check that passed.", **names)
     if report.gate == "none":
         return t("{new} was never replayed, so nothing shows that it is better than {old}.", **names)

@@ -54,6 +54,14 @@ def test_a_noisy_gain_is_not_said_to_break_nothing(visit, tmp_path):
     assert in_order(text, "by more than chance explains", "No case got reliably worse", "can move by chance")
 
 
+def test_a_fix_that_does_not_generalise_is_not_called_better(visit, tmp_path):
+    (tmp_path / "skillgrow.toml").touch()
+    splits = {"alpha": "train", "beta": "holdout"}
+    cases = [Case(id=word, input=word, expected="yes", split=split) for word, split in splits.items()]
+    assert evolve_words(tmp_path, cases, deterministic=True).verdict == "accepted"
+    assert "gains nothing on unseen cases" in visit(tmp_path, page="review").text
+
+
 def test_a_run_with_no_version_says_why_each_candidate_went(visit, tmp_path):
     (tmp_path / "skillgrow.toml").touch()
     report = evolve_words(tmp_path, proposer=offering("useless"), deterministic=True).report
