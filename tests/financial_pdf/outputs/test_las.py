@@ -11,7 +11,10 @@ import pytest
 
 from skillgrow.errors import HarnessError, InputError
 from skillgrow.scenarios.financial_pdf.parsers.las import Las
-from tests.financial_pdf.outputs.samples import amounts, books, markdown_pages, pdf, read, write_pdf
+from skillgrow.scenarios.financial_pdf.rules.load import load_rules
+from tests.financial_pdf.outputs.samples import SKILL, amounts, books, markdown_pages, pdf, read, write_pdf
+
+RULES = load_rules(SKILL)
 
 
 def reply(status=200, data=None, **metadata):
@@ -81,7 +84,7 @@ def test_extract_reads_through_las_and_compares_with_the_pdf():
 def test_it_waits_while_the_service_is_busy():
     busy = (429, {}), (503, "down"), reply(business_code=2003), SUBMITTED, reply(task_status="RUNNING")
     with las_server(*busy, completed(["one", "two"])) as (url, _):
-        document = Las(url, url, pause=0).read(write_pdf(Path("x.pdf")))
+        document, _ = Las(url, url, pause=0)(write_pdf(Path("x.pdf")), RULES)
     assert [page.words[0].text for page in document.pages] == ["one", "two"]
 
 
@@ -91,7 +94,7 @@ def test_a_long_document_goes_in_tasks_of_200_pages():
             long.new_page()
         long.save("long.pdf")
     with las_server(SUBMITTED, completed(["first"]), SUBMITTED, completed(["last"])) as (url, requests):
-        document = Las(url, url, pause=0).read(Path("long.pdf"))
+        document, _ = Las(url, url, pause=0)(Path("long.pdf"), RULES)
     assert [(r[2]["data"]["start_page"], r[2]["data"]["num_pages"]) for r in requests[::2]] == [
         (1, 200),
         (201, 1),
@@ -113,13 +116,13 @@ def test_a_long_document_goes_in_tasks_of_200_pages():
 )
 def test_refusals(replies, kind, message):
     with las_server(*replies) as (url, requests), pytest.raises(kind, match=message):
-        Las(url, url, pause=0).read(write_pdf(Path("x.pdf")))
+        Las(url, url, pause=0)(write_pdf(Path("x.pdf")), RULES)
     assert all(path.startswith("/api/v1/") for path, _, _ in requests)
 
 
 def test_it_gives_up_in_the_end():
     with las_server(SUBMITTED) as (url, _), pytest.raises(HarnessError, match="did not finish"):
-        Las(url, url, pause=0.01, patience=0.05).read(write_pdf(Path("x.pdf")))
+        Las(url, url, pause=0.01, patience=0.05)(write_pdf(Path("x.pdf")), RULES)
 
 
 def test_nothing_is_sent_without_a_key_or_an_address(monkeypatch):

@@ -45,6 +45,29 @@ def test_html_as_filings_set_it_with_signs_in_cells_of_their_own():
     }
 
 
+def test_a_caption_run_together_and_a_table_cut_by_a_page_break():
+    text = """# **HARBOUR LTD. CONSOLIDATED STATEMENTS OF OPERATIONS Years ended June 30, 2024 and 2023 \
+(dollars and shares in thousands, except per share data)**
+
+||2024|2023|
+|---|---|---|
+|Revenues|$ 44,538$|37,403|
+|Selling, general and administrative expenses, and other costs|40,000|36,000|
+
+7
+
+|Income tax expense|1,500|1,100|
+|---|---|---|
+|Net income|3,038|303|
+"""
+    assert facts("x.md", text) == {
+        ("revenue", "2024"): "44538000",
+        ("revenue", "2023"): "37403000",
+        ("net_income", "2024"): "3038000",
+        ("net_income", "2023"): "303000",
+    }
+
+
 def test_chinese_markdown_with_an_html_table_in_a_legacy_encoding():
     text = """## 合并利润表
 2024年度

@@ -7,11 +7,10 @@ from itertools import groupby, takewhile
 
 from skillgrow.scenarios.financial_pdf.extraction import Cell, Extraction, Fact, Unit
 from skillgrow.scenarios.financial_pdf.parsers.markup import Grid, GridCell, Part, parse_markdown
-from skillgrow.scenarios.financial_pdf.parsers.typeset import typeset
+from skillgrow.scenarios.financial_pdf.parsers.reading import read_parts
 from skillgrow.scenarios.financial_pdf.profile.read import NamedFigure, PrintedFigure, PrintedTable, Profile
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
-from skillgrow.scenarios.financial_pdf.statements.extract import extract
 from skillgrow.scenarios.financial_pdf.statements.numbers import parse_number
 from skillgrow.scenarios.financial_pdf.statements.periods import years_in
 from skillgrow.scenarios.financial_pdf.statements.titles import Titles
@@ -25,7 +24,7 @@ def extract_profile(profile: Profile, rules: Rules) -> Extraction:
     """What the profile says. Its own `facts`, where it has any, replace those that our rules name."""
     parsed = parse_markdown(profile.markdown)
     pages = _statements(profile, [part for parts in parsed.values() for part in parts], rules) or parsed
-    extraction = extract(typeset(profile.name, profile.meta.input_sha256 or "", pages), rules)
+    extraction = read_parts(profile.name, profile.meta.input_sha256 or "", pages, rules)[1]
     facts = {(fact.concept, fact.year): fact for fact in extraction.facts}
     for named in profile.summary.facts:
         facts[named.concept, named.year] = _fact(named, facts.get((named.concept, named.year)), extraction)

@@ -10,12 +10,11 @@ from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers.foreign import extract_profile
 from skillgrow.scenarios.financial_pdf.parsers.markup import parse_html, parse_markdown
-from skillgrow.scenarios.financial_pdf.parsers.typeset import typeset
+from skillgrow.scenarios.financial_pdf.parsers.reading import read_parts
 from skillgrow.scenarios.financial_pdf.profile import layout
 from skillgrow.scenarios.financial_pdf.profile.read import read_profile
 from skillgrow.scenarios.financial_pdf.report import read_report
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
-from skillgrow.scenarios.financial_pdf.statements.extract import extract
 
 Backend = Callable[[Path, Rules], tuple[DocumentIR, Extraction]]
 
@@ -33,8 +32,7 @@ def read_input(path: Path, rules: Rules, backend: Backend = read_report) -> tupl
     pages = _PARSERS[path.suffix.lower()](read_text(path))
     if not pages:
         raise InputError("it holds no text.", file=path, hint="Run the parser that wrote it again.")
-    document = typeset(path.name, file_digest(path), pages)
-    return document, extract(document, rules)
+    return read_parts(path.name, file_digest(path), pages, rules)
 
 
 def extract_parsed(files: Sequence[Path], rules: Rules) -> Extraction | None:

@@ -22,10 +22,9 @@ from skillgrow.files.hashing import file_digest
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers.markup import Part, parse_markdown
-from skillgrow.scenarios.financial_pdf.parsers.typeset import typeset
+from skillgrow.scenarios.financial_pdf.parsers.reading import read_parts
 from skillgrow.scenarios.financial_pdf.reading.pdf import open_pdf
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
-from skillgrow.scenarios.financial_pdf.statements.extract import extract
 
 _KEY_VARIABLE = "LAS_API_KEY"
 
@@ -82,10 +81,6 @@ class Las:
             raise InputError("LAS needs a key.", hint=f"Put it in the environment variable {_KEY_VARIABLE}.")
 
     def __call__(self, pdf: Path, rules: Rules) -> tuple[DocumentIR, Extraction]:
-        document = self.read(pdf)
-        return document, extract(document, rules)
-
-    def read(self, pdf: Path) -> DocumentIR:
         """The file is opened here too, so that a broken one costs no request."""
         with open_pdf(pdf) as document:
             count = document.page_count
@@ -93,7 +88,7 @@ class Las:
         for number, markdown in self._parse(pdf, count).items():
             if 1 <= number <= count:
                 pages[number] = [part for parts in parse_markdown(markdown).values() for part in parts]
-        return typeset(pdf.name, file_digest(pdf), pages)
+        return read_parts(pdf.name, file_digest(pdf), pages, rules)
 
     def _parse(self, pdf: Path, page_count: int) -> dict[int, str]:
         """The Markdown of each page."""

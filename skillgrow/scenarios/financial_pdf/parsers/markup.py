@@ -123,6 +123,7 @@ class _Reader(HTMLParser):
 
     def _flush(self) -> None:
         text, self._text = " ".join("".join(self._text).split()), []
+        text = re.sub(" (?=[、，：）])", "", text)  # Left where a parser closed its bold type
         if self._tables and (spans := self._tables[-1].spans):
             self._tables[-1].add(text, *spans)
             self._tables[-1].spans = None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import accumulate, zip_longest
+from itertools import accumulate, groupby, zip_longest
 from unicodedata import east_asian_width
 
 from skillgrow.scenarios.financial_pdf.document import DocumentIR, Page, Word
@@ -21,6 +21,8 @@ _HEADING_WIDTH = 110
 # Filings in HTML give these a cell of their own, on either side of the figure.
 _OPENERS = re.compile(r"[$€£¥￥(（]{1,2}")
 _CLOSERS = re.compile(r"[)）%]{1,2}")
+_STRAY_SYMBOL = re.compile(r"(?<=[\d)]) ?[$€£¥￥]$")
+"""The next column's currency sign, which a parser has left with the figure before it."""
 
 _Line = list[tuple[float, str]]
 """Pieces of text, each with its left edge."""
@@ -35,7 +37,7 @@ def typeset(name: str, sha256: str, pages: Mapping[int, Sequence[Part]]) -> Docu
 
 def _page(number: int, parts: Sequence[Part]) -> Page:
     """Paragraphs fill the page's width, which is how the rules tell them from captions."""
-    tables = {index: _place(part) for index, part in enumerate(parts) if not isinstance(part, str)}
+    tables = _place_tables(parts)
     edges = (left + _width(text) for table in tables.values() for line in table for left, text in line)
     right = max([_MARGIN + _TEXT_WIDTH, *edges])
     lines: list[_Line] = []
@@ -76,16 +78,34 @@ def _wrap(text: str, width: float) -> list[str]:
     return lines
 
 
-def _place(grid: Grid) -> list[_Line]:
-    """Labels go left, figures right, and a heading that spans columns is centred over them."""
-    rows = [line for row in grid for line in _wrap_headings(_join_fragments(row))]
-    widths = [0.0] * max(cell.column + cell.span for row in grid for cell in row)
+def _place_tables(parts: Sequence[Part]) -> dict[int, list[_Line]]:
+    """Neighbours with equally many columns line up, since one may continue the other."""
+    grids, counts = {}, {}
+    for index, part in enumerate(parts):
+        if not isinstance(part, str):
+            grids[index] = [line for row in part for line in _wrap_headings(_join_fragments(row))]
+            counts[index] = max(cell.column + cell.span for row in part for cell in row)
+    placed = {}
+    for count, group in groupby(grids, key=counts.__getitem__):
+        indexes = list(group)
+        widths = _column_widths([row for index in indexes for row in grids[index]], count)
+        placed |= {index: _place(grids[index], widths) for index in indexes}
+    return placed
+
+
+def _column_widths(rows: Grid, count: int) -> list[float]:
+    widths = [0.0] * count
     for cell in sorted((cell for row in rows for cell in row), key=lambda cell: cell.span):
         columns = range(cell.column, cell.column + cell.span)
         lacking = _width(cell.text) + _GUTTER - sum(widths[column] for column in columns)
         used = [column for column in columns if widths[column]] or columns
         for column in used:
             widths[column] += max(lacking, 0) / len(used)
+    return widths
+
+
+def _place(rows: Grid, widths: list[float]) -> list[_Line]:
+    """Labels go left, figures right, and a heading that spans columns is centred over them."""
     edges = list(accumulate(widths, initial=float(_MARGIN)))
 
     def left(cell: GridCell) -> float:
@@ -120,6 +140,6 @@ def _join_fragments(row: list[GridCell]) -> list[GridCell]:
         elif _CLOSERS.fullmatch(cell.text) and joined and joined[-1].text[-1].isdigit():
             joined[-1] = replace(joined[-1], text=joined[-1].text + cell.text)
         elif cell.text:
-            joined.append(replace(cell, text=opening + cell.text))
+            joined.append(replace(cell, text=opening + _STRAY_SYMBOL.sub("", cell.text)))
             opening = ""
     return joined
