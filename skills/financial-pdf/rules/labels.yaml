@@ -29,6 +29,12 @@ unfinished:
 bare_totals:
   - '(?:sub ?)?total|合计|小计|总计|总额'
 
+trimmings:
+  - '^total |(?:expenses?|costs?)(?: net)?$|net$|[a-z]{3,}\Ks\b'
+  - '(?:净额|净值|合计|总额|总计|费用|开支|支出)$'
+
+linking_words: [and, at, by, for, from, in, of, 'on', or, the, to, with, 的, 之, 及, 和, 与]
+
 same_characters:
   - 資资 產产 負负 債债 權权 總总 計计 額额 現现 動动 營营 業业 損损 淨净 稅税 費费 幣币 萬万 億亿 報报
   - 財财 務务 狀状 況况 綜综 併并 並并 變变 東东 歸归 屬属 於于 經经 籌筹 潤润 虧亏 內内 當当 約约

@@ -12,7 +12,8 @@ from skillgrow.scenarios.financial_pdf.learning.lesson import Change, Lesson, li
 from skillgrow.scenarios.financial_pdf.learning.votes import Sample, Tally, samples, vote_statement
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
-from skillgrow.scenarios.financial_pdf.statements.facts import choose, has_keywords
+from skillgrow.scenarios.financial_pdf.rules.terms import has_keywords
+from skillgrow.scenarios.financial_pdf.statements.facts import choose
 from skillgrow.scenarios.financial_pdf.truth import item_key
 
 _WRONG_COSTS = 2
@@ -156,7 +157,7 @@ class _Draft:
             line.keys[0] for each in self._samples if not each.entries for line in each.lines if line.keys
         )
         wrong = Counter({label: count for label, count in wrong.items() if not self._tally.right[label]})
-        for rule in learn_keywords(self._labels(self._samples), wrong):
+        for rule in learn_keywords(self._labels(self._samples), wrong, self._words.rules.linking_words):
             covered = [label for label in self.concept.labels if has_keywords(self._words.key(label), rule)]
             if rule not in self.concept.keywords and len(covered) > 1 and set(covered) & set(learned):
                 self._try(

@@ -7,7 +7,7 @@ from itertools import combinations, takewhile
 
 from skillgrow.scenarios.financial_pdf.rules.labels import has_han
 from skillgrow.scenarios.financial_pdf.rules.model import Keywords
-from skillgrow.scenarios.financial_pdf.statements.facts import has_keywords, has_word, is_familiar, terms
+from skillgrow.scenarios.financial_pdf.rules.terms import Vocabulary, has_keywords, has_word
 
 _MOST_RULES = 4
 _MOST_EXCLUDED = 8
@@ -18,11 +18,14 @@ _STEM = 5
 """Two words are forms of one if they begin with this many letters in common, or one begins the other."""
 
 
-def learn_keywords(right: Sequence[str], wrong: Counter[str]) -> list[Keywords]:
+def learn_keywords(right: Sequence[str], wrong: Counter[str], linking: Collection[str]) -> list[Keywords]:
     """Rules that cover the `right` labels, each at least two of them, and none of the `wrong` ones."""
-    known = {term for label in right for term in terms(label)}
-    rivals = Counter({label: count for label, count in wrong.items() if is_familiar(label, known)})
-    shared = {_shared(one, other) for one, other in combinations(right[:_MOST_LABELS], 2)}
+    known = Vocabulary(right, linking)
+    rivals = Counter({label: count for label, count in wrong.items() if known.admits(label)})
+    shared = {
+        tuple(word for word in _shared(one, other) if word not in linking)
+        for one, other in combinations(right[:_MOST_LABELS], 2)
+    }
     options = [rule for words in sorted(shared) if words and (rule := _guarded(words, right, rivals))]
     learned: list[Keywords] = []
     uncovered = set(right)

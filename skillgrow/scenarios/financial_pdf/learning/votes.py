@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from skillgrow.scenarios.financial_pdf.grading.study import Study
 from skillgrow.scenarios.financial_pdf.rules.labels import Wording, label_key
 from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
+from skillgrow.scenarios.financial_pdf.rules.terms import terms
 from skillgrow.scenarios.financial_pdf.statements.facts import Entry as Line
-from skillgrow.scenarios.financial_pdf.statements.facts import choose, facts_of, statement_entries, terms
+from skillgrow.scenarios.financial_pdf.statements.facts import choose, facts_of, statement_entries
 from skillgrow.scenarios.financial_pdf.truth import Entry
 
 
@@ -26,14 +27,14 @@ class Sample:
     """Whether those print them with the opposite sign."""
     per_share: bool
     words: Wording
+    ambiguous: set[str]
+    """Labels that some report prints for another figure before it prints them for the item."""
 
     def label(self, line: Line) -> str:
-        """What a rule would call a row: with its heading, if another row has its label but not the item."""
+        """What a rule would call a row that holds the item."""
         if not line.keys:
             return ""
-        twins = (each for each in self.lines if each.keys[:1] == line.keys[:1] and each not in self.hits)
-        is_ambiguous = line in self.hits and any(twin.row.section != line.row.section for twin in twins)
-        return ((line.headed(self.words) if is_ambiguous else ()) or line.keys)[0]
+        return ((line.headed(self.words) if line.keys[0] in self.ambiguous else ()) or line.keys)[0]
 
     def outcomes(self, concept: Concept) -> list[bool | None]:
         """For each expected value: whether a concept gets it right, or None if it gets nothing."""
@@ -58,7 +59,7 @@ def vote_statement(item: str, studies: Sequence[Study], rules: Rules) -> str | N
 
 
 def samples(item: str, statement: str, studies: Sequence[Study], words: Wording) -> list[Sample]:
-    found = []
+    found, ambiguous = [], set[str]()
     for study in studies:
         tables = [table for table in study.extraction.tables if table.statement == statement]
         lines = statement_entries(tables, words).get(statement, [])
@@ -67,7 +68,9 @@ def samples(item: str, statement: str, studies: Sequence[Study], words: Wording)
         rows = {id(hit.row) for hit in [hit for hit in hits if not hit.flipped] or hits}
         held = [line for line in lines if id(line.row) in rows]
         flipped, per_share = all(hit.flipped for hit in hits), any(hit.per_share for hit in hits)
-        found.append(Sample(lines, study.items.get(item, []), held, flipped, per_share, words))
+        found.append(Sample(lines, study.items.get(item, []), held, flipped, per_share, words, ambiguous))
+        firsts = {line.keys[0]: line for line in reversed(lines) if line.keys}
+        ambiguous |= {line.keys[0] for line in held if line.keys and firsts[line.keys[0]] not in held}
     return found
 
 

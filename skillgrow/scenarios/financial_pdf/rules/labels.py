@@ -50,6 +50,7 @@ class Wording:
         self._characters = {ord(pair[0]): pair[1] for pair in pairs}
         self.fold = lru_cache(_MEMORY)(self._fold)
         self.keys = lru_cache(_MEMORY)(self._keys)
+        self.trimmed = lru_cache(_MEMORY)(self._trimmed)
 
     def _fold(self, text: str) -> str:
         """Lower case, half width, and one form of each character."""
@@ -63,6 +64,10 @@ class Wording:
             return UNDER.join(map(self.key, label.split(UNDER)))
         keys = self.keys(label)
         return keys[0] if keys else ""
+
+    def _trimmed(self, key: str) -> str:
+        """What `inventories`, `total inventories` and `inventories net` share."""
+        return " ".join(remove(self.rules.trimmings, key).split()) or key
 
     def _keys(self, label: str) -> tuple[str, ...]:
         """Every reading of a label: in each of two languages, without and with its asides."""

@@ -221,6 +221,10 @@ class LabelRules(Record):
     """How a line ends that the next line continues."""
     bare_totals: Patterns = ()
     """Whole labels that say no more than an empty one."""
+    trimmings: Patterns = ()
+    """Parts of a label that may come and go. Where no row has a listed label, they are overlooked."""
+    linking_words: tuple[Phrase, ...] = ()
+    """Words that say nothing about an item, and are never learned as its keywords."""
     same_characters: tuple[Annotated[str, Field(pattern=r"^\S\S( \S\S)*$")], ...] = ()
     """Pairs of characters, set apart by spaces. The first of a pair is read as the second."""
 

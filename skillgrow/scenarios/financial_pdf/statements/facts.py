@@ -1,16 +1,15 @@
 """Naming figures: for each concept, the one row of its statement that the rules rank first."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
 from skillgrow.scenarios.financial_pdf.extraction import Fact, Row, Table, Unit
-from skillgrow.scenarios.financial_pdf.rules.labels import HAN, UNDER, Wording, has_han, wording
-from skillgrow.scenarios.financial_pdf.rules.model import Concept, Keywords, Rules
+from skillgrow.scenarios.financial_pdf.rules.labels import UNDER, Wording, has_han, wording
+from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import first_whole, found, matches_whole
+from skillgrow.scenarios.financial_pdf.rules.terms import Vocabulary, has_keywords
 
-_TERMS = re.compile(f"[{HAN}]|[^ {HAN}]+")
 _REACH = 2
 
 
@@ -109,31 +108,6 @@ def scaled(value: Decimal, scale: int) -> Decimal:
     return Decimal(int(amount)) if scale > 1 and amount == int(amount) else amount
 
 
-def terms(key: str) -> list[str]:
-    """A label's words. In Chinese, its characters."""
-    return _TERMS.findall(key)
-
-
-def has_word(key: str, word: str) -> bool:
-    return word in key if has_han(word) else f" {word}" in f" {key}"
-
-
-def has_keywords(key: str, keywords: Keywords) -> bool:
-    return all(has_word(key, word) for word in keywords.all) and not any(
-        has_word(key, word) for word in keywords.none
-    )
-
-
-def is_familiar(key: str, known: set[str]) -> bool:
-    """Whether enough of a label's words occur in the labels that a concept lists, if it lists any."""
-    return not known or _strangeness(key, known) <= 0.5
-
-
-def _strangeness(key: str, known: set[str]) -> float:
-    parts = terms(key)
-    return sum(part not in known for part in parts) / len(parts)
-
-
 def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> Iterator[tuple[int, str]]:
     """Rows that some rule matches, best first."""
     rows = list(enumerate(entries))[:: -1 if concept.pick == "last" else 1]
@@ -156,9 +130,9 @@ def _candidates(concept: Concept, entries: Sequence[Entry], words: Wording) -> I
             headings = words.keys(entry.row.section) + words.keys(entry.row.section.rpartition(" / ")[2])
             if any(matches_whole(concept.sections, heading) for heading in headings):
                 yield index, f"total of {entry.row.section}"
-    if concept.keywords:
+    if listed or concept.keywords:
         whole = headed + [(index, key) for index, entry in rows for key in entry.keys]
-        yield from _by_keywords(concept, whole, {term for key in listed for term in terms(key)})
+        yield from _by_likeness(concept, whole, sorted(listed, key=listed.__getitem__), words)
 
 
 def _by_patterns(concept: Concept, order: Sequence[tuple[int, str]]) -> Iterator[tuple[int, str]]:
@@ -188,15 +162,20 @@ def _by_heading(
                 yield index, rule.heading + UNDER + rule.row
 
 
-def _by_keywords(
-    concept: Concept, order: Sequence[tuple[int, str]], known: set[str]
+def _by_likeness(
+    concept: Concept, order: Sequence[tuple[int, str]], listed: Collection[str], words: Wording
 ) -> Iterator[tuple[int, str]]:
-    """Rows with the keywords, the most like the concept's labels first."""
-    ranked = []
-    for index, key in order:
+    """Rows with a listed label but for its trimmings; then those with the keywords, the likeliest first."""
+    allowed = [(index, key) for index, key in order if not found(concept.exclude, key)]
+    trimmed = [(index, words.trimmed(key)) for index, key in allowed]
+    for label in listed:
+        wanted = words.trimmed(label)
+        yield from ((index, label) for index, key in trimmed if key == wanted)
+    known, ranked = Vocabulary(listed, words.rules.linking_words), []
+    for index, key in allowed:
         keywords = next((each for each in concept.keywords if has_keywords(key, each)), None)
-        if keywords and is_familiar(key, known) and not found(concept.exclude, key):
-            ranked.append((_strangeness(key, known), index, " + ".join(keywords.all)))
+        if keywords and known.admits(key):
+            ranked.append((known.strangeness(key), index, " + ".join(keywords.all)))
     for _, index, rule in sorted(ranked, key=lambda each: each[0]):
         yield index, rule
 
