@@ -85,7 +85,7 @@ def _place_tables(parts: Sequence[Part]) -> dict[int, list[_Line]]:
         if not isinstance(part, str):
             grids[index] = [line for row in part for line in _wrap_headings(_join_fragments(row))]
             counts[index] = max(cell.column + cell.span for row in part for cell in row)
-    placed = {}
+    placed: dict[int, list[_Line]] = {}
     for count, group in groupby(grids, key=counts.__getitem__):
         indexes = list(group)
         widths = _column_widths([row for index in indexes for row in grids[index]], count)
