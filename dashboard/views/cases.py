@@ -46,9 +46,9 @@ def page(subject: Subject) -> None:
 
 
 def _pair(versions: Sequence[Version], evaluations: Mapping[str, Evaluation]) -> tuple[str, str]:
-    """The two that are asked for, else a run's two, else what waits or is live, and its parent."""
+    """The two that are asked for, else a run's two, else the newest still in play and its parent."""
     of_run = [name for name, evaluation in evaluations.items() if evaluation.run == param("run")]
-    current = [v.version for state in ("live", "pending") for v in versions if v.state == state]
+    current = [version.version for version in versions if version.state not in ("rejected", "stale")]
     new = [name for name in (*evaluations, *current, *of_run, param("new")) if name in evaluations][-1]
     parent = next((version.parent for version in versions if version.version == new), None)
     choices = (param("old"), *of_run[:-1], parent, new)
