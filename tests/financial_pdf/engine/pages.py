@@ -14,7 +14,7 @@ from skillgrow.scenarios.financial_pdf.statements.extract import extract
 SKILL = BUNDLED / "skills" / "financial-pdf"
 
 
-def _width(text):
+def width_of(text):
     return sum(10 if unicodedata.east_asian_width(letter) in "WF" else 5 for letter in text)
 
 
@@ -25,19 +25,19 @@ def words_of(text):
         y += 6 if line.startswith("^") else 12
         line = re.sub(r"^\^", " ", line)
         for match in re.finditer(r"\S+", line):
-            x = 40 + _width(line[: match.start()])
+            x = 40 + width_of(line[: match.start()])
             # A single space is as narrow as in print.
-            end = x + _width(match[0]) + 2.5 * (line[match.end() : match.end() + 2].count(" ") == 1)
+            end = x + width_of(match[0]) + 2.5 * (line[match.end() : match.end() + 2].count(" ") == 1)
             words.append(Word(x, y, end, y + 10, match[0]))
     return words
 
 
 def statement(title, *rows, unit="", years=("2024", "2023")):
     """A page of (label, amount) or (label, amount, last year's) rows. A label alone is a heading."""
-    width = max(40, *(_width(row[0]) // 5 + 4 for row in rows))
+    width = max(40, *(width_of(row[0]) // 5 + 4 for row in rows))
 
     def line(label, *cells):
-        return label + " " * (width - _width(label) // 5) + "".join(f"{cell:>14}" for cell in cells)
+        return label + " " * (width - width_of(label) // 5) + "".join(f"{cell:>14}" for cell in cells)
 
     def figures(*values):
         both = (*values, values[0] - 5)[:2] if values else ()

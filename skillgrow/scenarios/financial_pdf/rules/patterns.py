@@ -63,7 +63,10 @@ def which(match: "regex.Match[str]") -> int:
 def compiled(sources: Sources) -> "regex.Pattern[str]":
     """One alternation, in which an empty group at the end of each pattern tells which one matched."""
     options = [f"(?:{source})(?P<_{index}>)" for index, source in enumerate(sources)]
-    return compile_pattern("|".join([*options, _NEXT_WORD]))
+    pattern = compile_pattern("|".join([*options, _NEXT_WORD]))
+    if any(f"_{index}" not in pattern.groupindex for index in range(len(sources))):
+        raise RuleError("a pattern runs on into the next.", hint="Close its brackets.")
+    return pattern
 
 
 def _too_slow(sources: Sources) -> RuleError:
