@@ -1,6 +1,7 @@
 """Correcting what a case expects."""
 
 import json
+from collections import Counter
 from contextlib import suppress
 from functools import partial
 
@@ -31,11 +32,19 @@ def section(subject: Subject, result: CaseResult) -> None:
     if not fields:
         return
     with st.expander(t("Correct a wrong expectation")):
-        labels = [f"{describe(place)}: {shorten(as_text(old), 70)}" for place, old in fields]
+        names = Counter(describe(place) for place, _ in fields)
+        labels = [
+            describe(place) + f": {shorten(as_text(old), 70)}" * (names[describe(place)] > 1)
+            for place, old in fields
+        ]
         failed = [check.expected for check in result.checks if not check.passed]
         first = next((n for n, (_, old) in enumerate(fields) if old in failed), 0)
         index = st.selectbox(
-            t("Expectation"), range(len(fields)), first, labels.__getitem__, key=f"expectation {name}"
+            t("Expectation"),
+            range(len(fields)),
+            first,
+            labels.__getitem__,
+            key=f"expectation {name} {labels}",
         )
         place, old = fields[index]
         key = f"{subject.name} {name} {index} {old!r}"
