@@ -21,7 +21,7 @@ NUMERALS = "〇一二三四五六七八九"
 STYLES = {
     "English": (".", lambda text: text),
     "continental": (",", lambda text: text.translate(str.maketrans(",.", ".,"))),
-    "spaced": (",", lambda text: text.translate(str.maketrans(",.", "\u00a0,"))),
+    "spaced": (",", lambda text: text.translate(str.maketrans(",.", " ,"))),
     "Swiss": (".", lambda text: text.replace(",", "'")),
     "Indian": (".", lambda text: re.sub(r"(\d)(?=(\d\d)*\d{3}(\.|$))", r"\1,", text.replace(",", ""))),
     "full width": (".", lambda text: text.translate(FULL_WIDTH)),
