@@ -91,7 +91,7 @@ def test_the_runner(url, make_skill, tmp_path, mode, discover):
 def test_judge_and_proposer_shrink_to_a_small_context(url, make_skill):
     output = Output(value="Hello there. " * 2000)
     result = CaseResult(case=Case(id="a", input="Hi"), output=output, checks=(Check(id="c", score=0),))
-    judge, proposer = ModelClient(model(url, 32)), ModelClient(model(url, 32))
+    judge, proposer = ModelClient(model(url, 12)), ModelClient(model(url, 12))
     diagnoses = ModelJudge(judge)(make_skill(), [Failure(result=result)])
     assert all(diagnosis.cases == ("a",) for diagnosis in diagnoses)
     known = Diagnosis(category="format", cause="language", summary="It answers in English.", cases=("a",))
