@@ -25,11 +25,12 @@ concepts:
     patterns:
       - 'total costs? of (?:net |operating )?(?:revenues?|sales|goods sold|(?:sales|goods|products)(?: and services)?(?: sold)?)|营业成本(?:合计|总额)'
       - 'costs? of (?:net |operating )?(?:revenues?|sales|goods sold)(?: (?:including|excluding|exclusive|(?:buying )?and occupancy|and related|before).*)?|营业成本'
-      - 'costs? of (?:products|merchandise|goods and services|products and services|goods)(?: sold)?(?: (?:including|excluding|exclusive).*)?|cost of sales and services'
+      - 'costs? of (?:products|merchandise|goods and services|products and services|goods)(?: sold)?(?: (?:including|excluding|exclusive).*)?|cost of sales and services|merchandise costs|costs? of services(?: provided| rendered)?'
       - '销售成本|销货成本|收[入益]成本|主营业务成本|销售及(?:提供)?服务成本|已售(?:货品|存货)成本'
     sections: ['costs? of (?:net )?(?:revenues?|sales|goods sold)', '营业成本']
     unless:
       - {row: '^costs? of (?:products|goods)', below: '^costs? of (?:services?|.* revenues?)'}
+      - {row: '^costs? of services', above: '^costs? of', below: '^costs? of'}
 
   gross_profit:
     statement: income_statement
@@ -66,8 +67,8 @@ concepts:
       - '(?:所得税|利得税|税项)(?:费用|开支|支出|利益|收益|抵免)*'
     sections: ['(?:income )?tax(?:es|ation)?(?: (?:expenses?|provision|benefit|recovery))*|provision for income taxes', '所得税(?:费用|开支)?']
     unless:
-      - {row: '^tax', below: 'before .*tax|^operating (?:income|profit)|^total operating exp'}
-      - {row: '.', above: 'comprehensive|translation|hedg|remeasure|actuarial|reclassif'}
+      - {row: '^tax', below: '^(?:income|earnings|profit|loss) .*before .*tax|^operating (?:income|profit)|^total operating exp'}
+      - {row: '^(?:federal|state) (?!and)', above: 'federal|state', below: 'federal|state'}
 
   net_income:
     statement: income_statement

@@ -465,6 +465,22 @@ def test_the_owners_share_of_equity_is_not_the_total():
     assert amounts(read(page.format("Commitments")), "total_equity") == {"2024": 2000, "2023": 1900}
 
 
+def test_earnings_per_share_are_told_from_the_number_of_shares_and_left_unscaled():
+    extraction = read(
+        INCOME
+        + """\
+    Weighted average shares used per share
+      Basic                               12,000      11,000
+      Diluted                             12,500      11,500
+    Net income per share
+      Basic                                 2.70        2.61
+      Diluted                               2.60        2.50
+    """
+    )
+    assert amounts(extraction, "eps_basic")["2024"] == Decimal("2.70")
+    assert amounts(extraction, "eps_diluted")["2023"] == Decimal("2.50")
+
+
 def test_numbers_within_a_label_form_no_column():
     extraction = read("""
         Consolidated Balance Sheets

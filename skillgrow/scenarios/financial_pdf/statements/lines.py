@@ -21,9 +21,10 @@ TEXT = 0
 _SKIP = 1  # a currency sign, or leader dots
 _OPEN, _CLOSE, _CLOSE_OPEN = 2, 3, 4
 _RUN_ON = 5  # several things with no space between them
-DASH = 6
-PLAIN = 7  # digits alone, which may also be a year, a note or a page number
-AMOUNT = 8
+_GROUP = 6  # three digits that begin with a zero, as in `1 050`
+DASH = 7
+PLAIN = 8  # digits alone, which may also be a year, a note or a page number
+AMOUNT = 9
 
 Token = tuple[Word, int]
 
@@ -35,6 +36,7 @@ _KINDS = (
         rf"{SYMBOL}?\(?{SYMBOL}?[+{MINUS}]?{SYMBOL}?(?!0\d|\d{{1,4}}\.\d\d?\.\d{{1,4}}$)"
         r"\.?\d[\d.,'’]*%?-?\)?%?(?:[*†‡#]+|\(\w\))?",
     ),
+    (_GROUP, r"0\d\d(?:[.,]\d+)?[)-]?"),
     (DASH, rf"{SYMBOL}?[{MINUS}]{{1,3}}%?"),
     (_SKIP, rf"{SYMBOL}|[.…·_=]+|-{{4,}}"),
     (_OPEN, rf"{SYMBOL}?\({SYMBOL}?"),
@@ -44,8 +46,8 @@ _KINDS = (
 _ANY_KIND = re.compile("|".join(f"({pattern})" for _, pattern in _KINDS))
 _USUAL_AMOUNT = re.compile(r"[(-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d\d?)?\)?")
 _PIECES = re.compile(r"[.·_]{4,}|…+|(?<=\d\.\d\d)(?=[-(]?\d{1,3},\d{3})|(?<=\))(?=\(\d)")
-_GROUP_HEAD = re.compile(rf"[({MINUS}]?[1-9]\d{{0,2}}(?: \d{{3}})*")
-_GROUP_TAIL = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
+_GROUP_HEAD = re.compile(rf"{SYMBOL}?[({MINUS}]?[1-9]\d{{0,2}}(?: \d{{3}})*")
+_GROUP_TAIL = re.compile(r"\d{3}(?:[.,]\d+)?[)-]?")
 
 
 class TextLine:
