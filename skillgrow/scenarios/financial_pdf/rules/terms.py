@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import pairwise
 
 from skillgrow.scenarios.financial_pdf.rules.labels import HAN, has_han
 from skillgrow.scenarios.financial_pdf.rules.model import Keywords
@@ -38,8 +39,8 @@ class Vocabulary:
 
     def admits(self, key: str) -> bool:
         """Half of the words may be new, but not the head: `sales of plant` is no `purchases of plant`."""
-        first, *rest = key.split()
-        has_new_head = any(word in self.linking_words for word in rest[:1]) and self._is_new(first)
+        heads = [word for word, after in pairwise(key.split()[:3]) if after in self.linking_words]
+        has_new_head = any(map(self._is_new, heads[:1]))
         return not self._known or (self.strangeness(key) <= 0.5 and not has_new_head)
 
     def _is_new(self, term: str) -> bool:
