@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from skillgrow import Case, Output, Result, Task, evolve
 
-logging.getLogger("skillgrow").setLevel(logging.ERROR)
+logging.getLogger("skillgrow").addHandler(logging.NullHandler())  # Else each run prints its cautions.
 
 SKILL = "---\nname: simulated\ndescription: A simulated skill.\n---\nAnswer well.\n"
 _EDIT = re.compile(r"^Edit (\d+)\.$", re.MULTILINE)

@@ -70,7 +70,7 @@ def test_many_files_of_another_kind_are_one_problem(tmp_path):
 
 def test_a_broken_document_is_refused_with_its_line(tmp_path):
     with pytest.raises(InputError, match="line 3: this is not valid JSON"):
-        read_trace(write_lines(tmp_path / "run.json", ["{", ' "messages": [],', "}"]))
+        read_trace(write_lines(tmp_path / "run.json", ["{", ' "messages": []', "]"]))
 
 
 def test_one_file_may_hold_several_runs(tmp_path):
