@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import scipy  # It loads scipy.stats, which takes a second, only on first use.
+from scipy import stats
 
 _RESAMPLES = 4999
 
@@ -29,7 +29,7 @@ def welch(a: Sequence[float], b: Sequence[float]) -> Comparison:
     if np.ptp(a) == 0 and np.ptp(b) == 0:
         return Comparison(difference, difference, difference, float(difference == 0))
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # One sample may be constant.
-        result = scipy.stats.ttest_ind(b, a, equal_var=False)
+        result = stats.ttest_ind(b, a, equal_var=False)
         low, high = result.confidence_interval()
     return Comparison(difference, float(low), float(high), float(result.pvalue))
 
@@ -44,9 +44,7 @@ def paired(differences: Sequence[float]) -> Comparison:
     mean = float(values.mean())
     margin = math.inf
     if len(values) > 1:
-        margin = float(
-            scipy.stats.t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / math.sqrt(len(values))
-        )
+        margin = float(stats.t.ppf(0.975, len(values) - 1) * values.std(ddof=1) / math.sqrt(len(values)))
     return Comparison(mean, mean - margin, mean + margin, _sign_flip(values[np.abs(values) > 1e-12]))
 
 
@@ -54,11 +52,11 @@ def _sign_flip(values: np.ndarray) -> float:
     if len(values) == 0:
         return 1.0
     if np.ptp(np.abs(values)) < 1e-12:
-        return float(scipy.stats.binom.sf(np.sum(values > 0) - 1, len(values), 0.5))
+        return float(stats.binom.sf(np.sum(values > 0) - 1, len(values), 0.5))
     if len(values) > 200:
-        return float(scipy.stats.norm.sf(values.sum() / math.sqrt(np.sum(values**2))))
+        return float(stats.norm.sf(values.sum() / math.sqrt(np.sum(values**2))))
     rng = np.random.default_rng(0)
-    flipped = scipy.stats.monte_carlo_test(
+    flipped = stats.monte_carlo_test(
         values,
         lambda size: rng.choice((-1.0, 1.0), size) * values,
         np.sum,
@@ -77,12 +75,12 @@ def dropped(before: Sequence[float], after: Sequence[float]) -> float:
         best = max(pooled)
         # Fisher's exact test.
         return float(
-            scipy.stats.hypergeom.cdf(list(after).count(best), len(pooled), pooled.count(best), len(after))
+            stats.hypergeom.cdf(list(after).count(best), len(pooled), pooled.count(best), len(after))
         )
-    return float(scipy.stats.mannwhitneyu(after, before, alternative="less").pvalue)
+    return float(stats.mannwhitneyu(after, before, alternative="less").pvalue)
 
 
 def units_needed(gain: float, spread: float, risk: float = 0.05, power: float = 0.8) -> int:
     """How many paired units show a true `gain`, when their differences have this standard deviation."""
-    z_risk, z_power = float(scipy.stats.norm.isf(risk)), float(scipy.stats.norm.ppf(power))
+    z_risk, z_power = float(stats.norm.isf(risk)), float(stats.norm.ppf(power))
     return math.ceil(((z_risk + z_power) * spread / gain) ** 2 + z_risk**2 / 2)
