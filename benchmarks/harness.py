@@ -68,6 +68,11 @@ def large_suite(cases: int) -> tuple[float, float]:
         return time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
+def in_fresh_process(cases: int) -> tuple[float, float]:
+    with ProcessPoolExecutor(1) as fresh:
+        return fresh.submit(large_suite, cases).result()
+
+
 def start_up(*arguments: str) -> float:
     times = []
     for _ in range(15):
@@ -84,11 +89,7 @@ def main() -> None:
         f"each execution: {ours:.0f} µs, GEPA {theirs:.0f} µs, ratio {ours / theirs:.2f} (target: at most 3)"
     )
     print(f"16 workers busy: {busy_share():.1%} (target: at least 85%)")
-    sizes = []
-    for cases in (1_000, 10_000):
-        with ProcessPoolExecutor(1) as fresh:
-            sizes.append(fresh.submit(large_suite, cases).result())
-    (small, _), (large, memory) = sizes
+    (small, _), (large, memory) = (sorted(in_fresh_process(n) for _ in range(3))[1] for n in (1_000, 10_000))
     print(f"1,000 to 10,000 cases: {small:.1f} to {large:.1f} s, {large / small:.1f} times (target: 12)")
     print(f"peak memory at 10,000 cases: {memory:.0f} MB (target: under 1,024)")
     bare = start_up("-c", "pass")

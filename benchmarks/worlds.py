@@ -4,7 +4,6 @@ Each case passes with its own fixed probability. An edit is a line of text with 
 gain closes the same share of every case's gap to 1, and a net loss scales every case down.
 """
 
-import logging
 import random
 import re
 from dataclasses import dataclass
@@ -13,8 +12,6 @@ from statistics import fmean
 from typing import Any, Literal
 
 from skillgrow import Case, Output, Result, Task, evolve
-
-logging.getLogger("skillgrow").addHandler(logging.NullHandler())  # Else each run prints its cautions.
 
 SKILL = "---\nname: simulated\ndescription: A simulated skill.\n---\nAnswer well.\n"
 _EDIT = re.compile(r"^Edit (\d+)\.$", re.MULTILINE)

@@ -49,6 +49,10 @@ MIGRATIONS: list[str] = [
 ]
 """Entry N takes a store from format N to N + 1. Released entries never change: add one instead."""
 
+# The journal's keys are hashes, so a large run writes all over its indexes. A 64 MB cache and fewer
+# checkpoints keep the cost of one execution from growing with the suite.
+_SETTINGS = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8192"
+
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
@@ -65,7 +69,7 @@ class Database:
             if self.format != len(MIGRATIONS):
                 with FileLock(path.with_suffix(".lock")):
                     self._migrate()
-            self._connection.execute("PRAGMA synchronous = NORMAL")
+            self._connection.executescript(_SETTINGS)
         except BaseException:
             self._connection.close()
             raise
