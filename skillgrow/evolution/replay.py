@@ -3,41 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import TYPE_CHECKING
 
-from skillgrow import stats
 from skillgrow.config.project import BudgetConfig
 from skillgrow.errors import InputError
-from skillgrow.evolution import gate
 from skillgrow.evolution.parts import Parts
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.proof import rerun_agrees
-from skillgrow.evolution.session import Observer, Session, open_session
+from skillgrow.evolution.session import Observer, open_session
 from skillgrow.evolution.suite import Suite
-from skillgrow.harness.compare import Pairs, changes, pair_up
-from skillgrow.records import Case, CaseResult, Change, Record, Usage
-from skillgrow.skill import Tree
-from skillgrow.wording import count, points
+from skillgrow.records import Case, CaseResult, Usage
 
-_SCREEN_REPEATS, _CONFIRM_REPEATS, _SUSPECTS = 3, 10, 8
-_RISK = 0.02
-"""For each of the two tests, overall and case by case: together under 5%."""
-
-
-class Comparison(Record):
-    against: str
-    score: float | None = None
-    """The other version's."""
-    regression: bool
-    reason: str
-    regressed: tuple[str, ...] = ()
-    changes: tuple[Change, ...] = ()
+if TYPE_CHECKING:  # It is imported late, since SciPy takes a second and a plain replay needs no statistics.
+    from skillgrow.evolution.regression import Comparison
 
 
 @dataclass(frozen=True)
 class Replay:
     version: str
     results: Sequence[CaseResult]
-    comparison: Comparison | None
+    comparison: "Comparison | None"
     executions: int
     usage: Usage
 
@@ -55,7 +38,11 @@ class Replay:
 
 
 def most_executions(cases: int, compared: bool) -> int:
-    return cases + compared * 2 * (cases * _SCREEN_REPEATS + min(cases, _SUSPECTS) * _CONFIRM_REPEATS)
+    if not compared:
+        return cases
+    from skillgrow.evolution import regression
+
+    return cases + regression.most_executions(cases)
 
 
 def run_replay(
@@ -79,8 +66,12 @@ def run_replay(
         try:
             with session.stage("replay", len(suite.cases)):
                 results = session.run(tree, suite.cases)
-            with session.stage("compare"):
-                comparison = _compare(session, subject, against, other, tree, results) if against else None
+            comparison = None
+            if against:
+                from skillgrow.evolution.regression import compare
+
+                with session.stage("compare"):
+                    comparison = compare(session, subject, against, other, tree, results)
         finally:
             session.harness.workspaces.clear()
         store.evaluations.save(subject.name, tree.digest, None, results)
@@ -88,51 +79,3 @@ def run_replay(
         return Replay(
             version, results, comparison, session.harness.budget.executions, session.harness.budget.usage
         )
-
-
-def _compare(
-    session: Session, subject: Subject, name: str, other: Tree | None, tree: Tree, results: list[CaseResult]
-) -> Comparison:
-    if other is None:
-        return Comparison(against=name, regression=False, reason=f"The skill does not exist at {name}.")
-    if other.digest == tree.digest:
-        return Comparison(against=name, regression=False, reason=f"The skill is the same as at {name}.")
-    cases = [result.case for result in results]
-    if session.harness.runner.deterministic:
-        pairs = pair_up(session.run(other, cases), results)
-        harm = gate.harms(pairs, changes(pairs), subject.config.wrong_cap)
-        regressed = tuple(dict.fromkeys(change.case for change in harm))
-        if rerun_agrees(session, other, tree, [pair for pair in pairs if pair.case.id in regressed]):
-            reason = f"{count(len(harm), 'check')} got worse, in {count(len(regressed), 'case')}."
-            return _comparison(name, pairs, regressed, reason if harm else "No check got worse.")
-    return _compare_noisy(session, name, other, tree, cases)
-
-
-def _compare_noisy(session: Session, name: str, other: Tree, tree: Tree, cases: list[Case]) -> Comparison:
-    """A regression is a drop overall, or a drop in one case that fresh repeats confirm."""
-    pairs = session.pairs(other, tree, cases, [f"screen {n}" for n in range(_SCREEN_REPEATS)])
-    overall = stats.paired([-difference for difference in gate.repeat_differences(pairs)] or [0])
-    dropped = sorted(
-        (p for p in pairs if p.difference < 0), key=lambda p: (not p.case.critical, p.difference)
-    )
-    moved = f"{points(-overall.difference)} points (p = {overall.p:.3f} for a drop)"
-    if overall.p <= _RISK:
-        return _comparison(name, pairs, tuple(p.case.id for p in dropped), f"The score fell: {moved}.")
-    suspects = [pair.case for pair in dropped[:_SUSPECTS]]
-    again = session.pairs(other, tree, suspects, [f"confirm {n}" for n in range(_CONFIRM_REPEATS)])
-    if worse := gate.reliably_worse(again, _RISK):
-        return _comparison(
-            name, pairs, worse, f"Repeats confirm a drop in {', '.join(worse)}. Overall: {moved}."
-        )
-    return _comparison(name, pairs, (), f"No drop beyond the noise: {moved}.")
-
-
-def _comparison(name: str, pairs: Sequence[Pairs], regressed: tuple[str, ...], reason: str) -> Comparison:
-    return Comparison(
-        against=name,
-        score=gate.measure(pairs).baseline,
-        regression=bool(regressed),
-        reason=reason,
-        regressed=regressed,
-        changes=tuple(changes(pairs)),
-    )
