@@ -14,11 +14,11 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 
 @contextmanager
-def served(root: Path, **variables: str) -> Iterator[str]:
+def served(root: Path, python: str = sys.executable, **variables: str) -> Iterator[str]:
     """`skillgrow dashboard` on a free loopback port. Yields its address."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "skillgrow", "dashboard", "--port", str(port)]
+    command = [python, "-m", "skillgrow", "dashboard", "--port", str(port)]
     with subprocess.Popen(command, cwd=root, env=os.environ | variables, stdout=subprocess.DEVNULL) as server:
         try:
             _wait_for(port, server)

@@ -3,12 +3,8 @@
 import json
 import os
 import shutil
-import socket
 import subprocess
-import time
-import urllib.request
 
-import psutil
 import pytest
 
 from tests.release.pages import ROOT
@@ -37,40 +33,12 @@ def programs(request, tmp_path):
 
 
 def test_it_runs_the_example_and_the_dashboard(programs, tmp_path):
+    from tests.dashboard.browser import chromium, load, served
+
     project = tmp_path / "我的 project"
     run(programs / "skillgrow", "init", project, "--example", "financial-pdf", cwd=tmp_path)
     report = json.loads(run(programs / "skillgrow", "evolve", "financial-pdf", "--json", cwd=project))
     assert (report["verdict"], report["version"]) == ("accepted", "v2")
-    assert "financial-pdf" in first_page(programs / "skillgrow", project)
-
-
-def first_page(skillgrow, project):
-    from playwright.sync_api import sync_playwright
-
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    server = psutil.Popen([skillgrow, "dashboard", "--port", str(port)], cwd=project)
-    try:
-        wait_for(f"http://127.0.0.1:{port}", server)
-        with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            page.goto(f"http://127.0.0.1:{port}")
-            page.get_by_text("v2").first.wait_for(timeout=120_000)
-            return page.inner_text("body")
-    finally:
-        for process in [*server.children(recursive=True), server]:
-            process.kill()
-        server.wait()
-
-
-def wait_for(address, server):
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    for _ in range(240):
-        assert server.poll() is None, "the dashboard ended"
-        try:
-            direct.open(address, timeout=5).close()
-            return
-        except OSError:
-            time.sleep(0.5)
-    raise TimeoutError(address)
+    with served(project, str(programs / "python")) as url, chromium() as browser:
+        load(page := browser.new_page(), f"{url}/?page=review")
+        assert "v2 is better than v1" in page.inner_text("body")
