@@ -2,13 +2,14 @@
 
 import json
 from decimal import Decimal
+from unittest import mock
 
 import openpyxl
 import pytest
 
 from skillgrow.errors import InputError
 from skillgrow.protocols import Setup
-from skillgrow.scenarios.financial_pdf.truth import TruthSource, item_key, load_cases, truth_of
+from skillgrow.scenarios.financial_pdf.truth import TruthSource, item_key, load_cases, owners, truth_of
 from tests.shared import DATA, needs_shared
 
 LONG = "document,item,period,expected\n"
@@ -268,6 +269,22 @@ def test_a_companys_years_are_shared_out_among_its_reports(tmp_path):
     assert {case.group for case in found.cases} == {"Acme"}
     declared = load(tmp_path, text, documents={"*2024*": {"company": "Acme", "years": [2024]}})
     assert list(amounts(declared).values()) == [4]
+
+
+def test_a_declared_name_with_brackets_is_that_file(folder):
+    (folder / "[2024] Report.pdf").touch()
+    text = "company,item,period,expected\nCog,revenue,2024,1200\n"
+    found = load(folder, text, documents={"[2024] report.pdf": "Cog"})
+    assert amounts(found) == {("[2024] Report", "revenue", "2024"): 1200}
+
+
+def test_a_truth_file_is_not_compared_with_every_pdf(tmp_path):
+    for number in range(60):
+        (tmp_path / f"r{number}.pdf").touch()
+        (tmp_path / f"r{number}.json").write_text(json.dumps({"metrics": [REVENUE]}))
+    with mock.patch.object(owners, "item_key", wraps=item_key) as keyed:
+        assert len(amounts(load(tmp_path))) == 60
+    assert keyed.call_count < 10 * 60
 
 
 def test_a_company_that_fits_two_names_is_not_guessed(folder):

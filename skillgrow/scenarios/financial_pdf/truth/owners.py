@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path, PureWindowsPath
@@ -24,17 +24,20 @@ class Library:
 
     def __init__(self, root: Path, pdfs: Sequence[Path], options: Options) -> None:
         self._root = root
-        self._keys = {pdf: item_key(pdf.stem) for pdf in pdfs}
-        self._path_keys = {pdf: item_key(self.case_id(pdf)) for pdf in pdfs}
+        self._pdfs = pdfs = list(dict.fromkeys(pdfs))
+        self._by_stem = _grouped((item_key(pdf.stem), pdf) for pdf in pdfs)
+        by_name = _grouped(
+            (name, pdf) for pdf in pdfs for name in {pdf.name.lower(), f"{self.case_id(pdf)}.pdf".lower()}
+        )
         self._owners: dict[Path, Owner] = {
             pdf: owner
             for pattern, owner in options.documents.items()
-            for pdf in pdfs
-            if any(
-                name == pattern.lower() or fnmatch(name, pattern.lower())
-                for name in (pdf.name.lower(), f"{self.case_id(pdf)}.pdf".lower())
-            )
+            for name in _matching(by_name, pattern.lower())
+            for pdf in by_name[name]
         }
+        self._by_company = _grouped((item_key(owner.company), pdf) for pdf, owner in self._owners.items())
+        paths = ((pdf, item_key(self.case_id(pdf))) for pdf in pdfs if pdf not in self._owners)
+        self._unowned = [(pdf, path, path.replace("_", "")) for pdf, path in paths]
 
     def case_id(self, pdf: Path) -> str:
         inside = pdf.relative_to(self._root) if pdf.is_relative_to(self._root) else Path(pdf.name)
@@ -71,7 +74,7 @@ class Library:
     def _named(self, claim: Claim) -> Path | None:
         written = PureWindowsPath(claim.document)  # Takes either kind of slash.
         stem = re.sub(r"\.pdf$", "", written.name, flags=re.IGNORECASE)
-        files = [pdf for pdf, key in self._keys.items() if key == item_key(stem)]
+        files = self._by_stem.get(item_key(stem), [])
         beside = claim.source.parent / written.parent.as_posix()
         files = [pdf for pdf in files if pdf.stem == stem] or files
         files = [pdf for pdf in files if pdf.parent == beside] or files
@@ -84,19 +87,19 @@ class Library:
 
     def _files_of(self, company: str) -> list[Path]:
         key = item_key(company)
-        if declared := [pdf for pdf, owner in self._owners.items() if item_key(owner.company) == key]:
-            return declared
-        if exact := [pdf for pdf, stem in self._keys.items() if stem == key]:
-            return exact
-        return self._files_naming(key) or self._files_naming(_LEGAL_FORM.sub("", key))
+        return (
+            self._by_company.get(key)
+            or self._by_stem.get(key)
+            or self._files_naming(key)
+            or self._files_naming(_LEGAL_FORM.sub("", key))
+        )
 
     def _files_naming(self, key: str) -> list[Path]:
         """The files whose path has this name in it, spaced in any way, if they differ only in the year."""
-        name = "_?".join(map(re.escape, key.replace("_", "")))
+        letters = key.replace("_", "")
+        name = "_?".join(map(re.escape, letters))
         inside = re.compile(rf"(?<![a-z0-9]){name}(?![a-z])(?!(?<=\d)\d)")
-        files = [
-            pdf for pdf, path in self._path_keys.items() if pdf not in self._owners and inside.search(path)
-        ]
+        files = [pdf for pdf, path, unspaced in self._unowned if letters in unspaced and inside.search(path)]
         return files if key and len({_YEAR.sub("", self.case_id(pdf)) for pdf in files}) == 1 else []
 
     def _years(self, claim: Claim, files: list[Path]) -> dict[Path, set[int]]:
@@ -118,7 +121,7 @@ class Library:
         return years
 
     def _no_file(self, claim: Claim, name: str) -> InputError:
-        close = difflib.get_close_matches(name, [pdf.name for pdf in self._keys], n=1)
+        close = difflib.get_close_matches(name, [pdf.name for pdf in self._pdfs], n=1)
         if claim.document:
             cause, hint = (
                 f'there is no PDF for "{name}" in {self._root}.',
@@ -132,3 +135,17 @@ class Library:
             if name == claim.source.stem:
                 cause, hint = "nothing says whose figures these are.", "Add a document or a company column."
         return InputError(cause, file=claim.source, place=claim.place, hint=hint)
+
+
+def _grouped(pairs: Iterable[tuple[str, Path]]) -> dict[str, list[Path]]:
+    groups: dict[str, list[Path]] = {}
+    for key, pdf in pairs:
+        groups.setdefault(key, []).append(pdf)
+    return groups
+
+
+def _matching(names: Collection[str], pattern: str) -> list[str]:
+    """A name with brackets in it matches itself too."""
+    if set("*?[").isdisjoint(pattern):
+        return [pattern] if pattern in names else []
+    return [name for name in names if name == pattern or fnmatch(name, pattern)]
