@@ -12,6 +12,7 @@ import typer
 
 from skillgrow import terminal
 from skillgrow.cli import dashboard, diagnose, evolve, project, replay, run, show, traces, versions, workflow
+from skillgrow.collector import collect_rarely
 from skillgrow.errors import SkillGrowError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -35,6 +36,8 @@ _GROUPS = {"traces": traces.app, "workflow": workflow.app}
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    if arguments is None:
+        collect_rarely()
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
+from skillgrow.collector import collect_rarely
 from skillgrow.protocols import Concurrency, Runner
 from skillgrow.records import Output, Task
 
@@ -55,6 +56,7 @@ def _adopt(runner: Runner) -> None:
 
     global _worker_runner
     _worker_runner = runner
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent handles Ctrl-C, and then ends its workers.
 
 
