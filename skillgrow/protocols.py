@@ -161,5 +161,8 @@ class Scenario(ABC):
         return ()
 
     def summarise(self, results: Sequence[CaseResult]) -> Sequence[Block]:
-        """What to show under a whole replay, such as a scorecard."""
+        """What to show under a whole replay, such as a scorecard.
+
+        Each result is unpacked when it is read. One pass that keeps none suits a suite of any size.
+        """
         return ()

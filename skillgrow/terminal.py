@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cache
+from types import GeneratorType
 from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
@@ -83,13 +84,40 @@ def print_blocks(blocks: Iterable["Block"]) -> None:
 
 
 def print_json(document: Any) -> None:
-    """Print records, Decimals, paths and plain data as one JSON document. NaN becomes null."""
-    from pydantic_core import to_json
+    """Print records, Decimals, paths and plain data as one JSON document. NaN becomes null.
 
-    data = json.loads(to_json(document, bytes_mode="base64"), parse_constant=lambda _: None)
+    Where the document is a dict, a generator among its values is printed as a list, an item at a time.
+    """
     stream = _reserved[0] if _reserved else sys.stdout
     unicode_ok = (stream.encoding or "").lower().replace("-", "") == "utf8"
-    print(json.dumps(data, indent=2, ensure_ascii=not unicode_ok), file=stream)
+    for piece in _json_pieces(document, unicode_ok, "\n"):
+        stream.write(piece)
+    stream.write("\n")
+
+
+def _json_pieces(value: Any, unicode_ok: bool, newline: str) -> Iterator[str]:
+    members: Iterable[tuple[str, Any]]
+    if isinstance(value, GeneratorType):
+        brackets, members = "[]", (("", item) for item in value)
+    elif isinstance(value, dict) and any(isinstance(item, GeneratorType) for item in value.values()):
+        brackets, members = "{}", ((f"{_json(str(key), unicode_ok)}: ", item) for key, item in value.items())
+    else:
+        yield _json(value, unicode_ok).replace("\n", newline)
+        return
+    lead = brackets[0]
+    for label, member in members:
+        yield f"{lead}{newline}  {label}"
+        yield from _json_pieces(member, unicode_ok, f"{newline}  ")
+        lead = ","
+    yield newline + brackets[1] if lead == "," else brackets
+
+
+def _json(value: Any, unicode_ok: bool) -> str:
+    from pydantic_core import to_json
+
+    data = json.loads(to_json(value, bytes_mode="base64"), parse_constant=lambda _: None)
+    # The standard encoder is slow when it indents, so it serves only to escape what the stream cannot hold.
+    return to_json(data, indent=2).decode() if unicode_ok else json.dumps(data, indent=2)
 
 
 @contextmanager

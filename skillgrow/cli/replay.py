@@ -11,6 +11,7 @@ from skillgrow.wording import count, percent
 
 if TYPE_CHECKING:
     from skillgrow.evolution.replay import Replay
+    from skillgrow.records import CaseResult
 
 _SHOWN = 40
 
@@ -54,9 +55,8 @@ def replay(
             write_junit(
                 junit, subject.name, done.results, done.comparison.regressed if done.comparison else None
             )
-        for result in done.results:
-            if result.error:
-                terminal.warn(result.error)
+        for result in done.results.having("error"):
+            terminal.warn(result.error)
         if json:
             terminal.print_json(_document(subject.name, done))
         else:
@@ -68,7 +68,7 @@ def replay(
 
 
 def _document(skill: str, done: "Replay") -> dict[str, object]:
-    cases = [
+    cases = (
         {
             "id": r.case.id,
             "split": r.split,
@@ -78,7 +78,7 @@ def _document(skill: str, done: "Replay") -> dict[str, object]:
             "error": r.error,
         }
         for r in done.results
-    ]
+    )
     return {
         "skill": skill,
         "version": done.version,
@@ -91,28 +91,31 @@ def _document(skill: str, done: "Replay") -> dict[str, object]:
 
 
 def _print(skill: str, done: "Replay") -> None:
-    from skillgrow.evolution.report import change_table, shorten
-    from skillgrow.harness.checks import as_text
+    from skillgrow.evolution.report import change_table
 
-    rows = []
-    for result in done.results:
-        if failed := [check for check in result.checks if not check.passed]:
-            first = failed[0]
-            got = "" if first.actual is None else f", got {as_text(first.actual)}"
-            what = shorten(f"{first.id}: {first.message or f'expected {as_text(first.expected)}'}{got}")
-            rows.append((result.case.id, result.split, percent(result.score), len(failed), what))
+    passed, failed, errors = map(done.results.having, ("passed", "failed", "error"))
     if done.comparison and done.comparison.regression:
         harm = [
             c for c in done.comparison.changes if c.kind != "fixed" and c.case in done.comparison.regressed
         ]
         terminal.print_blocks([change_table(harm[:_SHOWN])])
-    elif rows and not done.comparison:
-        title = f"The first {_SHOWN} failing cases" if len(rows) > _SHOWN else ""
-        terminal.print_table(("Case", "Split", "Score", "Failed", "First failed check"), rows[:_SHOWN], title)
-    statuses = [result.status for result in done.results]
-    tally = f"{statuses.count('passed')} passed, {statuses.count('failed')} failed"
-    tally += f", {count(statuses.count('error'), 'error')}" * ("error" in statuses)
+    elif failed and not done.comparison:
+        title = f"The first {_SHOWN} failing cases" if len(failed) > _SHOWN else ""
+        rows = map(_failure_row, failed[:_SHOWN])
+        terminal.print_table(("Case", "Split", "Score", "Failed", "First failed check"), rows, title)
+    tally = f"{len(passed)} passed, {len(failed)} failed" + f", {count(len(errors), 'error')}" * bool(errors)
     terminal.say(f"{skill} {done.version} scores {percent(done.score)}: {tally}.", "bold")
     if found := done.comparison:
         verdict, style = ("A regression", "bold red") if found.regression else ("No regression", "bold green")
         terminal.say(f"{verdict} against {found.against}. {found.reason}", style)
+
+
+def _failure_row(result: "CaseResult") -> tuple[object, ...]:
+    from skillgrow.evolution.report import shorten
+    from skillgrow.harness.checks import as_text
+
+    failed = [check for check in result.checks if not check.passed]
+    first = failed[0]
+    got = "" if first.actual is None else f", got {as_text(first.actual)}"
+    what = shorten(f"{first.id}: {first.message or f'expected {as_text(first.expected)}'}{got}")
+    return result.case.id, result.split, percent(result.score), len(failed), what

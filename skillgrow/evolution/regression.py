@@ -32,21 +32,32 @@ def most_executions(cases: int) -> int:
 
 
 def compare(
-    session: Session, subject: Subject, name: str, other: Tree | None, tree: Tree, results: list[CaseResult]
+    session: Session,
+    subject: Subject,
+    name: str,
+    other: Tree | None,
+    tree: Tree,
+    results: Sequence[CaseResult],
 ) -> Comparison:
     if other is None:
         return Comparison(against=name, regression=False, reason=f"The skill does not exist at {name}.")
     if other.digest == tree.digest:
         return Comparison(against=name, regression=False, reason=f"The skill is the same as at {name}.")
-    cases = [result.case for result in results]
+    graded = [_without_output(result) for result in results]
+    cases = [result.case for result in graded]
     if session.harness.runner.deterministic:
-        pairs = pair_up(session.run(other, cases), results)
+        pairs = pair_up(session.map(other, cases, _without_output), graded)
         harm = gate.harms(pairs, changes(pairs), subject.config.wrong_cap)
         regressed = tuple(dict.fromkeys(change.case for change in harm))
         if rerun_agrees(session, other, tree, [pair for pair in pairs if pair.case.id in regressed]):
             reason = f"{count(len(harm), 'check')} got worse, in {count(len(regressed), 'case')}."
             return _comparison(name, pairs, regressed, reason if harm else "No check got worse.")
     return _compare_noisy(session, name, other, tree, cases)
+
+
+def _without_output(result: CaseResult) -> CaseResult:
+    """Only checks are compared, and an output can be far larger than its checks."""
+    return CaseResult(case=result.case, checks=result.checks, error=result.error)
 
 
 def _compare_noisy(session: Session, name: str, other: Tree, tree: Tree, cases: list[Case]) -> Comparison:

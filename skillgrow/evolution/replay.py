@@ -1,6 +1,5 @@
 """The regression run: one version on every case, alone or against another."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import TYPE_CHECKING
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 from skillgrow.config.project import BudgetConfig
 from skillgrow.errors import InputError
 from skillgrow.evolution.parts import Parts
+from skillgrow.evolution.results import Results
 from skillgrow.evolution.session import Observer, open_session
 from skillgrow.evolution.suite import Suite
 from skillgrow.records import Case, CaseResult, Usage
@@ -19,22 +19,23 @@ if TYPE_CHECKING:  # It is imported late, since SciPy takes a second and a plain
 @dataclass(frozen=True)
 class Replay:
     version: str
-    results: Sequence[CaseResult]
+    results: Results
     comparison: "Comparison | None"
     executions: int
     usage: Usage
 
     @property
     def score(self) -> float | None:
-        scores = [result.score for result in self.results if result.score is not None]
+        scores = self.results.scores()
         return fmean(scores) if scores else None
 
     @property
     def exit_code(self) -> int:
-        statuses = {result.status for result in self.results}
         if self.comparison and self.comparison.regression:
             return 1
-        return 2 if "error" in statuses else int("failed" in statuses and not self.comparison)
+        if self.results.having("error"):
+            return 2
+        return 1 if self.results.having("failed") and not self.comparison else 0
 
 
 def most_executions(cases: int, compared: bool) -> int:
@@ -65,17 +66,17 @@ def run_replay(
     with open_session(parts, suite.cases, store.runs.new_id(), BudgetConfig(), observer, cached) as session:
         try:
             with session.stage("replay", len(suite.cases)):
-                results = session.run(tree, suite.cases)
+                packed = session.map(tree, suite.cases, store.evaluations.pack)
             comparison = None
             if against:
                 from skillgrow.evolution.regression import compare
 
                 with session.stage("compare"):
+                    results = Results(packed, store.evaluations.unpack)
                     comparison = compare(session, subject, against, other, tree, results)
         finally:
             session.harness.workspaces.clear()
-        store.evaluations.save(subject.name, tree.digest, None, results)
-        results += [CaseResult(case=Case(id=bad.id), error=bad.message) for bad in suite.unreadable]
-        return Replay(
-            version, results, comparison, session.harness.budget.executions, session.harness.budget.usage
-        )
+        store.evaluations.save_packed(subject.name, tree.digest, None, packed)
+        unreadable = [CaseResult(case=Case(id=bad.id), error=bad.message) for bad in suite.unreadable]
+        results, budget = Results([*packed, *unreadable], store.evaluations.unpack), session.harness.budget
+        return Replay(version, results, comparison, budget.executions, budget.usage)

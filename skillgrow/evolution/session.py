@@ -1,9 +1,10 @@
 """One sitting of executions: the harness, wired to a project, with its progress and its timings."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from skillgrow.config.project import BudgetConfig
 from skillgrow.evolution.parts import Parts
@@ -15,6 +16,8 @@ from skillgrow.runners.function import FunctionRunner
 from skillgrow.skill import Tree
 from skillgrow.store.runs import Progress, Runs
 from skillgrow.store.workspaces import Workspaces
+
+_Kept = TypeVar("_Kept")
 
 
 class Observer:
@@ -58,6 +61,11 @@ class Session:
     def run(self, tree: Tree, cases: Sequence[Case], draw: str = "") -> list[CaseResult]:
         """The results that the budget reached."""
         return [result for result in self.harness.run([Job(tree, case, draw) for case in cases]) if result]
+
+    def map(self, tree: Tree, cases: Sequence[Case], keep: Callable[[CaseResult], _Kept]) -> list[_Kept]:
+        """As `run`, holding only what `keep` makes of each result."""
+        kept = self.harness.map([Job(tree, case) for case in cases], keep)
+        return [each for each in kept if each is not None]
 
     def pairs(
         self, baseline: Tree, candidate: Tree, cases: Sequence[Case], draws: Sequence[str]

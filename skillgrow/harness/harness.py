@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from skillgrow import sandboxes
 from skillgrow.errors import HarnessError, InputError
@@ -17,6 +18,8 @@ from skillgrow.runners.user_code import path_digest
 from skillgrow.skill import Tree
 from skillgrow.store.journal import Execution, Journal
 from skillgrow.store.workspaces import Workspaces
+
+_Kept = TypeVar("_Kept")
 
 _PAUSES = (0.2, 1.0)
 """Seconds before each retry."""
@@ -56,23 +59,28 @@ class Harness:
 
     def run(self, jobs: Sequence[Job]) -> list[CaseResult | None]:
         """Results in the order of the jobs. None is a job that the budget did not reach."""
+        return self.map(jobs, lambda result: result)
+
+    def map(self, jobs: Sequence[Job], keep: Callable[[CaseResult], _Kept]) -> list[_Kept | None]:
+        """As `run`, but each result goes to `keep` as it finishes, and only what that returns is held."""
         self.workspaces.make_room()
         trees = {job.tree.digest: job.tree for job in jobs}
         placed = {d: (self.workspaces.place(t), self.workspaces.runnable(t).digest) for d, t in trees.items()}
 
-        def result(job: Job) -> CaseResult | None:
+        def result(job: Job) -> _Kept | None:
             if self._stop.is_set():
                 return None
             try:
                 found = self._result(job, *placed[job.tree.digest])
+                if found is None:
+                    self.skipped = True
+                    return None
+                if found.error is not None:
+                    self.unreadable[job.case.id] = found.error
+                return keep(found)
             except BaseException:
                 self._stop.set()
                 raise
-            if found is None:
-                self.skipped = True
-            elif found.error is not None:
-                self.unreadable[job.case.id] = found.error
-            return found
 
         if self.workers == 1:
             return [result(job) for job in jobs]

@@ -34,6 +34,22 @@ class Row(NamedTuple):
     """A JSON list."""
 
 
+class Packed(NamedTuple):
+    """A result as it is stored, in a small fraction of the memory that its objects take."""
+
+    row: Row
+    digest: str
+    body: bytes
+
+    @property
+    def status(self) -> str:
+        return self.row.status
+
+    @property
+    def score(self) -> float | None:
+        return self.row.score
+
+
 class Evaluations:
     def __init__(self, database: Database, root: Path) -> None:
         self._database, self._root = database, root
@@ -43,13 +59,15 @@ class Evaluations:
         repeats: dict[str, list[CaseResult]] = {}
         for result in results:
             repeats.setdefault(result.case.id, []).append(result)
-        rows, bodies = [], []
-        for case, found in repeats.items():
-            worst = min(found, key=lambda result: (result.status == "passed", result.score or 0))
-            score = _mean([result.score for result in found])
-            rows.append(Row(case, worst.split, worst.status, score, json.dumps(worst.case.tags)))
-            body = worst.model_copy(update={"case": self._moved(worst.case, True)}).model_dump_json().encode()
-            bodies.append((hashlib.sha256(body).hexdigest()[:32], zlib.compress(body, 1)))
+        packed = []
+        for found in repeats.values():
+            worst = self.pack(min(found, key=lambda result: (result.status == "passed", result.score or 0)))
+            packed.append(worst._replace(row=worst.row._replace(score=_mean([r.score for r in found]))))
+        self.save_packed(skill, digest, run, packed)
+
+    def save_packed(self, skill: str, digest: str, run: str | None, packed: Sequence[Packed]) -> None:
+        """One result for each case."""
+        rows = [each.row for each in packed]
         scores = _mean([row.score for row in rows]), _mean([r.score for r in rows if r.split == "holdout"])
         with self._database.transaction() as connection:
             same = "FROM evaluations WHERE skill = ? AND digest = ? AND run IS ?"
@@ -61,11 +79,22 @@ class Evaluations:
                 "INSERT INTO evaluations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
                 [skill, digest, run, now(), len(rows), *scores],
             ).lastrowid
-            connection.executemany("INSERT OR IGNORE INTO bodies VALUES (?, ?)", bodies)
+            connection.executemany(
+                "INSERT OR IGNORE INTO bodies VALUES (?, ?)", [(each.digest, each.body) for each in packed]
+            )
             connection.executemany(
                 "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [(evaluation, *row, body[0]) for row, body in zip(rows, bodies, strict=True)],
+                [(evaluation, *each.row, each.digest) for each in packed],
             )
+
+    def pack(self, result: CaseResult) -> Packed:
+        row = Row(result.case.id, result.split, result.status, result.score, json.dumps(result.case.tags))
+        body = result.model_copy(update={"case": self._moved(result.case, True)}).model_dump_json().encode()
+        return Packed(row, hashlib.sha256(body).hexdigest()[:32], zlib.compress(body, 1))
+
+    def unpack(self, body: bytes) -> CaseResult:
+        result = CaseResult.model_validate_json(zlib.decompress(body))
+        return result.model_copy(update={"case": self._moved(result.case, False)})
 
     def all(self, skill: str) -> list[Evaluation]:
         """Oldest first."""
@@ -87,8 +116,7 @@ class Evaluations:
             'WHERE evaluation = ? AND "case" = ?'
         )
         for (body,) in self._database.query(sql, [evaluation, case]):
-            result = CaseResult.model_validate_json(zlib.decompress(body))
-            return result.model_copy(update={"case": self._moved(result.case, False)})
+            return self.unpack(body)
         return None
 
     def _moved(self, case: Case, storing: bool) -> Case:

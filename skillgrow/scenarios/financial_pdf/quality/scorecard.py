@@ -1,6 +1,7 @@
 """A replay in six dimensions. Real cases, unverified truth and synthetic cases never share a column."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -11,6 +12,9 @@ from skillgrow.records import Block, CaseResult, Record, TableBlock
 from skillgrow.scenarios.financial_pdf.profile.evidence import extraction_of, is_grounded
 from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, UNVERIFIED
 from skillgrow.wording import percent
+
+_KINDS = ("Real", "Unverified truth", "Synthetic")
+_DIMENSIONS = {"contract": "output_contract", "structure": "table_structure", "truth": "financial_accuracy"}
 
 
 class _Weights(Record):
@@ -32,20 +36,22 @@ def scorecard(results: Sequence[CaseResult], options: Mapping[str, Any]) -> list
     """A dimension with nothing to measure is left out of the total, not counted as a pass."""
     settings = validate(_Settings, options.get("scorecard", {}), "skillgrow.toml", "options.scorecard")
     weights: dict[str, float] = settings.weights.model_dump()
-    kinds = {
-        kind: group
-        for kind in ("Real", "Unverified truth", "Synthetic")
-        if (group := [result for result in results if _kind(result) == kind])
-    }
+    marks: dict[str, defaultdict[str, list[float]]] = {kind: defaultdict(list) for kind in _KINDS}
+    sizes = Counter[str]()
+    for result in results:  # One pass, and no result is held: together they may not fit in memory.
+        sizes[kind := _kind(result)] += 1
+        for dimension, mark in _marks(result, settings):
+            marks[kind][dimension].append(mark)
+    kinds = [kind for kind in _KINDS if sizes[kind]]
     if not kinds:
         return []
-    cards = [_measure(group, settings) for group in kinds.values()]
+    cards = [{name: _mean(marks[kind][name]) for name in weights} for kind in kinds]
     rows = [
         (name.replace("_", " ").capitalize(), f"{weight:g}", *(percent(card[name]) for card in cards))
         for name, weight in weights.items()
     ]
     rows.append(("Total", "", *(percent(_total(card, weights)) for card in cards)))
-    columns = ("Dimension", "Weight", *(f"{kind} ({len(group)})" for kind, group in kinds.items()))
+    columns = ("Dimension", "Weight", *(f"{kind} ({sizes[kind]})" for kind in kinds))
     return [TableBlock(title="Scorecard", columns=columns, rows=tuple(rows))]
 
 
@@ -55,23 +61,16 @@ def _kind(result: CaseResult) -> str:
     return "Unverified truth" if UNVERIFIED in result.case.tags else "Real"
 
 
-def _measure(results: Sequence[CaseResult], settings: _Settings) -> dict[str, float | None]:
-    ran = [result for result in results if result.error is None]
-    normal = [result for result in ran if result.case.expect_error is None]
-    extractions = filter(None, map(extraction_of, normal))
-    budget = settings.dollars_per_document
-
-    def checks(layer: str) -> float | None:
-        return _mean(check.score for result in normal for check in result.checks if check.layer == layer)
-
-    return {
-        "output_contract": checks("contract"),
-        "data_authenticity": _mean(is_grounded(fact) for each in extractions for fact in each.facts),
-        "table_structure": checks("structure"),
-        "financial_accuracy": checks("truth"),
-        "abnormal_input": _mean(r.status == "passed" for r in results if r.case.expect_error is not None),
-        "cost": _mean(budget / max(result.output.usage.cost, budget) for result in normal),
-    }
+def _marks(result: CaseResult, settings: _Settings) -> Iterator[tuple[str, float]]:
+    """What one result adds to each dimension."""
+    if result.case.expect_error is not None:
+        yield "abnormal_input", result.status == "passed"
+    elif result.error is None:
+        yield from ((_DIMENSIONS[check.layer], check.score) for check in result.checks)
+        if extraction := extraction_of(result):
+            yield from (("data_authenticity", is_grounded(fact)) for fact in extraction.facts)
+        budget = settings.dollars_per_document
+        yield "cost", budget / max(result.output.usage.cost, budget)
 
 
 def _total(card: Mapping[str, float | None], weights: Mapping[str, float]) -> float | None:
@@ -80,6 +79,5 @@ def _total(card: Mapping[str, float | None], weights: Mapping[str, float]) -> fl
     return sum(weight * score for weight, score in scored) / weight if weight else None
 
 
-def _mean(scores: Iterable[float]) -> float | None:
-    scores = list(scores)
+def _mean(scores: Sequence[float]) -> float | None:
     return fmean(scores) if scores else None
