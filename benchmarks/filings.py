@@ -1,11 +1,13 @@
 """What the financial benchmarks share: the real reports in ../shared/data, and how values are counted."""
 
 import shutil
+import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
+from benchmarks.commands import Finished, command
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.files.bundled import BUNDLED
 from skillgrow.protocols import Setup
@@ -17,6 +19,7 @@ from skillgrow.scenarios.financial_pdf.truth import load_cases, truth_of
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 FILINGS = DATA / "filings"
+PDFS = sorted(FILINGS.glob("*.pdf"))
 SKILL = BUNDLED / "skills" / "financial-pdf"
 
 
@@ -35,6 +38,21 @@ def new_project(root: Path, *, labels: bool = True) -> Path:
     if not labels:
         (skill / "rules" / "concepts.yaml").write_text("concepts: {}\n")
     return skill
+
+
+def skillgrow(verb: str, root: Path, cases: Path, cores: Sequence[int] = ()) -> Finished:
+    return command("-m", "skillgrow", verb, SKILL.name, "--cases", cases, "--json", cwd=root, cores=cores)
+
+
+def measure(usage: str, *measurements: Callable[[Path], None]) -> None:
+    """Make those that the command line names, or all, each in a temporary folder."""
+    known = {each.__name__: each for each in measurements}
+    names = sys.argv[1:] or list(known)
+    if not PDFS or not set(names) <= known.keys():
+        raise SystemExit(usage if PDFS else f"{FILINGS} is missing.")
+    for name in names:
+        with tempfile.TemporaryDirectory() as root:
+            known[name](Path(root))
 
 
 def outcomes(case: Case, extraction: Extraction) -> Counter[str]:

@@ -4,29 +4,22 @@ extract  cold extraction beside pdfplumber, find_tables and get_text("words"), i
 evolve   a whole run from a skill with no labels, beside one reading by pdfplumber, in wall time
 rules    how many PDFs a replay parses after a rule has changed
 limits   memory for 1,000 pages, and the time to refuse a file that is too long or too large
-cores    a cold replay on two cores beside one, in wall time. It needs a quiet machine, and Linux
 """
 
-import contextlib
 import json
 import os
 import shutil
-import subprocess
-import sys
-import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import cycle, takewhile
 from pathlib import Path
-from statistics import median
-from typing import NamedTuple
 from unittest import mock
 
-import psutil
 import pymupdf
 
-from benchmarks.filings import FILINGS, SKILL, cases_in, new_project
+from benchmarks.commands import command
+from benchmarks.filings import FILINGS, PDFS, SKILL, cases_in, measure, new_project, skillgrow
 from benchmarks.financial_accuracy import plumber_rows, pymupdf_rows
 from skillgrow.errors import InputError
 from skillgrow.limits import MB
@@ -35,43 +28,6 @@ from skillgrow.scenarios.financial_pdf.report import read_report
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.runner import PdfRunner
 from skillgrow.terminal import print_table, say
-
-PDFS = sorted(FILINGS.glob("*.pdf"))
-ROUNDS = 3
-PROSE_PAGES = 100
-SENTENCE = "The directors review the amounts that the group carries in each of its 12 markets."
-
-
-class Finished(NamedTuple):
-    output: str
-    seconds: float
-    megabytes: float
-    """The peak of the sum over the command's processes, sampled 20 times a second."""
-
-
-def command(*arguments: object, cwd: Path, cores: Sequence[int] = ()) -> Finished:
-    """Run Python with these arguments, start-up included, and on the given cores only."""
-    pin = partial(os.sched_setaffinity, 0, cores) if cores else None
-    with tempfile.TemporaryFile("w+") as output:
-        started, peak = time.perf_counter(), 0
-        process = psutil.Popen(
-            [sys.executable, *map(str, arguments)],
-            cwd=cwd,
-            stdout=output,
-            stderr=subprocess.DEVNULL,
-            preexec_fn=pin,
-        )
-        while process.poll() is None:
-            with contextlib.suppress(psutil.Error):
-                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
-            time.sleep(0.05)
-        seconds = time.perf_counter() - started
-        output.seek(0)
-        return Finished(output.read(), seconds, peak / MB)
-
-
-def skillgrow(verb: str, root: Path, cases: Path, cores: Sequence[int] = ()) -> Finished:
-    return command("-m", "skillgrow", verb, SKILL.name, "--cases", cases, "--json", cwd=root, cores=cores)
 
 
 def words(path: Path) -> object:
@@ -163,47 +119,5 @@ def limits(root: Path) -> None:
             say(f"{name} was refused in {1000 * (time.perf_counter() - started):.0f} ms")
 
 
-def cores(root: Path) -> None:
-    """The whole `replay` command, start-up included, each time in a new project with an empty cache."""
-    available = sorted(os.sched_getaffinity(0))
-    suites = {"54 excerpts": FILINGS, "54 reports of full length": full_length(root / "reports")}
-    for name, folder in suites.items():
-        seconds: dict[int, list[float]] = {1: [], 2: []}
-        for count in (1, 2) * ROUNDS:
-            with tempfile.TemporaryDirectory() as project:
-                new_project(Path(project))
-                run = skillgrow("replay", Path(project), folder, available[:count])
-            assert json.loads(run.output)["executions"] == len(PDFS)
-            seconds[count].append(run.seconds)
-        one, two = map(median, seconds.values())
-        say(f"{name}: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times (target: 1.7)")
-
-
-def full_length(folder: Path) -> Path:
-    """Each filing, followed by pages of prose up to the length of a whole annual report."""
-    folder.mkdir()
-    with pymupdf.open() as prose:
-        for _ in range(PROSE_PAGES):
-            prose.new_page().insert_text((50, 60), [SENTENCE] * 50, fontsize=9)
-        for path in PDFS:
-            with pymupdf.open(path) as pdf:
-                pdf.insert_pdf(prose)
-                pdf.save(folder / path.name)
-            shutil.copy(path.with_suffix(".json"), folder)
-    return folder
-
-
-MEASUREMENTS = {each.__name__: each for each in (extract, evolve, rules, limits, cores)}
-
-
-def main() -> None:
-    names = sys.argv[1:] or list(MEASUREMENTS)
-    if not PDFS or not set(names) <= MEASUREMENTS.keys():
-        raise SystemExit(__doc__ if PDFS else f"{FILINGS} is missing.")
-    for name in names:
-        with tempfile.TemporaryDirectory() as root:
-            MEASUREMENTS[name](Path(root))
-
-
 if __name__ == "__main__":
-    main()
+    measure(__doc__, extract, evolve, rules, limits)
