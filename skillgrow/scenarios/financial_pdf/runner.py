@@ -1,6 +1,7 @@
 """Executing the skill: its rules, applied to one report."""
 
 import os
+import zlib
 from collections import OrderedDict
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,9 +20,9 @@ from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import RuleError
 from skillgrow.scenarios.financial_pdf.statements.facts import name_facts
 
-_RECENT: OrderedDict[str, Extraction] = OrderedDict()
-"""Most candidates differ only in their concepts, which change no table."""
-_KEEP = 128
+_RECENT: OrderedDict[str, bytes] = OrderedDict()
+"""Most candidates differ only in their concepts, which change no table. Compressed, one takes 15 kB."""
+_KEEP = 2048
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,12 @@ class PdfRunner:
         path = task.files[0]
         content = file_digest(path) if os.access(path, os.R_OK) and path.is_file() else None
         key = digest(content, path.name, self.reader, rules.model_dump(exclude={"concepts"}))
-        if known := _RECENT.get(key):
+        if packed := _RECENT.get(key):
             _RECENT.move_to_end(key)
+            known = Extraction.model_validate_json(zlib.decompress(packed))
             return known.model_copy(update={"facts": name_facts(known.tables, rules)})
-        _RECENT[key] = extraction = read_report(path, rules, self.cache, self.reader)[1]
+        extraction = read_report(path, rules, self.cache, self.reader)[1]
+        _RECENT[key] = zlib.compress(extraction.model_dump_json(exclude={"facts"}).encode(), 1)
         if len(_RECENT) > _KEEP:
             _RECENT.popitem(last=False)
         return extraction
