@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skillgrow.evolution import gate
 from skillgrow.evolution.session import Session
 from skillgrow.files.hashing import digest
-from skillgrow.harness.compare import Pairs, agree, changes, merge
+from skillgrow.harness.compare import Pairs, agree, changes, merge, without_output
 from skillgrow.records import Case, Decision
 from skillgrow.skill import Tree
 
@@ -102,7 +102,8 @@ def rerun_agrees(session: Session, baseline: Tree, candidate: Tree, pairs: Seque
     changed = {change.case for change in changes(pairs)}
     first = {pair.case.id: pair for pair in pairs if pair.case.id in changed}
     repeats = math.ceil(_RERUNS / len(first)) if first else 0
-    again = session.pairs(baseline, candidate, [p.case for p in first.values()], _draws("again", 0, repeats))
+    cases = [pair.case for pair in first.values()]
+    again = session.pairs(baseline, candidate, cases, _draws("again", 0, repeats), without_output)
     for pair in again:
         known = first[pair.case.id]
         if not all(agree(known.before[0], r) for r in pair.before):

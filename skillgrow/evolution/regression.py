@@ -7,7 +7,7 @@ from skillgrow.evolution import gate
 from skillgrow.evolution.project import Subject
 from skillgrow.evolution.proof import rerun_agrees
 from skillgrow.evolution.session import Session
-from skillgrow.harness.compare import Pairs, changes, pair_up
+from skillgrow.harness.compare import Pairs, changes, pair_up, without_output
 from skillgrow.records import Case, CaseResult, Change, Record
 from skillgrow.skill import Tree
 from skillgrow.wording import count, points
@@ -43,10 +43,10 @@ def compare(
         return Comparison(against=name, regression=False, reason=f"The skill does not exist at {name}.")
     if other.digest == tree.digest:
         return Comparison(against=name, regression=False, reason=f"The skill is the same as at {name}.")
-    graded = [_without_output(result) for result in results]
+    graded = [without_output(result) for result in results]
     cases = [result.case for result in graded]
     if session.harness.runner.deterministic:
-        pairs = pair_up(session.map(other, cases, _without_output), graded)
+        pairs = pair_up(session.map(other, cases, without_output), graded)
         harm = gate.harms(pairs, changes(pairs), subject.config.wrong_cap)
         regressed = tuple(dict.fromkeys(change.case for change in harm))
         if rerun_agrees(session, other, tree, [pair for pair in pairs if pair.case.id in regressed]):
@@ -55,14 +55,9 @@ def compare(
     return _compare_noisy(session, name, other, tree, cases)
 
 
-def _without_output(result: CaseResult) -> CaseResult:
-    """Only checks are compared, and an output can be far larger than its checks."""
-    return CaseResult(case=result.case, checks=result.checks, error=result.error)
-
-
 def _compare_noisy(session: Session, name: str, other: Tree, tree: Tree, cases: list[Case]) -> Comparison:
     """A regression is a drop overall, or a drop in one case that fresh repeats confirm."""
-    pairs = session.pairs(other, tree, cases, [f"screen {n}" for n in range(_SCREEN_REPEATS)])
+    pairs = session.pairs(other, tree, cases, [f"screen {n}" for n in range(_SCREEN_REPEATS)], without_output)
     overall = stats.paired([-difference for difference in gate.repeat_differences(pairs)] or [0])
     dropped = sorted(
         (p for p in pairs if p.difference < 0), key=lambda p: (not p.case.critical, p.difference)

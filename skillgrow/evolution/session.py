@@ -68,7 +68,12 @@ class Session:
         return [each for each in kept if each is not None]
 
     def pairs(
-        self, baseline: Tree, candidate: Tree, cases: Sequence[Case], draws: Sequence[str]
+        self,
+        baseline: Tree,
+        candidate: Tree,
+        cases: Sequence[Case],
+        draws: Sequence[str],
+        keep: Callable[[CaseResult], CaseResult] = lambda result: result,
     ) -> list[Pairs]:
         """Both versions back to back on each case, taking turns to go first, so that drift hits both."""
         jobs, flipped = [], []
@@ -77,7 +82,7 @@ class Session:
                 flipped.append(flip := (round_number + index) % 2)
                 both = [Job(baseline, case, draw and f"{draw} a"), Job(candidate, case, draw and f"{draw} b")]
                 jobs += both[::-1] if flip else both
-        results = self.harness.run(jobs)
+        results = self.harness.map(jobs, keep)
         before = [results[2 * index + flip] for index, flip in enumerate(flipped)]
         after = [results[2 * index + 1 - flip] for index, flip in enumerate(flipped)]
         return pair_up(before, after)

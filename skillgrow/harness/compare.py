@@ -39,6 +39,11 @@ class Pairs:
         return {check.id for result in self.before for check in result.checks if check.required}
 
 
+def without_output(result: CaseResult) -> CaseResult:
+    """Only checks are compared, and an output can be far larger than its checks."""
+    return CaseResult(case=result.case, checks=result.checks, error=result.error)
+
+
 def pair_up(before: Iterable[CaseResult | None], after: Iterable[CaseResult | None]) -> list[Pairs]:
     """Match results by position. An unreadable input is left out on both sides.
 
