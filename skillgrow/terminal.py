@@ -115,9 +115,11 @@ def _json_pieces(value: Any, unicode_ok: bool, newline: str) -> Iterator[str]:
 def _json(value: Any, unicode_ok: bool) -> str:
     from pydantic_core import to_json
 
-    data = json.loads(to_json(value, bytes_mode="base64"), parse_constant=lambda _: None)
-    # The standard encoder is slow when it indents, so it serves only to escape what the stream cannot hold.
-    return to_json(data, indent=2).decode() if unicode_ok else json.dumps(data, indent=2)
+    text = to_json(value, indent=2, bytes_mode="base64").decode()
+    if (unicode_ok or text.isascii()) and "NaN" not in text and "Infinity" not in text:
+        return text
+    # The standard encoder is several times slower, so it serves only where something may need replacing.
+    return json.dumps(json.loads(text, parse_constant=lambda _: None), indent=2, ensure_ascii=not unicode_ok)
 
 
 @contextmanager
