@@ -41,8 +41,9 @@ def load_cases(path: Path, setup: Setup) -> CaseSet | None:
     survey = _Survey.of(root, pdfs, files if path.is_dir() else [path], setup)
     if survey.broken and not path.is_dir():
         raise survey.broken[path]
-    found = survey.cases(pdfs if path.is_dir() else [])
-    return found if (pdfs and path.is_dir()) or survey.claims or survey.unmatched or survey.broken else None
+    if not ((pdfs and path.is_dir()) or survey.claims or survey.unmatched or survey.broken):
+        return None
+    return survey.cases(pdfs if path.is_dir() else [])
 
 
 class TruthSource:
@@ -138,7 +139,7 @@ class _Survey:
             self.unmatched.append(Unreadable(id=name, message=str(claim.error or error)))
 
     def _case(self, pdf: Path) -> Case:
-        claims = self.claims.get(pdf, [])
+        claims = self.claims.pop(pdf, [])  # Its memory serves the next cases.
         truth = _merged(claims)
         data = {key: value for claim in claims for key, value in claim.settings.items()} | {
             "id": self.library.case_id(pdf),
