@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from skillgrow.records import Case, CaseResult
 from skillgrow.store.database import Database, now
+from skillgrow.store.parsing import parse
 
 
 class Evaluation(NamedTuple):
@@ -93,7 +94,7 @@ class Evaluations:
         return Packed(row, hashlib.sha256(body).hexdigest()[:32], zlib.compress(body, 1))
 
     def unpack(self, body: bytes) -> CaseResult:
-        result = CaseResult.model_validate_json(zlib.decompress(body))
+        result = parse(CaseResult, zlib.decompress(body))
         return result.model_copy(update={"case": self._moved(result.case, False)})
 
     def all(self, skill: str) -> list[Evaluation]:

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from skillgrow.records import Check, Output
 from skillgrow.store.database import Database
+from skillgrow.store.parsing import parse
 
 _WORTH_PACKING = 1024
 
@@ -28,7 +29,7 @@ class Journal:
     def execution(self, key: str) -> Execution | None:
         sql = "SELECT run, attempts, output, error FROM executions WHERE key = ?"
         for run, attempts, output, error in self._database.query(sql, [key]):
-            return Execution(run, attempts, Output.model_validate_json(_unpack(output)), error)
+            return Execution(run, attempts, parse(Output, _unpack(output)), error)
         return None
 
     def add_execution(self, key: str, execution: Execution) -> None:

@@ -56,6 +56,13 @@ def test_results_come_back_whole_and_in_order(tmp_path):
     assert [result.case.id for result in results.having("failed")[1:]] == ["a"]
 
 
+def test_a_deeply_nested_output_is_read_back(tmp_path):
+    make_skill(tmp_path)
+    output = Output(value=json.loads("[" * 220 + "]" * 220), files={"f": b"\xff"})
+    [result] = replayed(tmp_path, lambda skill, task: output, word_cases(1)).results
+    assert result.output == output
+
+
 def test_only_the_first_failures_are_listed_and_all_are_counted(cli, tmp_path):
     make_project(tmp_path, cases=45)
     (tmp_path / "replay_cases/words/bad.yaml").write_text("a: [")
