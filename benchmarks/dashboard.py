@@ -18,7 +18,7 @@ from statistics import median
 import psutil
 from playwright.sync_api import Page
 
-from skillgrow.evolution.project import Project
+from skillgrow.project.project import Project
 from skillgrow.records import Report
 from tests.dashboard.browser import chromium, load, served
 

@@ -21,7 +21,7 @@ from typing import Any
 
 from skillgrow import Case, Result, Task, evolve
 from skillgrow.cases.splits import Ledger
-from skillgrow.evolution.project import Project
+from skillgrow.project.project import Project
 from skillgrow.skill import skill_digest
 from skillgrow.store import swap
 

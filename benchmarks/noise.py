@@ -20,12 +20,12 @@ from typing import TypeVar
 
 from benchmarks.worlds import SKILL, Effects, Setting, World, evolve_world, finalist_text
 from skillgrow import Case, Output, stats
-from skillgrow.evolution.parts import Parts
-from skillgrow.evolution.project import Project
 from skillgrow.evolution.replay import run_replay
-from skillgrow.evolution.session import Observer
-from skillgrow.evolution.suite import load_suite
-from skillgrow.harness.user_checks import FunctionScorer
+from skillgrow.measure.user_checks import FunctionScorer
+from skillgrow.project.parts import Parts
+from skillgrow.project.project import Project
+from skillgrow.project.session import Observer
+from skillgrow.project.suite import load_suite
 from skillgrow.runners.function import FunctionRunner
 
 T = TypeVar("T")

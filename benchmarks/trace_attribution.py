@@ -23,10 +23,10 @@ import typer
 from scipy.stats import binomtest
 
 from skillgrow.config.model import ModelConfig
-from skillgrow.evolution.project import Project
 from skillgrow.judge.model import ModelJudge
 from skillgrow.judge.traces import TraceJudge
 from skillgrow.llm import ModelClient
+from skillgrow.project.project import Project
 from skillgrow.protocols import Judge
 from skillgrow.records import Failure, Trajectory
 from skillgrow.terminal import print_table, say

@@ -9,7 +9,7 @@ from dashboard import access
 from dashboard.language import t
 from dashboard.markup import notice, show
 from skillgrow.errors import InputError, SkillGrowError
-from skillgrow.evolution.project import Project, Subject
+from skillgrow.project.project import Project, Subject
 
 Action = Callable[[Subject, str], str]
 """Takes the skill and the reviewer's name, and says what it did."""

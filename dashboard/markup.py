@@ -12,7 +12,7 @@ from typing import TypeAlias
 import streamlit as st
 
 from dashboard.language import t, word
-from skillgrow.harness.checks import as_text
+from skillgrow.measure.checks import as_text
 from skillgrow.wording import percent
 
 

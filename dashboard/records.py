@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from dashboard import access
-from skillgrow.evolution.project import Subject
+from skillgrow.project.project import Subject
 from skillgrow.records import Block, CaseResult, Report, TextBlock, Version
 from skillgrow.store.evaluations import Evaluation, Row
 from skillgrow.workflow import stage_blocks

@@ -11,7 +11,7 @@ from dashboard.language import language, t, translated
 from dashboard.location import address, here, link, param
 from dashboard.markup import empty, notice, show, tag
 from dashboard.views import cases, review, runs, skills, traces, versions
-from skillgrow.evolution.project import Project, Subject
+from skillgrow.project.project import Project, Subject
 
 PAGES: dict[str, Callable[[Subject], None]] = {
     "skills": skills.page,

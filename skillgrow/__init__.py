@@ -4,8 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from skillgrow.api import Result, evolve
     from skillgrow.errors import HarnessError, InputError
-    from skillgrow.evolution.api import Result, evolve
     from skillgrow.records import Case, Check, Diagnosis, Output, Patch, Task
 
 __all__ = [
@@ -26,5 +26,5 @@ def __getattr__(name: str) -> Any:
     """Loaded on first use, so that the command line starts quickly."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "evolution.api" if name in ("Result", "evolve") else "errors" if "Error" in name else "records"
+    module = "api" if name in ("Result", "evolve") else "errors" if "Error" in name else "records"
     return getattr(import_module(f"skillgrow.{module}"), name)

@@ -2,6 +2,8 @@
 
 from os import PathLike
 
+from skillgrow.wording import joined
+
 
 class SkillGrowError(Exception):
     """A failure that the user can act on. It names the place, the cause and the next step."""
@@ -12,8 +14,8 @@ class SkillGrowError(Exception):
         self, cause: str, *, file: str | PathLike[str] | None = None, place: str = "", hint: str = ""
     ) -> None:
         where = ", ".join(part for part in (str(file or ""), place) if part)
-        message = f"{where}: {cause}" if where else cause
-        super().__init__(f"{message}\n{hint}" if hint else message)
+        self.message = joined([joined([where, cause], ": "), hint], "\n")
+        super().__init__(str.__str__(self.message))
 
 
 class InputError(SkillGrowError):

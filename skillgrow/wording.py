@@ -1,4 +1,82 @@
-"""Small pieces of English that messages share."""
+"""Our own sentences, kept as a template with its values so that they can be shown in another language."""
+
+import string
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+_CATALOGUES = Path(__file__).with_name("locales")
+_JOINED = "{parts}"
+
+
+class Phrase(str):
+    """English text that remembers how it was made. The template is its key in the catalogues."""
+
+    template: str
+    values: Mapping[str, Any]
+
+
+class _Formatter(string.Formatter):
+    """`{n:case}` gives `1 case` or `3 cases`."""
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if isinstance(value, int):
+            return count(value, format_spec) if format_spec else f"{value:,}"
+        return format(value, format_spec)
+
+
+def phrase(template: str, /, **values: object) -> Phrase:
+    """A sentence of ours. The template is a literal; a value is a number, a user's text or a Phrase."""
+    kept = {key: v if isinstance(v, str | int | float) else str(v) for key, v in values.items()}
+    return _made(_Formatter().format(template, **kept), template, kept)
+
+
+def joined(parts: Iterable[str], separator: str = " ") -> Phrase:
+    """As `str.join`, keeping each part's template. Empty parts are left out."""
+    kept = [part for part in parts if part]
+    return _made(separator.join(kept), _JOINED, {"parts": kept, "separator": separator})
+
+
+def translated(text: str, language: str) -> str:
+    """A Phrase in that language, where the catalogue has it. Any other text stays as it was written."""
+    if not isinstance(text, Phrase) or language == "en":
+        return text
+    if text.template == _JOINED:
+        separator: str = text.values["separator"]
+        return separator.join(translated(part, language) for part in text.values["parts"])
+    values = {key: translated(value, language) for key, value in text.values.items()}
+    return _Formatter().format(catalogue(language).get(text.template, text.template), **values)
+
+
+@cache
+def catalogue(language: str) -> dict[str, str]:
+    """Translations by English template, from every file in locales/LANGUAGE."""
+    entries: dict[str, str] = {}
+    for path in sorted((_CATALOGUES / language).glob("*.toml")):
+        entries |= tomllib.loads(path.read_text(encoding="utf-8"))
+    return entries
+
+
+def to_stored(value: Any) -> Any:
+    """A Phrase as JSON data that `from_stored` reads back."""
+    if isinstance(value, Phrase):
+        return {"key": value.template, "values": {key: to_stored(v) for key, v in value.values.items()}}
+    return [to_stored(item) for item in value] if isinstance(value, list) else value
+
+
+def from_stored(stored: Any) -> Any:
+    if not isinstance(stored, dict):
+        return [from_stored(item) for item in stored] if isinstance(stored, list) else stored
+    values = {key: from_stored(value) for key, value in stored["values"].items()}
+    return joined(**values) if stored["key"] == _JOINED else phrase(stored["key"], **values)
+
+
+def _made(text: str, template: str, values: Mapping[str, Any]) -> Phrase:
+    made = Phrase(text)
+    made.template, made.values = template, values
+    return made
 
 
 def count(number: int, noun: str) -> str:

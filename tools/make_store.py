@@ -14,8 +14,8 @@ from pydantic_core import to_json, to_jsonable_python
 
 from skillgrow import Case, Task, evolve
 from skillgrow.cases.splits import Ledger
-from skillgrow.evolution.project import Project
-from skillgrow.evolution.review import Note, apply_version, reject_version
+from skillgrow.project.project import Project
+from skillgrow.project.review import Note, apply_version, reject_version
 from skillgrow.records import Step, Trajectory
 from skillgrow.store.database import MIGRATIONS
 

@@ -23,10 +23,10 @@ from dashboard.markup import (
 )
 from dashboard.records import result_of, view_of
 from dashboard.views import correct
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.report import shorten
-from skillgrow.harness.checks import as_text
+from skillgrow.measure.checks import as_text
+from skillgrow.project.project import Subject
 from skillgrow.records import Block, Case, CaseResult, Check, ImageBlock
+from skillgrow.report.sections import shorten
 from skillgrow.store.evaluations import Evaluation
 from skillgrow.wording import percent
 

@@ -10,7 +10,7 @@ from dashboard.location import choose, here, link, paged, param, search, switch
 from dashboard.markup import Content, empty, muted, score, show, table, tag
 from dashboard.records import CANDIDATE, command, evaluations_of, rows_of, versions_of
 from dashboard.views import case, drafts
-from skillgrow.evolution.project import Subject
+from skillgrow.project.project import Subject
 from skillgrow.records import Version
 from skillgrow.store.evaluations import Evaluation, Row
 from skillgrow.wording import percent, points

@@ -13,11 +13,11 @@ from dashboard.language import moment, t
 from dashboard.markup import Html, muted, notice, show, tag, value
 from skillgrow.cases.corrections import Correction, Place, describe, expectations
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.report import shorten
-from skillgrow.evolution.suite import correct_case, read_corrections
-from skillgrow.harness.checks import as_text
+from skillgrow.measure.checks import as_text
+from skillgrow.project.project import Subject
+from skillgrow.project.suite import correct_case, read_corrections
 from skillgrow.records import CaseResult
+from skillgrow.report.sections import shorten
 from skillgrow.store.versions import new_event
 
 

@@ -16,10 +16,10 @@ from dashboard.markup import empty, muted, notice, show, tag
 from dashboard.records import command
 from skillgrow.cases import drafts, load_cases
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.report import shorten
-from skillgrow.harness.checks import as_text
+from skillgrow.measure.checks import as_text
+from skillgrow.project.project import Subject
 from skillgrow.records import Case
+from skillgrow.report.sections import shorten
 
 
 def section(subject: Subject) -> None:

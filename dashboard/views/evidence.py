@@ -7,9 +7,9 @@ from dashboard.language import t, word
 from dashboard.location import address, link
 from dashboard.markup import Content, Html, muted, tag
 from dashboard.records import result_of, rows_of, view_of
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.report import place, shorten
+from skillgrow.project.project import Subject
 from skillgrow.records import Check, Diagnosis, Evidence, ImageBlock
+from skillgrow.report.sections import place, shorten
 from skillgrow.store.evaluations import Evaluation
 
 _QUOTES = 3

@@ -8,10 +8,10 @@ from dashboard.location import here, link, paged, param
 from dashboard.markup import Content, Html, fold, muted, tag
 from dashboard.records import evaluations_of
 from dashboard.views.evidence import evidenced
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.report import shorten
 from skillgrow.patch.apply import Refused, apply_edit
+from skillgrow.project.project import Subject
 from skillgrow.records import Patch, Report, Trial, Version
+from skillgrow.report.sections import shorten
 from skillgrow.skill import Tree
 
 _WHOLE = "all"

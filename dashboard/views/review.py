@@ -13,8 +13,8 @@ from dashboard.records import command, report_of, versions_of
 from dashboard.views import verdict
 from dashboard.views.patches import patches
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.review import Note, apply_version, reject_version
+from skillgrow.project.project import Subject
+from skillgrow.project.review import Note, apply_version, reject_version
 from skillgrow.records import Version
 
 _OTHERS = 5

@@ -12,10 +12,10 @@ from dashboard.markup import Content, badge, bars, card, empty, fold, muted, not
 from dashboard.records import command, report_of
 from dashboard.views import verdict
 from dashboard.views.patches import as_written
-from skillgrow.evolution.export import to_html, to_markdown
-from skillgrow.evolution.project import Project, Subject
-from skillgrow.evolution.report import place
+from skillgrow.project.project import Project, Subject
 from skillgrow.records import Report
+from skillgrow.report.export import to_html, to_markdown
+from skillgrow.report.sections import place
 from skillgrow.store.runs import Run
 from skillgrow.wording import points
 

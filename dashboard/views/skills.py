@@ -8,9 +8,9 @@ from dashboard.location import address, link, paged
 from dashboard.markup import Content, Html, badge, bars, card, empty, muted, notice, show, tag
 from dashboard.records import command, evaluations_of, versions_of
 from dashboard.views.verdict import gate_badge
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.report import shorten
+from skillgrow.project.project import Subject
 from skillgrow.records import Version
+from skillgrow.report.sections import shorten
 from skillgrow.wording import percent
 
 _VERSIONS, _WAITING, _CAUSES = 8, 3, 6

@@ -6,9 +6,9 @@ from dashboard.language import t, word
 from dashboard.location import here, link, number, paged
 from dashboard.markup import Content, Html, badge, clipped, fold, muted, notice, tag
 from dashboard.views.evidence import account
-from skillgrow.evolution.report import shorten
-from skillgrow.harness.checks import as_text
+from skillgrow.measure.checks import as_text
 from skillgrow.records import Diagnosis, Step, Trajectory
+from skillgrow.report.sections import shorten
 
 _STEPS = 40
 _LEAD_IN = 3

@@ -11,10 +11,10 @@ from dashboard.markup import Content, badge, empty, muted, notice, show, table, 
 from dashboard.records import command, evaluations_of, report_of, result_of, rows_of, versions_of
 from dashboard.views.timeline import timeline
 from skillgrow.cases.drafts import write_draft
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.report import shorten
 from skillgrow.judge.traces import TraceJudge
+from skillgrow.project.project import Subject
 from skillgrow.records import Diagnosis, Failure, Trajectory
+from skillgrow.report.sections import shorten
 from skillgrow.traces import redact_trajectory
 
 _REPLAYS = 10

@@ -12,7 +12,7 @@ from dashboard.location import address, choose, link, paged, param
 from dashboard.markup import Content, badge, empty, muted, notice, show, table, tag
 from dashboard.records import command, evaluations_of, versions_of
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Subject
+from skillgrow.project.project import Subject
 from skillgrow.records import Version
 from skillgrow.wording import percent
 

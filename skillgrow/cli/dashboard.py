@@ -15,8 +15,8 @@ def dashboard(
     ] = "127.0.0.1",
 ) -> None:
     """Open the review dashboard."""
-    from skillgrow.evolution.project import Project
     from skillgrow.files.bundled import BUNDLED
+    from skillgrow.project.project import Project
 
     os.chdir(Project.require().root)  # The current folder may be a skill's, which an approval replaces.
     sys.path.insert(0, str(BUNDLED))

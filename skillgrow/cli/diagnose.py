@@ -31,8 +31,8 @@ def diagnose(
     """Explain why a skill fails, from its train cases or from traces."""
     from skillgrow.cli import display
     from skillgrow.evolution.diagnose import run_diagnosis
-    from skillgrow.evolution.parts import Parts
-    from skillgrow.evolution.project import Overrides, Project
+    from skillgrow.project.parts import Parts
+    from skillgrow.project.project import Overrides, Project
 
     with Project.require() as project, terminal.stdout_reserved(json):
         parts = Parts(project.skill(skill, Overrides(model, base_url, api_key_env, cases)))
@@ -52,7 +52,7 @@ def diagnose(
 
 
 def _print(diagnosis: "Diagnosis") -> None:
-    from skillgrow.evolution.report import place, shorten
+    from skillgrow.report.sections import place, shorten
 
     blame = "" if diagnosis.fault == "skill" else f"; the fault of the {diagnosis.fault}, so no patch"
     terminal.say(f"{diagnosis.category} / {diagnosis.cause} (explains {len(diagnosis.cases)}{blame})", "bold")

@@ -10,9 +10,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from skillgrow import terminal
 from skillgrow.errors import InputError
-from skillgrow.evolution.report import DIFF_TITLE, sections, spending
-from skillgrow.evolution.session import Observer
+from skillgrow.project.session import Observer
 from skillgrow.records import Report, TextBlock
+from skillgrow.report.sections import DIFF_TITLE, sections, spending
 
 _VERDICT_STYLES = {"accepted": "bold green", "needs_review": "bold yellow", "rejected": "bold red"}
 _DIFF_STYLES = {"+++": "bold", "---": "bold", "+": "green", "-": "red", "@@": "cyan"}

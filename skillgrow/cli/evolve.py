@@ -39,10 +39,10 @@ def evolve(
     from skillgrow.cli import display
     from skillgrow.config.project import BudgetConfig
     from skillgrow.evolution.loop import run_evolution
-    from skillgrow.evolution.parts import Parts
     from skillgrow.evolution.plan import make_plan
-    from skillgrow.evolution.project import Overrides, Project
-    from skillgrow.evolution.review import apply_version
+    from skillgrow.project.parts import Parts
+    from skillgrow.project.project import Overrides, Project
+    from skillgrow.project.review import apply_version
 
     with Project.require() as project, terminal.stdout_reserved(json):
         subject = project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers, scheduler))

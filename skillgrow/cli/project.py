@@ -23,7 +23,7 @@ def init(
     json: terminal.JsonFlag = False,
 ) -> None:
     """Start a project, or add a skill to one."""
-    from skillgrow.evolution import scaffold
+    from skillgrow.project import scaffold
 
     adopted = scaffold.skill_folder(skill) if skill else None
     source = scaffold.example_source(example) if example else None
@@ -84,8 +84,8 @@ def doctor(
     """Verify the store, and try the endpoint and one case."""
     from contextlib import nullcontext
 
-    from skillgrow.evolution.health import examine
-    from skillgrow.evolution.project import Overrides, Project
+    from skillgrow.project.health import examine
+    from skillgrow.project.project import Overrides, Project
 
     findings = []
     with Project.find() or nullcontext() as project, terminal.stdout_reserved(json):
@@ -105,7 +105,7 @@ def doctor(
 
 def gc(json: terminal.JsonFlag = False) -> None:
     """Clear workspaces and caches, never versions."""
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
 
     with Project.require() as project:
         freed = project.store.collect_garbage()

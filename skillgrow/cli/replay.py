@@ -38,10 +38,10 @@ def replay(
 ) -> None:
     """Run a skill on every case: the regression check."""
     from skillgrow.cli import display
-    from skillgrow.evolution.parts import Parts
-    from skillgrow.evolution.project import Overrides, Project
     from skillgrow.evolution.replay import most_executions, run_replay
-    from skillgrow.evolution.suite import load_suite
+    from skillgrow.project.parts import Parts
+    from skillgrow.project.project import Overrides, Project
+    from skillgrow.project.suite import load_suite
 
     with Project.require() as project, terminal.stdout_reserved(json):
         subject = project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers, scheduler))
@@ -50,7 +50,7 @@ def replay(
         with display.progress(parts.price * executions, executions, yes) as observer:
             done = run_replay(parts, suite, version, against, observer, cached=not no_cache)
         if junit:
-            from skillgrow.harness.junit import write_junit
+            from skillgrow.report.junit import write_junit
 
             write_junit(
                 junit, subject.name, done.results, done.comparison.regressed if done.comparison else None
@@ -91,7 +91,7 @@ def _document(skill: str, done: "Replay") -> dict[str, object]:
 
 
 def _print(skill: str, done: "Replay") -> None:
-    from skillgrow.evolution.report import change_table
+    from skillgrow.report.sections import change_table
 
     passed, failed, errors = map(done.results.having, ("passed", "failed", "error"))
     if done.comparison and done.comparison.regression:
@@ -111,8 +111,8 @@ def _print(skill: str, done: "Replay") -> None:
 
 
 def _failure_row(result: "CaseResult") -> tuple[object, ...]:
-    from skillgrow.evolution.report import shorten
-    from skillgrow.harness.checks import as_text
+    from skillgrow.measure.checks import as_text
+    from skillgrow.report.sections import shorten
 
     failed = [check for check in result.checks if not check.passed]
     first = failed[0]

@@ -10,7 +10,7 @@ from skillgrow.errors import HarnessError, InputError
 from skillgrow.terminal import JsonFlag, print_json, say, warn
 
 if TYPE_CHECKING:
-    from skillgrow.evolution.project import Project, Subject
+    from skillgrow.project.project import Project, Subject
     from skillgrow.runners.agent.transcript import Transcript
 
 _INTERRUPTED = 130
@@ -35,7 +35,7 @@ def run(
     as_json: JsonFlag = False,
 ) -> None:
     """Use a skill with the built-in agent, once or in conversation."""
-    from skillgrow.evolution.project import Overrides, Project
+    from skillgrow.project.project import Overrides, Project
     from skillgrow.runners.agent.transcript import Transcript
 
     if to_case and (task or resume):

@@ -17,8 +17,8 @@ def show(
 ) -> None:
     """Show a run: its diagnoses, candidates, diff and verdict."""
     from skillgrow.cli import display
-    from skillgrow.evolution.export import to_html, to_markdown
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
+    from skillgrow.report.export import to_html, to_markdown
 
     with Project.require() as project:
         report = project.store.runs.report(run)

@@ -66,7 +66,7 @@ def import_(
     as_json: JsonFlag = False,
 ) -> None:
     """Store transcripts for a skill, redacted. Importing one again adds nothing."""
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
     from skillgrow.traces import read_traces
 
     problems: list[InputError] = []
@@ -95,7 +95,7 @@ def import_(
 @app.command("list")
 def list_(skill: _Skill, as_json: JsonFlag = False) -> None:
     """List a skill's imported traces."""
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
 
     with Project.require() as project:
         summaries = project.store.traces.summaries(project.skill(skill).name)
@@ -113,7 +113,7 @@ def list_(skill: _Skill, as_json: JsonFlag = False) -> None:
 @app.command()
 def remove(skill: _Skill, traces: Annotated[list[str], typer.Argument(metavar="TRACE")]) -> None:
     """Remove imported traces from the store. Their files, and cases made from them, stay."""
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
 
     with Project.require() as project:
         name = project.skill(skill).name
@@ -132,7 +132,7 @@ def draft(
 ) -> None:
     """Write a draft case for each imported trace. A draft is not run until it is confirmed."""
     from skillgrow.cases.drafts import lacking, write_draft
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
 
     with Project.require() as project:
         name, store = project.skill(skill).name, project.store.traces
@@ -161,8 +161,8 @@ def confirm(
 ) -> None:
     """Confirm a draft, so that it counts. Options replace what the draft suggests."""
     from skillgrow.cases import drafts
-    from skillgrow.evolution.project import Project
     from skillgrow.files.validation import suggest
+    from skillgrow.project.project import Project
 
     with Project.require() as project:
         folder = project.cases_path(project.skill(skill).name)
@@ -189,7 +189,7 @@ def _load(file: Path) -> "Iterator[Trajectory]":
     from skillgrow.traces import read_traces
 
     if not file.exists() and not file.suffix and len(file.parts) == 1:
-        from skillgrow.evolution.project import Project
+        from skillgrow.project.project import Project
 
         if project := Project.find():
             with project:

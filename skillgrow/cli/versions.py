@@ -21,7 +21,7 @@ _ShareFlag = Annotated[
 
 def history(skill: SkillArgument, json: terminal.JsonFlag = False) -> None:
     """List a skill's versions."""
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
 
     with Project.require() as project:
         live = project.skill(skill).live
@@ -45,7 +45,7 @@ def diff(
 ) -> None:
     """Show what changed between two versions."""
     from skillgrow.cli.display import print_diff
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
 
     with Project.require() as project:
         subject = project.skill(skill)
@@ -73,8 +73,8 @@ def apply(
     json: terminal.JsonFlag = False,
 ) -> None:
     """Make a version the live skill."""
-    from skillgrow.evolution.project import Project
-    from skillgrow.evolution.review import Note, apply_version
+    from skillgrow.project.project import Project
+    from skillgrow.project.review import Note, apply_version
 
     with Project.require() as project:
         applied = apply_version(project.skill(skill), version, Note(note, share))
@@ -89,8 +89,8 @@ def reject(
     json: terminal.JsonFlag = False,
 ) -> None:
     """Turn a version down. Its patches are not proposed again."""
-    from skillgrow.evolution.project import Project
-    from skillgrow.evolution.review import Note, reject_version
+    from skillgrow.project.project import Project
+    from skillgrow.project.review import Note, reject_version
 
     with Project.require() as project:
         rejected = reject_version(project.skill(skill), version, Note(note, share))
@@ -106,7 +106,7 @@ def rollback(
     json: terminal.JsonFlag = False,
 ) -> None:
     """Make an earlier version live again."""
-    from skillgrow.evolution.project import Project
+    from skillgrow.project.project import Project
 
     with Project.require() as project:
         restored = project.skill(skill).live.rollback(version, note=note)

@@ -8,11 +8,12 @@ from typing import Literal, TypeVar
 
 from pydantic import TypeAdapter
 
-from skillgrow.evolution.parts import Memo, Parts
 from skillgrow.patch.apply import Refused, apply_edit
 from skillgrow.patch.guard import Guard
+from skillgrow.project.parts import Memo, Parts
 from skillgrow.protocols import Context
 from skillgrow.records import CaseResult, Diagnosis, Failure, Patch, Rejection, Trajectory, Trial
+from skillgrow.records.base import STORED
 from skillgrow.skill import Tree
 from skillgrow.store.workspaces import Workspaces
 
@@ -124,8 +125,10 @@ class Advisor:
         """Journalled, so that a resumed run gets the same advice and does not pay for it again."""
         self._calls += 1
         adapter = _list_of(kind)
-        stored = self.memo(f"advice {self._calls} {tree.digest}", lambda: adapter.dump_json(ask()).decode())
-        return adapter.validate_json(stored)
+        stored = self.memo(
+            f"advice {self._calls} {tree.digest}", lambda: adapter.dump_json(ask(), context=STORED).decode()
+        )
+        return adapter.validate_json(stored, context=STORED)
 
 
 @cache

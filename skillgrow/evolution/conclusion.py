@@ -7,8 +7,8 @@ from statistics import fmean
 
 from skillgrow.evolution.advisor import Advisor, Found
 from skillgrow.evolution.plan import Plan, Settings
-from skillgrow.evolution.session import Session
-from skillgrow.harness.compare import Pairs
+from skillgrow.measure.pairs import Pairs
+from skillgrow.project.session import Session
 from skillgrow.records import CaseResult, Decision, Diagnosis, Report, Scores, Unreadable, Version
 from skillgrow.wording import count
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from skillgrow.cases.splits import Ledger
 from skillgrow.config.project import BudgetConfig
-from skillgrow.evolution.parts import Parts
-from skillgrow.evolution.session import Observer, open_session, open_workspaces
-from skillgrow.evolution.suite import Suite, load_suite, no_cases
-from skillgrow.evolution.transcripts import gather_transcripts
+from skillgrow.project.parts import Parts
+from skillgrow.project.session import Observer, open_session, open_workspaces
+from skillgrow.project.suite import Suite, load_suite, no_cases
+from skillgrow.project.transcripts import gather_transcripts
 from skillgrow.records import Case, CaseResult, Diagnosis, Failure
 from skillgrow.wording import count
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, stdev
 
 from skillgrow import stats
-from skillgrow.harness.compare import Pairs, changes, wrong_share
+from skillgrow.measure.pairs import Pairs, changes, wrong_share
 from skillgrow.records import Change, Decision, Scores, Split, Verdict
 from skillgrow.wording import count, percent, points
 

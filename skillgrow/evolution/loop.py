@@ -11,14 +11,14 @@ from skillgrow.evolution.conclusion import Findings, conclude, nothing_found
 from skillgrow.evolution.gate import MIN_GROUPS
 from skillgrow.evolution.plan import Plan, Settings
 from skillgrow.evolution.proof import Proof, exact_reserve, noisy_reserve
-from skillgrow.evolution.review import earlier_rejections, shared_notes
 from skillgrow.evolution.search_exact import ExactSearch
 from skillgrow.evolution.search_noisy import NoisySearch
-from skillgrow.evolution.session import Observer, Session, open_session, open_workspaces
-from skillgrow.evolution.suite import update_ledger
 from skillgrow.files.hashing import digest
-from skillgrow.harness.compare import Pairs, agree
+from skillgrow.measure.pairs import Pairs, agree
 from skillgrow.patch.guard import Guard
+from skillgrow.project.review import earlier_rejections, shared_notes
+from skillgrow.project.session import Observer, Session, open_session, open_workspaces
+from skillgrow.project.suite import update_ledger
 from skillgrow.records import Case, CaseResult, Decision, Report, Scores
 from skillgrow.skill import Tree
 from skillgrow.store.workspaces import Workspaces

@@ -9,11 +9,11 @@ from skillgrow.cases.splits import Ledger, Look
 from skillgrow.config.project import BudgetConfig
 from skillgrow.errors import InputError
 from skillgrow.evolution.gate import MIN_GROUPS, cumulative_risk
-from skillgrow.evolution.parts import Parts
 from skillgrow.evolution.proof import CONFIRM_FROM
-from skillgrow.evolution.suite import Suite, load_suite, no_cases
-from skillgrow.evolution.transcripts import Transcripts, gather_transcripts
 from skillgrow.files.hashing import digest
+from skillgrow.project.parts import Parts
+from skillgrow.project.suite import Suite, load_suite, no_cases
+from skillgrow.project.transcripts import Transcripts, gather_transcripts
 from skillgrow.records import Case, Record, Version
 from skillgrow.skill import Tree
 from skillgrow.wording import count

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillgrow.evolution import gate
-from skillgrow.evolution.session import Session
 from skillgrow.files.hashing import digest
-from skillgrow.harness.compare import Pairs, agree, changes, merge, without_output
+from skillgrow.measure.pairs import Pairs, agree, changes, merge, without_output
+from skillgrow.project.session import Session
 from skillgrow.records import Case, Decision
 from skillgrow.skill import Tree
 

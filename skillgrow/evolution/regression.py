@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from skillgrow import stats
 from skillgrow.evolution import gate
-from skillgrow.evolution.project import Subject
 from skillgrow.evolution.proof import rerun_agrees
-from skillgrow.evolution.session import Session
-from skillgrow.harness.compare import Pairs, changes, pair_up, without_output
+from skillgrow.measure.pairs import Pairs, changes, pair_up, without_output
+from skillgrow.project.project import Subject
+from skillgrow.project.session import Session
 from skillgrow.records import Case, CaseResult, Change, Record
 from skillgrow.skill import Tree
 from skillgrow.wording import count, points

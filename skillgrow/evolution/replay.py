@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from skillgrow.config.project import BudgetConfig
 from skillgrow.errors import InputError
-from skillgrow.evolution.parts import Parts
 from skillgrow.evolution.results import Results
-from skillgrow.evolution.session import Observer, open_session
-from skillgrow.evolution.suite import Suite
+from skillgrow.project.parts import Parts
+from skillgrow.project.session import Observer, open_session
+from skillgrow.project.suite import Suite
 from skillgrow.records import Case, CaseResult, Usage
 
 if TYPE_CHECKING:  # It is imported late, since SciPy takes a second and a plain replay needs no statistics.

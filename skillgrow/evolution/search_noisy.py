@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 
 from skillgrow.evolution.advisor import Advisor, Found
 from skillgrow.evolution.beliefs import Beliefs
-from skillgrow.evolution.session import Session
-from skillgrow.harness.harness import Job
+from skillgrow.measure.harness import Job
+from skillgrow.project.session import Session
 from skillgrow.records import Case, CaseResult, Diagnosis, Patch
 from skillgrow.skill import Tree
 from skillgrow.wording import count, points

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from skillgrow.files.hashing import digest
-from skillgrow.records.base import Record
+from skillgrow.records.base import Record, Sentence
 from skillgrow.records.result import CaseResult, Evidence
 from skillgrow.records.trajectory import Trajectory
 
@@ -29,7 +29,7 @@ class Diagnosis(Record):
     """The broad kind, such as `output_format` or `field_extraction`."""
     cause: str
     """The specific kind, such as `unknown_label`."""
-    summary: str = ""
+    summary: Sentence = ""
     """What went wrong, in a sentence."""
     fault: Fault = "skill"
     """Only a fault of the skill leads to a patch."""
@@ -38,7 +38,7 @@ class Diagnosis(Record):
     evidence: tuple[Evidence, ...] = ()
     skill_lines: tuple[int, ...] = ()
     """The lines of SKILL.md concerned, counted from 1."""
-    suggestion: str = ""
+    suggestion: Sentence = ""
     details: dict[str, JsonValue] = Field(default_factory=dict)
     """Whatever a judge wants to pass to its own proposer."""
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, JsonValue
 
 from skillgrow.files.hashing import digest
-from skillgrow.records.base import Record
+from skillgrow.records.base import Record, Sentence
 
 
 class Append(Record):
@@ -66,7 +66,7 @@ Edit = Annotated[Append | Replace | Create | Set | Add | Remove, Field(discrimin
 class Patch(Record):
     """Edits that belong together, why they are made, and the diagnoses that they answer."""
 
-    reason: str
+    reason: Sentence
     edits: tuple[Edit, ...]
     diagnoses: tuple[str, ...] = ()
 
@@ -79,4 +79,4 @@ class Rejection(Record):
     """A patch that was refused or dropped, and why."""
 
     patch: Patch
-    why: str
+    why: Sentence

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field, JsonValue
 
 from skillgrow.files.hashing import digest
-from skillgrow.records.base import Record
+from skillgrow.records.base import Record, Sentence
 from skillgrow.records.case import Case, Split
 from skillgrow.records.trajectory import Trajectory
 from skillgrow.records.usage import Usage
@@ -63,7 +63,7 @@ class Check(Record):
     measurement: float | None = None
     expected: JsonValue = None
     actual: JsonValue = None
-    message: str = ""
+    message: Sentence = ""
     evidence: tuple[Evidence, ...] = ()
     details: dict[str, JsonValue] = Field(default_factory=dict)
     """Whatever a scorer wants to pass to its own judge and view."""

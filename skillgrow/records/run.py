@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field, JsonValue
 
-from skillgrow.records.base import Record
+from skillgrow.records.base import Record, Sentence
 from skillgrow.records.case import Split, Unreadable
 from skillgrow.records.diagnosis import Diagnosis
 from skillgrow.records.patch import Patch
@@ -48,7 +48,7 @@ class Decision(Record):
     """The gate's word on a finalist."""
 
     verdict: Verdict
-    reason: str
+    reason: Sentence
     gate: Literal["deterministic", "noisy", "few_cases", "none"] = "none"
     holdout: Scores = Scores()
     train: Scores = Scores()
@@ -63,7 +63,7 @@ class Trial(Record):
 
     patch: Patch
     outcome: Literal["kept", "dropped", "refused", "undecided"]
-    why: str
+    why: Sentence
 
 
 class Report(Decision):
@@ -78,14 +78,14 @@ class Report(Decision):
     budget: int = 0
     usage: Usage = Usage()
     seed: int = 0
-    stopped: str = ""
+    stopped: Sentence = ""
     """Why the search ended."""
     failing: int = 0
     """How many train cases failed on the baseline."""
     diagnoses: tuple[Diagnosis, ...] = ()
     trials: tuple[Trial, ...] = ()
     diff: str = ""
-    cautions: tuple[str, ...] = ()
+    cautions: tuple[Sentence, ...] = ()
     unreadable: tuple[Unreadable, ...] = ()
     seconds: dict[str, float] = Field(default_factory=dict)
     """Time spent, by stage."""

@@ -1,20 +1,20 @@
 """Plain blocks with which a scenario shows a case, knowing nothing of what displays them."""
 
-from skillgrow.records.base import Record
+from skillgrow.records.base import Record, Sentence
 from skillgrow.records.result import Box
 
 
 class TextBlock(Record):
     """Always shown as text, never as markup."""
 
-    title: str
-    text: str
+    title: Sentence
+    text: Sentence
 
 
 class TableBlock(Record):
-    title: str
-    columns: tuple[str, ...]
-    rows: tuple[tuple[str | int | float | None, ...], ...]
+    title: Sentence
+    columns: tuple[Sentence, ...]
+    rows: tuple[tuple[Sentence | int | float | None, ...], ...]
 
 
 class Mark(Record):
@@ -26,7 +26,7 @@ class Mark(Record):
 
 
 class ImageBlock(Record):
-    title: str
+    title: Sentence
     png: bytes
     marks: tuple[Mark, ...] = ()
 

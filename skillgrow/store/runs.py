@@ -14,6 +14,7 @@ from pydantic import Field
 
 from skillgrow.errors import InputError
 from skillgrow.records import Record, Rejection, Report, Scores, Usage, Verdict
+from skillgrow.records.base import STORED
 from skillgrow.store.database import Database, now
 
 
@@ -110,7 +111,11 @@ class Runs:
             )
             self._database.query(
                 "UPDATE runs SET summary = ?, report = ? WHERE id = ?",
-                [outcome.model_dump_json(), zlib.compress(report.model_dump_json().encode(), 1), report.run],
+                [
+                    outcome.model_dump_json(),
+                    zlib.compress(report.model_dump_json(context=STORED).encode(), 1),
+                    report.run,
+                ],
             )
 
     def all(self, skill: str | None = None) -> list[Run]:
@@ -138,7 +143,7 @@ class Runs:
                 hint=f"`skillgrow evolve {found[0].skill} --resume` continues an interrupted run.",
             )
         [(body,)] = self._database.query("SELECT report FROM runs WHERE id = ?", [found[0].id])
-        return Report.model_validate_json(zlib.decompress(body))
+        return Report.model_validate_json(zlib.decompress(body), context=STORED)
 
     def memo(self, run: str, key: str, compute: Callable[[], str]) -> str:
         """Compute a value once in a run's life, so that a resumed run takes the same path for free."""

@@ -3,7 +3,7 @@ import pytest
 from skillgrow import Case, HarnessError, Output
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import InputError
-from skillgrow.harness.grader import Grader
+from skillgrow.measure.grader import Grader
 from skillgrow.records import CaseResult
 from skillgrow.sandboxes import open_sandbox
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from skillgrow import Case, HarnessError, InputError, Output, evolve
-from skillgrow.harness import harness
+from skillgrow.measure import harness
 from tests.core.kit import HEADER, WORDS, append, evolve_words, knows, make_skill, offering, word_cases
 
 

@@ -9,11 +9,11 @@ from decimal import Decimal
 import pytest
 
 from skillgrow import Case, Output, terminal
-from skillgrow.evolution.parts import Parts
-from skillgrow.evolution.project import Project
 from skillgrow.evolution.replay import run_replay
-from skillgrow.evolution.session import Observer
-from skillgrow.evolution.suite import load_suite
+from skillgrow.project.parts import Parts
+from skillgrow.project.project import Project
+from skillgrow.project.session import Observer
+from skillgrow.project.suite import load_suite
 from skillgrow.runners.function import FunctionRunner
 from tests.core.kit import HEADER, make_project, make_skill, word_cases
 

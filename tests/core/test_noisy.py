@@ -5,9 +5,9 @@ import pytest
 from benchmarks.worlds import Setting, World, evolve_world, finalist_text
 from skillgrow import Case, Check, Output, stats
 from skillgrow.evolution import gate
-from skillgrow.evolution.project import Project
-from skillgrow.evolution.review import Note, reject_version
-from skillgrow.harness.compare import Pairs
+from skillgrow.measure.pairs import Pairs
+from skillgrow.project.project import Project
+from skillgrow.project.review import Note, reject_version
 from skillgrow.records import CaseResult, Usage
 from tests.core.kit import WORDS, append, evolve_words, knows, make_skill, offering, word_cases
 

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from skillgrow.evolution.project import Project
 from skillgrow.files.bundled import BUNDLED
+from skillgrow.project.project import Project
 from tests.shared import DATA, needs_shared
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Project
+from skillgrow.project.project import Project
 from skillgrow.skill import Tree
 from skillgrow.store import database, swap
 from tests.core.kit import HEADER, evolve_words, files_of, make_project

@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from skillgrow.evolution.project import Project
 from skillgrow.files.bundled import BUNDLED
+from skillgrow.project.project import Project
 from tests.dashboard.projects import build
 
 

@@ -4,7 +4,7 @@ import json
 
 from skillgrow import Case, evolve
 from skillgrow.cases.drafts import write_draft
-from skillgrow.evolution.project import Project
+from skillgrow.project.project import Project
 from skillgrow.records import Output, Usage
 from tests.core.kit import HEADER, append, make_skill
 from tests.traces.transcripts import bash, said, trace

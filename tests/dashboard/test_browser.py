@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from skillgrow.evolution.project import Project
+from skillgrow.project.project import Project
 from tests.core.kit import files_of
 from tests.dashboard.projects import HOSTILE, build
 

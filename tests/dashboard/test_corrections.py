@@ -5,8 +5,8 @@ import pytest
 from skillgrow import Case
 from skillgrow.cases.corrections import Correction, Corrections, describe, expectations
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Overrides, Project
-from skillgrow.evolution.suite import correct_case, load_suite, read_corrections
+from skillgrow.project.project import Overrides, Project
+from skillgrow.project.suite import correct_case, load_suite, read_corrections
 from skillgrow.records import CaseResult
 from tests.core.kit import files_of, make_project
 

@@ -13,10 +13,10 @@ from markdown_it import MarkdownIt
 from dashboard import diffs
 from dashboard.language import chinese
 from skillgrow import Case
-from skillgrow.evolution.export import to_html, to_markdown
-from skillgrow.evolution.project import Project
 from skillgrow.files.bundled import BUNDLED
+from skillgrow.project.project import Project
 from skillgrow.records import Action, CaseResult, Check, Evidence, Fault, Trial, Verdict, Version
+from skillgrow.report.export import to_html, to_markdown
 from skillgrow.skill import Tree
 from skillgrow.store.runs import Progress
 from tests.core.kit import evolve_words, make_skill, offering, word_cases

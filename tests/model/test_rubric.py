@@ -1,8 +1,8 @@
 import pytest
 
 from skillgrow.errors import HarnessError
-from skillgrow.harness.rubric import RubricGrader
 from skillgrow.llm import ModelClient
+from skillgrow.measure.rubric import RubricGrader
 from skillgrow.records import Case, Evidence, Expectation, Output, Step, Trajectory
 from tests import model_server as ms
 

@@ -124,7 +124,7 @@ def ranks(
 
 
 def _rules(skill: Path | None) -> "Rules":
-    from skillgrow.evolution.active import active_skill
+    from skillgrow.project.active import active_skill
     from skillgrow.scenarios.ascend_profile.rules import load_rules
 
     return load_rules(active_skill("ascend-profile", skill).folder)

@@ -58,7 +58,7 @@ def extract(
 ) -> None:
     """Read financial statements, and write a standard profile for each document."""
     from skillgrow.errors import InputError
-    from skillgrow.evolution.active import active_skill
+    from skillgrow.project.active import active_skill
     from skillgrow.scenarios.financial_pdf.folders import find_documents
     from skillgrow.scenarios.financial_pdf.profile import batch
     from skillgrow.scenarios.financial_pdf.profile.read import RunMeta
@@ -125,7 +125,7 @@ def check(
     as_json: JsonFlag = False,
 ) -> None:
     """Decide whether extracted figures can be relied on. Exits 1 if any document is rejected."""
-    from skillgrow.evolution.active import active_skill
+    from skillgrow.project.active import active_skill
     from skillgrow.scenarios.financial_pdf.quality.checking import Checker
     from skillgrow.scenarios.financial_pdf.quality.survey import check_path, combined
 
@@ -146,8 +146,8 @@ def check(
 
 def _judge(skill: Path, model: str | None, base_url: str | None) -> "ModelClient | None":
     """The project's judge, as the command line amends it."""
-    from skillgrow.evolution.project import Overrides, Project, Subject
     from skillgrow.llm import ModelClient
+    from skillgrow.project.project import Overrides, Project, Subject
     from skillgrow.runners.agent_cli import ask_agent
 
     with Project.find() or Project(Path.cwd()) as project:

@@ -49,7 +49,7 @@ def deepdive(
     json: JsonFlag = False,
 ) -> None:
     """Check one benchmark's evidence and rank the options. Exit 1 if a conclusion lacks its evidence."""
-    from skillgrow.evolution.active import active_skill
+    from skillgrow.project.active import active_skill
     from skillgrow.scenarios.perf_deepdive.dive import dive_folder
     from skillgrow.scenarios.perf_deepdive.report import report_blocks
 

@@ -8,7 +8,7 @@ import pymupdf
 import pytest
 
 from skillgrow.errors import InputError
-from skillgrow.evolution.active import active_skill
+from skillgrow.project.active import active_skill
 from skillgrow.records import Case, CaseResult, Check, ImageBlock, Output, Usage
 from skillgrow.scenarios.financial_pdf.quality.scorecard import scorecard
 from skillgrow.scenarios.financial_pdf.scenario import FinancialPdf

@@ -12,12 +12,12 @@ from skillgrow.config.agent import AgentConfig
 from skillgrow.config.agent_cli import AgentCliConfig
 from skillgrow.config.runner import CommandConfig, PythonConfig
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Role, Subject
-from skillgrow.harness.grader import Grader
 from skillgrow.judge.plain import PlainJudge
 from skillgrow.judge.traces import TraceJudge
+from skillgrow.measure.grader import Grader
 from skillgrow.patch.lessons import LessonProposer
 from skillgrow.patch.user import CommandProposer, FunctionProposer
+from skillgrow.project.project import Role, Subject
 from skillgrow.protocols import Judge, Proposer, Runner, Scorer
 from skillgrow.records import Case, Diagnosis, Failure, Usage
 from skillgrow.runners.command import CommandRunner
@@ -128,7 +128,7 @@ class Parts:
         if scorer is None and (workflow := load_workflow(subject.folder)):
             scorer = WorkflowScorer(workflow)
         if graded := next((case for case in cases if any(c.type == "rubric" for c in case.checks)), None):
-            from skillgrow.harness.rubric import RubricGrader
+            from skillgrow.measure.rubric import RubricGrader
 
             if (client := self.client("judge")) is None:
                 raise InputError(

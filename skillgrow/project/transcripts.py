@@ -6,8 +6,8 @@ from itertools import chain
 from pathlib import Path
 
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.suite import Suite
+from skillgrow.project.project import Subject
+from skillgrow.project.suite import Suite
 from skillgrow.records import Trajectory
 from skillgrow.traces import is_of_case, read_traces
 

@@ -7,10 +7,10 @@ from typing import Literal
 
 from skillgrow.config.project import BudgetConfig
 from skillgrow.errors import HarnessError, SkillGrowError
-from skillgrow.evolution.parts import Parts
-from skillgrow.evolution.project import Overrides, Project, Role
-from skillgrow.evolution.session import Observer, open_session
-from skillgrow.evolution.suite import load_suite
+from skillgrow.project.parts import Parts
+from skillgrow.project.project import Overrides, Project, Role
+from skillgrow.project.session import Observer, open_session
+from skillgrow.project.suite import load_suite
 from skillgrow.records import Record
 from skillgrow.skill import lint
 from skillgrow.wording import count

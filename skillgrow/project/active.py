@@ -6,8 +6,8 @@ from pathlib import Path
 
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import InputError
-from skillgrow.evolution.plugins import scenario_class
-from skillgrow.evolution.project import Project, Subject
+from skillgrow.project.plugins import scenario_class
+from skillgrow.project.project import Project, Subject
 from skillgrow.protocols import Setup
 from skillgrow.sandboxes import open_sandbox
 from skillgrow.skill import read_skill, skill_digest

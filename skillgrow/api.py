@@ -10,12 +10,12 @@ from typing import Any, cast
 from skillgrow.config.project import BudgetConfig
 from skillgrow.evolution.conclusion import version_folder
 from skillgrow.evolution.loop import run_evolution
-from skillgrow.evolution.parts import Parts
 from skillgrow.evolution.plan import make_plan
-from skillgrow.evolution.project import Overrides, Project
-from skillgrow.evolution.session import Observer
 from skillgrow.files.validation import validate
-from skillgrow.harness.user_checks import FunctionScorer
+from skillgrow.measure.user_checks import FunctionScorer
+from skillgrow.project.parts import Parts
+from skillgrow.project.project import Overrides, Project
+from skillgrow.project.session import Observer
 from skillgrow.protocols import Judge, Runner
 from skillgrow.records import Case, Output, Report, Task, Verdict
 from skillgrow.runners.function import FunctionRunner

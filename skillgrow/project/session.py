@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from skillgrow.config.project import BudgetConfig
-from skillgrow.evolution.parts import Parts
-from skillgrow.harness.budget import Budget
-from skillgrow.harness.compare import Pairs, pair_up
-from skillgrow.harness.harness import Harness, Job
+from skillgrow.measure.budget import Budget
+from skillgrow.measure.harness import Harness, Job
+from skillgrow.measure.pairs import Pairs, pair_up
+from skillgrow.project.parts import Parts
 from skillgrow.records import Case, CaseResult
 from skillgrow.runners.function import FunctionRunner
 from skillgrow.skill import Tree

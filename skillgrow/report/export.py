@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterator
 
-from skillgrow.evolution.report import DIFF_TITLE, Section, sections, spending
 from skillgrow.records import Report, TableBlock
+from skillgrow.report.sections import DIFF_TITLE, Section, sections, spending
 
 _MARKUP = re.compile(r"([\\`*_\[\]<>|&!~$#@])")
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

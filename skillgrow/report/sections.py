@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from skillgrow.harness.checks import as_text
+from skillgrow.measure.checks import as_text
 from skillgrow.records import Change, Diagnosis, Evidence, Report, Scores, TableBlock, TextBlock
 from skillgrow.wording import count, percent, points
 

@@ -9,8 +9,8 @@ from skillgrow.config.model import ModelConfig
 from skillgrow.config.project import CONFIG_FILE, ProjectConfig, SkillConfig
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import InputError
-from skillgrow.evolution.plugins import scenario_class
 from skillgrow.files.validation import suggest, validate
+from skillgrow.project.plugins import scenario_class
 from skillgrow.protocols import Sandbox, Scenario, Setup
 from skillgrow.sandboxes import open_sandbox
 from skillgrow.skill import SKILL_FILE, Skill, Tree, find_skills, read_skill

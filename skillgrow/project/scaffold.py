@@ -8,12 +8,12 @@ import tomlkit
 
 from skillgrow.config.project import CONFIG_FILE
 from skillgrow.errors import InputError
-from skillgrow.evolution.plugins import scenario_class, scenario_names
-from skillgrow.evolution.project import Project
 from skillgrow.files.bundled import BUNDLED
 from skillgrow.files.text import read_text
 from skillgrow.files.validation import suggest
 from skillgrow.files.writing import write_atomic
+from skillgrow.project.plugins import scenario_class, scenario_names
+from skillgrow.project.project import Project
 from skillgrow.skill import SKILL_FILE, find_skills, read_skill
 
 _TEMPLATE = """\

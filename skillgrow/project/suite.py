@@ -8,7 +8,7 @@ from skillgrow.cases import load_cases
 from skillgrow.cases.corrections import Correction, Corrections, corrected, describe
 from skillgrow.cases.splits import Ledger
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Subject
+from skillgrow.project.project import Subject
 from skillgrow.records import Case, CaseResult, CaseSet, Split, Unreadable
 
 

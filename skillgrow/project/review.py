@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from skillgrow.cases.splits import Ledger
 from skillgrow.errors import InputError
-from skillgrow.evolution.project import Subject
-from skillgrow.evolution.suite import update_ledger
+from skillgrow.project.project import Subject
+from skillgrow.project.suite import update_ledger
 from skillgrow.records import Rejection, Version
 
 

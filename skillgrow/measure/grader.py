@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 
 from skillgrow.errors import HarnessError, SkillGrowError
 from skillgrow.files.hashing import digest, source_digest
-from skillgrow.harness import checks, user_checks
+from skillgrow.measure import checks, user_checks
 from skillgrow.protocols import Sandbox, Scorer
 from skillgrow.records import Case, CaseResult, Check, Evidence, Expectation, Output
 from skillgrow.runners.user_code import Program, function_fingerprint, load_function

@@ -10,8 +10,8 @@ from typing import TypeVar
 from skillgrow import sandboxes
 from skillgrow.errors import HarnessError, InputError
 from skillgrow.files.hashing import digest
-from skillgrow.harness.budget import Budget
-from skillgrow.harness.grader import Grader
+from skillgrow.measure.budget import Budget
+from skillgrow.measure.grader import Grader
 from skillgrow.protocols import Runner
 from skillgrow.records import Case, CaseResult, Output, Task
 from skillgrow.runners.user_code import path_digest

@@ -1,0 +1,1 @@
+"""Reports as plain blocks, and the formats that they are written in."""
