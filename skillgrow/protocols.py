@@ -1,4 +1,4 @@
-"""The seams: five Protocols, and the Scenario that bundles them for one kind of skill.
+"""The seams: the Protocols, and the Scenario that bundles them for one kind of skill.
 
 A `skill` argument is always the folder of one version, which must be treated as read-only.
 """
@@ -21,8 +21,10 @@ from skillgrow.records import (
     Completed,
     Diagnosis,
     Failure,
+    Figure,
     Output,
     Patch,
+    Reading,
     Rejection,
     Task,
 )
@@ -105,6 +107,29 @@ class Sandbox(Protocol):
         """A command that the caller starts itself, for a long-lived server. Its `env` is complete."""
 
 
+class Teacher(Protocol):
+    """Lets a person make truth by pointing at the figures of a document. Called from several threads."""
+
+    @property
+    def suffixes(self) -> Sequence[str]:
+        """Of the documents that it reads, such as `.pdf`."""
+
+    def read(self, skill: Path, document: Path) -> Reading:
+        """Every figure of the document's tables, named or not. An unreadable document raises InputError."""
+
+    def draw(self, document: Path, page: int) -> bytes:
+        """A whole page, as a PNG image."""
+
+    def truth(self, cases: Path, document: Path) -> Sequence[tuple[str, str, str]]:
+        """The name, period and value of each figure that a document in the folder `cases` has as truth."""
+
+    def teach(self, cases: Path, document: Path, figures: Sequence[Figure]) -> None:
+        """Make each figure's name, period and value truth, in place of any for that name and period."""
+
+    def forget(self, cases: Path, document: Path, name: str, period: str) -> None:
+        """Take back a figure that was taught."""
+
+
 @dataclass(frozen=True)
 class Setup:
     """What a project gives a scenario."""
@@ -166,3 +191,6 @@ class Scenario(ABC):
         Each result is unpacked when it is read. One pass that keeps none suits a suite of any size.
         """
         return ()
+
+    def teacher(self) -> Teacher | None:
+        return None

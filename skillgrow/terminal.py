@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO
 
 import typer
 
+from skillgrow.wording import spoken
+
 if TYPE_CHECKING:
     from rich.console import Console
 
@@ -32,8 +34,8 @@ def console(stderr: bool = False) -> "Console":
 
 
 def printable(text: object) -> str:
-    """Text without the control characters that would let it drive the terminal."""
-    return _CONTROL.sub("", str(text))
+    """Text in the project's language, less the control characters that would let it drive the terminal."""
+    return _CONTROL.sub("", spoken(text) if isinstance(text, str) else str(text))
 
 
 def say(text: object = "", style: str | None = None) -> None:

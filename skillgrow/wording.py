@@ -2,7 +2,7 @@
 
 import string
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -48,6 +48,24 @@ def translated(text: str, language: str) -> str:
         return separator.join(translated(part, language) for part in text.values["parts"])
     values = {key: translated(value, language) for key, value in text.values.items()}
     return _Formatter().format(catalogue(language).get(text.template, text.template), **values)
+
+
+def _english() -> str:
+    return "en"
+
+
+_find_language: Callable[[], str] = _english
+
+
+def use_language(find: Callable[[], str]) -> None:
+    """Set the language of this process's output. `find` is asked once, when the first Phrase is shown."""
+    global _find_language
+    _find_language = cache(find)
+
+
+def spoken(text: str) -> str:
+    """As `translated`, in the language of this process's output."""
+    return translated(text, _find_language()) if isinstance(text, Phrase) else text
 
 
 @cache

@@ -14,6 +14,7 @@ from skillgrow import terminal
 from skillgrow.cli import dashboard, diagnose, evolve, project, replay, run, show, traces, versions, workflow
 from skillgrow.collector import collect_rarely
 from skillgrow.errors import SkillGrowError
+from skillgrow.wording import use_language
 
 _COMMANDS: dict[str, Callable[..., None]] = {
     "init": project.init,
@@ -43,10 +44,11 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     logging.getLogger("skillgrow").handlers = [_Warnings()]
+    use_language(_project_language)
     try:
         _build(arguments[0] if arguments else "")(arguments, prog_name="skillgrow")
     except SkillGrowError as error:
-        _fail(str(error), error.exit_code, arguments)
+        _fail(error.message, error.exit_code, arguments)
     except (
         FileNotFoundError,
         FileExistsError,
@@ -59,6 +61,16 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
         hint = "Free some disk space or run `skillgrow doctor`; `evolve --resume` continues a run."
         _fail(f"Reading or writing failed: {error}.\n{hint}", 3, arguments)
     sys.exit(0)
+
+
+def _project_language() -> str:
+    from skillgrow.project.project import Project
+
+    try:
+        project = Project.find()
+    except (SkillGrowError, OSError):  # The command itself reports settings that it cannot read.
+        return "en"
+    return (project.config.language if project else None) or "en"
 
 
 def _build(command: str) -> typer.Typer:
@@ -117,4 +129,4 @@ def _fail(message: str, code: int, arguments: Sequence[str]) -> NoReturn:
 
 class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        terminal.warn(record.getMessage())
+        terminal.warn(record.getMessage() if record.args else record.msg)

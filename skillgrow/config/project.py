@@ -65,6 +65,8 @@ class SkillConfig(Record):
 
 class ProjectConfig(Record):
     skills_dir: Path = Path("skills")
+    language: Literal["en", "zh"] | None = None
+    """For the terminal, the dashboard and what models write. Unset, the dashboard follows the browser."""
     models: ModelsConfig = ModelsConfig()
     skills: dict[str, SkillConfig] = Field(default_factory=dict)
 

@@ -10,7 +10,7 @@ from skillgrow.records.run import Change, Decision, Report, Scores, Trial, Verdi
 from skillgrow.records.trajectory import Step, Trajectory
 from skillgrow.records.usage import Usage
 from skillgrow.records.version import Action, Event, Version
-from skillgrow.records.view import Block, ImageBlock, Mark, TableBlock, TextBlock
+from skillgrow.records.view import Block, Figure, ImageBlock, Mark, Reading, TableBlock, TextBlock
 
 __all__ = [
     "Action",
@@ -34,10 +34,12 @@ __all__ = [
     "Expectation",
     "Failure",
     "Fault",
+    "Figure",
     "ImageBlock",
     "Mark",
     "Output",
     "Patch",
+    "Reading",
     "Record",
     "Rejection",
     "Remove",

@@ -32,3 +32,31 @@ class ImageBlock(Record):
 
 
 Block = TextBlock | TableBlock | ImageBlock
+
+
+class Figure(Record):
+    """A number printed in a document, which a person can point at."""
+
+    page: int
+    """Counted from 1."""
+    box: Box
+    """Left, top, right and bottom, as shares from 0 to 1 of the page's width and height."""
+    text: str
+    """As it is printed."""
+    label: str = ""
+    """The printed label of its row."""
+    period: str = ""
+    """Empty where it could not be read."""
+    value: str
+    """A plain decimal, with its sign and the printed unit applied."""
+    name: str = ""
+    """What the skill reads it as. Empty where the skill does not know its row."""
+
+
+class Reading(Record):
+    """What a skill finds in a document, with no truth to go by."""
+
+    pages: int
+    figures: tuple[Figure, ...] = ()
+    names: tuple[str, ...] = ()
+    """The names that the skill knows. A person may also give a new one."""
