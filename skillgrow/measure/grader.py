@@ -1,7 +1,7 @@
 """All of a case's checks: the output contract, the scenario's scorer, and the case's own expectations."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -25,7 +25,8 @@ class Rubric(Protocol):
     @property
     def fingerprint(self) -> str: ...
 
-    def __call__(self, case: Case, output: Output, expectation: Expectation, check_id: str) -> Check: ...
+    def __call__(self, case: Case, output: Output, rubrics: Mapping[str, Expectation]) -> dict[str, Check]:
+        """Grades all of a case's rubrics, given and returned by the ids of their checks."""
 
 
 @dataclass(frozen=True)
@@ -83,12 +84,19 @@ class Grader:
             yield from self.scorer(case, output)
         elif case.expected is not None:
             yield self._check(case, output, Expectation(type="equals", value=case.expected), "expected")
-        seen: list[str] = []
-        for expectation in case.checks:
-            seen.append(name := expectation.id or expectation.type)
-            yield self._check(
-                case, output, expectation, name + (f"-{n}" if (n := seen.count(name)) > 1 else "")
-            )
+        named = _named(case)
+        graded = self._rubric_checks(case, output, named)
+        for name, expectation in named.items():
+            yield graded.get(name) or self._check(case, output, expectation, name)
+
+    def _rubric_checks(
+        self, case: Case, output: Output, named: Mapping[str, Expectation]
+    ) -> dict[str, Check]:
+        rubrics = {name: expectation for name, expectation in named.items() if expectation.type == "rubric"}
+        if not rubrics:
+            return {}
+        assert self.rubric, "a run with rubrics and no model is refused before it starts"
+        return self.rubric(case, output, rubrics)
 
     def _crash(self, case: Case, output: Output) -> str | None:
         if output.exit_code and all(expectation.type != "exit_code" for expectation in case.checks):
@@ -99,10 +107,6 @@ class Grader:
         actual, absent = None, False
         try:
             actual = checks.subject(expectation, output)
-            if expectation.type == "rubric":
-                assert self.rubric, "a run with rubrics and no model is refused before it starts"
-                part = output.model_copy(update={"value": actual}) if expectation.path else output
-                return self.rubric(case, part, expectation, name)
             score, message = self._score(case, output, expectation, actual)
         except checks.Absent as why:
             score, message, absent = 0.0, str(why), True
@@ -137,6 +141,19 @@ class Grader:
     def _program(self, expectation: Expectation) -> Program:
         assert isinstance(expectation.value, list), "the Expectation has checked this"
         return Program.resolve([str(argument) for argument in expectation.value], self.root)
+
+
+def _named(case: Case) -> dict[str, Expectation]:
+    """The case's expectations by the ids of their checks. A name that is taken gets a number."""
+    named: dict[str, Expectation] = {}
+    for expectation in case.checks:
+        name = stem = expectation.id or expectation.type
+        number = 1
+        while name in named:
+            number += 1
+            name = f"{stem}-{number}"
+        named[name] = expectation
+    return named
 
 
 def _shown(actual: Any) -> Any:

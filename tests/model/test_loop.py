@@ -123,8 +123,8 @@ def test_a_skills_own_evals_are_graded_by_rubric(cli, server, make_skill):
     def script(request):
         if not request.format:
             return "Bonjour"
-        french = "Is in French" in request.user
-        return {"quote": "Bonjour" if french else "", "absent": not french, "reason": "So.", "met": french}
+        french = {"number": 1, "quote": "Bonjour", "absent": False, "reason": "So.", "met": True}
+        return {"grades": [french, {"number": 2, "quote": "", "absent": True, "reason": "No.", "met": False}]}
 
     server.script = script
     cli("init", ".")

@@ -1,0 +1,23 @@
+"""The base of the replies that judges, graders and proposers ask a model for."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+
+def _require_everything(schema: dict[str, Any]) -> None:
+    schema.pop("title", None)
+    schema.pop("description", None)
+    schema["required"] = list(schema["properties"])
+    for field in schema["properties"].values():
+        field.pop("title", None)
+        field.pop("default", None)
+
+
+class Form(BaseModel):
+    """The schema requires every field, since a small model skips whatever it may.
+
+    A reply can still leave out a field that has a default.
+    """
+
+    model_config = ConfigDict(json_schema_extra=_require_everything)
