@@ -11,7 +11,19 @@ from typing import Annotated, NoReturn
 import typer
 
 from skillgrow import terminal
-from skillgrow.cli import dashboard, diagnose, evolve, project, replay, run, show, traces, versions, workflow
+from skillgrow.cli import (
+    cases,
+    dashboard,
+    diagnose,
+    evolve,
+    project,
+    replay,
+    run,
+    show,
+    traces,
+    versions,
+    workflow,
+)
 from skillgrow.collector import collect_rarely
 from skillgrow.errors import SkillGrowError
 from skillgrow.wording import use_language
@@ -33,7 +45,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "doctor": project.doctor,
     "gc": project.gc,
 }
-_GROUPS = {"traces": traces.app, "workflow": workflow.app}
+_GROUPS = {"cases": cases.app, "traces": traces.app, "workflow": workflow.app}
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
