@@ -4,6 +4,13 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+_LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
+
+
+def in_language(prompt: str, language: str | None, fields: str) -> str:
+    """The prompt, asking for the fields that people read in the project's language, if it has one."""
+    return f"{prompt}\n\nWrite {fields} in {_LANGUAGES[language]}." if language else prompt
+
 
 def _require_everything(schema: dict[str, Any]) -> None:
     schema.pop("title", None)

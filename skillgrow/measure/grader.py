@@ -1,7 +1,7 @@
 """All of a case's checks: the output contract, the scenario's scorer, and the case's own expectations."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -36,6 +36,8 @@ class Grader:
     scorer: Scorer | None = None
     """Where there is one, it has the say on `Case.expected`."""
     rubric: Rubric | None = None
+    ruled: Callable[[Iterable[Check]], tuple[Check, ...]] = tuple
+    """Applies people's rulings. Checks are stored as graded, and go through this whenever they are read."""
 
     def fingerprint(self, case: Case) -> str:
         """Changes with the case's expectations, and with any code that grades them."""

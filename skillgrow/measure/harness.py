@@ -111,7 +111,7 @@ class Harness:
         if checks is None:
             checks = self.grader(case, execution.output)
             self.journal.add_checks(key + grading, self.run_id, checks)
-        return CaseResult(case=case, output=execution.output, checks=checks)
+        return CaseResult(case=case, output=execution.output, checks=self.grader.ruled(checks))
 
     def _keys(self, case: Case) -> tuple[str, str]:
         """The hash of what is executed, and of how it is graded."""

@@ -11,7 +11,7 @@ from skillgrow.errors import HarnessError
 from skillgrow.files.hashing import digest, file_digest
 from skillgrow.files.text import read_bytes
 from skillgrow.llm import ModelClient, as_text, clip, file_text, quoted, quoted_within
-from skillgrow.llm.forms import Form
+from skillgrow.llm.forms import Form, in_language
 from skillgrow.measure import checks
 from skillgrow.records import Case, Check, Evidence, Expectation, Output
 from skillgrow.wording import phrase
@@ -72,12 +72,13 @@ class _Question:
 class RubricGrader:
     """The grader sees the task and the work, and nothing of the skill, so it cannot favour a version."""
 
-    def __init__(self, client: ModelClient) -> None:
+    def __init__(self, client: ModelClient, language: str | None = None) -> None:
         self._client = client
+        self._prompt = in_language(client.prompt("rubric"), language, "each reason")
 
     @property
     def fingerprint(self) -> str:
-        return digest(self._client.fingerprint, self._client.prompt("rubric"), file_digest(Path(__file__)))
+        return digest(self._client.fingerprint, self._prompt, file_digest(Path(__file__)))
 
     def __call__(self, case: Case, output: Output, rubrics: Mapping[str, Expectation]) -> dict[str, Check]:
         """One call grades them all. A grade that is missing or misquotes is asked for again, alone."""
@@ -102,7 +103,7 @@ class RubricGrader:
             about = "" if question.work == work else f", about only: {', '.join(question.work)}"
             listed.append(quoted(f"Expectation {number}{about}", question.text))
         reply = self._client.structured(
-            self._client.prompt("rubric"), lambda size: _request(case, work, listed, size), _Grades
+            self._prompt, lambda size: _request(case, work, listed, size), _Grades
         )
         return {grade.number: grade for grade in reply.grades} if reply else {}
 
@@ -111,7 +112,7 @@ class RubricGrader:
         if misquoted is not None:
             asked.append(quoted("Grade again. This quote is not in the work", clip(misquoted, 300)))
         grade = self._client.structured(
-            self._client.prompt("rubric"), lambda size: _request(case, question.work, asked, size), _Grade
+            self._prompt, lambda size: _request(case, question.work, asked, size), _Grade
         )
         if grade is None:
             raise HarnessError(

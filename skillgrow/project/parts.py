@@ -136,8 +136,10 @@ class Parts:
                     file=subject.cases_path,
                     hint="Pass --model NAME --base-url URL, or add [models.judge] to skillgrow.toml.",
                 )
-            rubric = RubricGrader(client)
-        return Grader(subject.project.root, subject.sandbox, scorer, rubric)
+            rubric = RubricGrader(client, self._language)
+        project = subject.project
+        rulings = project.store.rulings(subject.name)
+        return Grader(project.root, subject.sandbox, scorer, rubric, rulings.applied)
 
     def judge(self, skill: Path, failures: Sequence[Failure]) -> list[Diagnosis]:
         """A failed case goes to the first judge that explains it. Trajectories are read as well."""
@@ -179,6 +181,11 @@ class Parts:
 
             proposers.append(ModelProposer(client))
         return [*filter(None, proposers), LessonProposer()]
+
+    @property
+    def _language(self) -> str | None:
+        project = self.subject.project
+        return project.config.language
 
     def client(self, role: Role) -> "ModelClient | None":
         if (model := self.subject.model(role)) is None:

@@ -46,6 +46,11 @@ MIGRATIONS: list[str] = [
         skill TEXT, id TEXT, digest TEXT NOT NULL, imported TEXT NOT NULL, summary TEXT NOT NULL,
         body BLOB NOT NULL, PRIMARY KEY (id, skill), UNIQUE (skill, digest));
     """,
+    """
+    CREATE TABLE rulings (
+        skill TEXT, graded TEXT, passed INTEGER NOT NULL, grader_passed INTEGER NOT NULL,
+        note TEXT NOT NULL, actor TEXT NOT NULL, at TEXT NOT NULL, PRIMARY KEY (skill, graded));
+    """,
 ]
 """Entry N takes a store from format N to N + 1. Released entries never change: add one instead."""
 

@@ -1,7 +1,6 @@
 """People's rulings on a model's grades. A ruling holds for one rubric on one output."""
 
-import getpass
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from skillgrow.errors import InputError
@@ -36,12 +35,12 @@ class Rulings:
                 hint="Change the check in the case's file instead.",
             )
         grader_passed = _as_graded(check).passed
-        row = [check.details["graded"], passed, grader_passed, note.strip(), actor or getpass.getuser()]
+        row = [check.details["graded"], passed, grader_passed, note.strip(), actor]
         self._database.query(
             "INSERT OR REPLACE INTO rulings VALUES (?, ?, ?, ?, ?, ?, ?)", [self._skill, *row, now()]
         )
 
-    def applied(self, checks: Sequence[Check]) -> tuple[Check, ...]:
+    def applied(self, checks: Iterable[Check]) -> tuple[Check, ...]:
         """The checks as people have ruled by now, whichever rulings were applied to them before."""
         return tuple(self._ruled(check) if is_model_graded(check) else check for check in checks)
 

@@ -15,6 +15,7 @@ from skillgrow.store.database import Database
 from skillgrow.store.evaluations import Evaluations
 from skillgrow.store.journal import Journal
 from skillgrow.store.live import LiveSkill
+from skillgrow.store.rulings import Rulings
 from skillgrow.store.runs import Runs
 from skillgrow.store.traces import Traces
 from skillgrow.store.versions import Versions
@@ -50,6 +51,9 @@ class Store:
 
     def versions(self, skill: str) -> Versions:
         return Versions(self._database, self.folder / "versions.git", skill)
+
+    def rulings(self, skill: str) -> Rulings:
+        return Rulings(self._database, skill)
 
     def live(self, skill: str, folder: Path) -> LiveSkill:
         if self.folders().get(skill) != folder:
