@@ -90,7 +90,7 @@ def _talk(
         raise InputError("that run's folder is gone.", file=transcript.folder, hint="Start a new run.")
     with transcript.open() as conversation, kit.assistant(shelf, transcript.folder) as agent:
         try:
-            failure = Session(agent, conversation, rules, quiet=as_json).hold(shelf.main.skill.name, task)
+            failure = Session(agent, conversation, rules, quiet=as_json).hold(subject.skill.name, task)
         except (KeyboardInterrupt, HarnessError) as stop:
             if conversation.entries:
                 warn(

@@ -1,5 +1,6 @@
 """The `[models.*]` tables."""
 
+import os
 import re
 from typing import Self
 from urllib.parse import urlsplit
@@ -7,6 +8,9 @@ from urllib.parse import urlsplit
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from skillgrow.records import Record
+
+_OPENAI_URL = "https://api.openai.com/v1"
+_THIS_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0", "::1")
 
 
 class ModelConfig(Record):
@@ -26,9 +30,11 @@ class ModelConfig(Record):
     """The longest reply."""
     context: int = Field(default=32_000, ge=1_000)
     """The tokens that a judge or proposer may fill. Less is sent if the endpoint finds it too long."""
-    input_price: float = Field(default=0, ge=0)
+    input_price: float | None = Field(default=None, ge=0)
     """US dollars for a million tokens."""
-    output_price: float = Field(default=0, ge=0)
+    output_price: float | None = Field(default=None, ge=0)
+    cached_input_price: float | None = Field(default=None, ge=0)
+    """For input that the provider reads from its cache. By default, a tenth of `input_price`."""
     extra: dict[str, JsonValue] = Field(default_factory=dict)
     """Further fields for every request, such as `reasoning_effort`."""
 
@@ -57,8 +63,26 @@ class ModelConfig(Record):
             raise ValueError("give the model's name, or an agent")
         return self
 
-    def cost(self, input_tokens: int, output_tokens: int) -> float:
-        return (input_tokens * self.input_price + output_tokens * self.output_price) / 1e6
+    @property
+    def url(self) -> str:
+        """The endpoint's address. An agent CLI has its own default."""
+        return self.base_url or os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL
+
+    @property
+    def is_local(self) -> bool:
+        return urlsplit(self.url).hostname in _THIS_MACHINE
+
+    @property
+    def has_prices(self) -> bool:
+        return self.input_price is not None or self.output_price is not None
+
+    @property
+    def billed(self) -> bool:
+        """Whether a request may cost money, at a known price or not."""
+        if self.has_prices:
+            return bool(self.input_price or self.output_price)
+        has_key = self.api_key_env or (self.base_url is None and os.environ.get("OPENAI_API_KEY"))
+        return bool(self.agent or has_key or not self.is_local)
 
 
 class ModelsConfig(Record):

@@ -51,7 +51,7 @@ class Endpoint:
 
     def __init__(self, config: ModelConfig) -> None:
         self._config = config
-        self.url = config.base_url or os.environ.get("OPENAI_BASE_URL") or f"https://{_OPENAI_HOST}/v1"
+        self.url = config.url
         self._is_openai = urlsplit(self.url).hostname == _OPENAI_HOST
         # The OPENAI_* variables are meant for OpenAI, or for the address that is set beside them.
         self._ambient = self._is_openai or config.base_url is None

@@ -8,6 +8,7 @@ from typing import Any
 
 from skillgrow.config.model import ModelConfig
 from skillgrow.llm.messages import Problem, Reply, ToolCall
+from skillgrow.llm.prices import priced
 from skillgrow.records import Usage
 
 _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>\s*|\Z)", re.DOTALL)
@@ -78,6 +79,6 @@ def _tool_call(call: dict[str, Any]) -> ToolCall:
 
 def _usage(reported: dict[str, Any], config: ModelConfig) -> Usage:
     read, written = reported.get("prompt_tokens") or 0, reported.get("completion_tokens") or 0
-    billed = reported.get("cost")
-    cost = config.cost(read, written) or (billed if isinstance(billed, int | float) else 0)
-    return Usage(input_tokens=read, output_tokens=written, cost=cost)
+    cached = (reported.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+    bill = reported.get("cost")
+    return priced(config, read, written, cached, bill if isinstance(bill, int | float) else None)

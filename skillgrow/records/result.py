@@ -24,6 +24,8 @@ class Output(Record):
     """The end of standard error. It is shown with a failure, and never graded."""
     failure: str | None = None
     """Why the skill did not finish: its own crash or timeout. Such an output scores 0."""
+    timed_out: bool = False
+    """It was stopped at a limit on time or resources, so a less busy machine may give another result."""
     triggered: bool | None = None
     """Whether the agent loaded the skill, where the runner can tell."""
     trajectory: Trajectory | None = None

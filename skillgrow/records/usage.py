@@ -7,7 +7,9 @@ class Usage(Record):
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float = 0
-    """In US dollars."""
+    """In US dollars. It leaves out the unpriced tokens."""
+    unpriced_tokens: int = 0
+    """How many of the tokens may be billed at a price that is not known."""
 
     @property
     def tokens(self) -> int:
@@ -18,4 +20,5 @@ class Usage(Record):
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             cost=self.cost + other.cost,
+            unpriced_tokens=self.unpriced_tokens + other.unpriced_tokens,
         )

@@ -56,4 +56,5 @@ class CommandRunner:
                 exit_code=done.exit_code,
                 log=done.stderr[-_LOG_CHARACTERS:],
                 failure=f"it was stopped at the {done.limit} limit" if done.limit else None,
+                timed_out=done.limit is not None,
             )

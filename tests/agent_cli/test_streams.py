@@ -158,7 +158,8 @@ def test_running_out_of_turns_is_the_skills_failure(agent, skill):
 def test_a_limit_is_the_skills_failure_only_once_the_model_has_replied(agent, skill):
     capped, flood = runner(sandbox=UNSANDBOXED.model_copy(update={"output_mb": 1})), "print('x' * 2_000_000)"
     agent.plays(claude(says("assistant", "Starting."))[:-1], then=flood)
-    assert capped(skill, TASK).failure == "the agent reached the output limit."
+    output = capped(skill, TASK)
+    assert (output.failure, output.timed_out) == ("the agent reached the output limit.", True)
     retrying = {"type": "system", "subtype": "api_retry", "error": "overloaded"}
     for stream in (claude()[:-1], claude(says("assistant", "Starting."), retrying)[:-1]):
         agent.plays(stream, then=flood)
@@ -245,6 +246,19 @@ def test_prices(agent, skill):
     assert runner(model=ModelConfig(name="m", base_url="http://127.0.0.1:1/v1")).price == 0
     agent.plays(codex())
     assert runner("codex", ModelConfig(name="m", input_price=2))(skill, TASK).usage.cost == 2
+    assert runner("codex")(skill, TASK).usage.unpriced_tokens == 1_000_002
+    free = ModelConfig(name="m", input_price=0, output_price=0)
+    assert [each.billed for each in (runner(), runner(price=0), runner(model=free))] == [True, False, False]
+
+
+@pytest.mark.parametrize(("kind", "stream"), [("claude-code", claude(skills=())), ("codex", codex())])
+def test_with_no_skill_the_agent_keeps_its_tools_and_is_told_of_none(agent, tmp_path, kind, stream):
+    agent.plays(stream)
+    (tmp_path / "none").mkdir()
+    output = runner(kind)(tmp_path / "none", TASK)
+    assert (output.value, output.triggered, output.failure) == ("billing", False, None)
+    assert (agent.call["stdin"], agent.call["files"]) == ("Route it.", [])
+    assert not {"--tools", "read-only"} & set(agent.call["argv"])
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,15 @@ def test_the_description_comes_first_and_the_rest_on_demand(server, runner, make
     assert str(skill) not in server.requests[-1].text
 
 
+@pytest.mark.parametrize("kind", ["agent", "chat"])
+@pytest.mark.parametrize("task", [HELLO, DISCOVER])
+def test_an_empty_folder_is_no_skill(server, runner, tmp_path, kind, task):
+    output = runner(type=kind)(tmp_path, task)
+    assert (output.value, output.triggered, output.failure) == ("ready", False, None)
+    [request] = server.requests
+    assert "# Skill" not in request.text and "load_skill" not in request.tools
+
+
 def test_loading_only_a_companion_is_no_trigger(server, runner, make_skill):
     task = DISCOVER.model_copy(update={"companions": (make_skill("wave", "Wave a hand."),)})
     server.inject(ms.call("load_skill", name="wave"), "o/")

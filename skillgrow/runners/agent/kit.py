@@ -51,7 +51,7 @@ class Kit:
         if catalogue := shelf.catalogue(with_main=discover):
             sections.append(f"# Skills that you can load with load_skill\n\n{catalogue}")
             tools.append(shelf.tool())
-        if not discover:
+        if shelf.main and not discover:
             sections += ["Follow this skill.", shelf.main.instructions]
         with ExitStack() as stack:
             if self.servers:
@@ -62,7 +62,7 @@ class Kit:
     def assistant(self, shelf: Shelf, folder: Path) -> Iterator[Agent]:
         """The agent for a person. Their approval of each command stands in for a sandbox."""
         if not self.has_tools:
-            yield self.chat(self.client, [shelf.main.in_full])
+            yield self.chat(self.client, [shelf.main.in_full] if shelf.main else [])
             return
         kinds = ALL_TOOLS if self.config.tools is None else self.config.tools
         with self.agent(self.client, shelf, folder, kinds, discover=False) as agent:

@@ -14,6 +14,7 @@ from skillgrow.errors import InputError
 from skillgrow.files.hashing import digest, source_digest
 from skillgrow.files.text import read_bytes
 from skillgrow.llm import ModelClient, as_text, file_text, quoted
+from skillgrow.llm.prices import priced
 from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task
 from skillgrow.runners.agent.conversation import Conversation, Entry
@@ -47,8 +48,15 @@ class AgentRunner:
             raise InputError("a model's shell needs a real sandbox during replay.", hint=_SHELL_HINT)
         else:
             self._tools = config.tools
-        self.price = _AGENT_CLI_PRICE if model.agent else model.cost(*_TYPICAL_TOKENS[config.type])
-        """A rough guess at the dollars that one execution costs, or 0 where no prices are set."""
+        self.billed = model.billed
+
+    @property
+    def price(self) -> float:
+        """A rough guess at the dollars that one execution costs. It is 0 where that is free or unknown."""
+        model = self._kit.model
+        if model.agent and not model.has_prices:
+            return _AGENT_CLI_PRICE
+        return priced(model, *_TYPICAL_TOKENS[self._kit.config.type]).cost
 
     @property
     def fingerprint(self) -> str:
@@ -72,9 +80,9 @@ class AgentRunner:
         return output.model_copy(update={"usage": client.usage})
 
     def _with_tools(self, client: ModelClient, shelf: Shelf, task: Task) -> Output:
-        name = shelf.main.skill.name
-        if self._kit.config.tools is None and "shell" not in self._tools:
-            _mention_scripts(name, (shelf.main.folder / "scripts").is_dir())
+        name = shelf.main_name
+        if shelf.main and self._kit.config.tools is None and "shell" not in self._tools:
+            _mention_scripts(shelf.main.skill.name, (shelf.main.folder / "scripts").is_dir())
         with execution_folder(task) as folder:
             opening = Entry(text=_request(task, can_read=True), loaded=None if task.discover else name)
             conversation = Conversation([opening])
@@ -84,7 +92,7 @@ class AgentRunner:
 
     def _in_one_turn(self, client: ModelClient, shelf: Shelf, task: Task) -> Output:
         request = _request(task, can_read=False)
-        if task.discover:
+        if task.discover and shelf.skills:
             question = f"{shelf.catalogue(with_main=True)}\n\n{quoted('Task', request)}"
             choice = client.structured(self._kit.prompts["choose"], question, _Choice)
             used = [installed for name, installed in shelf.skills.items() if choice and name == choice.skill]
@@ -119,7 +127,7 @@ def _output(conversation: Conversation, shelf: Shelf, failure: str | None, files
         value=conversation.answer,
         files=files,
         failure=failure,
-        triggered=any(entry.loaded == shelf.main.skill.name for entry in conversation.entries),
+        triggered=shelf.main_name in {entry.loaded for entry in conversation.entries if entry.loaded},
         trajectory=conversation.trajectory(shelf.skills),
     )
 

@@ -48,12 +48,20 @@ class Installed:
 
 class Shelf:
     def __init__(self, main: Path, companions: Sequence[Path] = ()) -> None:
-        self.main = Installed(read_skill(main), main.resolve(), "SKILL_DIR")
-        self.skills = {self.main.skill.name: self.main}
+        """A `main` folder with no SKILL.md stands for no skill."""
+        self.main: Installed | None = None
+        self.skills: dict[str, Installed] = {}
+        if (main / SKILL_FILE).is_file():
+            self.main = Installed(read_skill(main), main.resolve(), "SKILL_DIR")
+            self.skills[self.main.skill.name] = self.main
         for number, folder in enumerate(companions, 2):
             # A companion of the same name is an installed copy, which must not stand in for the candidate.
             skill = read_skill(folder)
             self.skills.setdefault(skill.name, Installed(skill, folder.resolve(), f"SKILL_DIR_{number}"))
+
+    @property
+    def main_name(self) -> str | None:
+        return self.main.skill.name if self.main else None
 
     @property
     def folders(self) -> dict[str, Path]:

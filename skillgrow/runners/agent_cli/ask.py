@@ -38,7 +38,9 @@ def ask_agent(model: ModelConfig, prompt: str) -> tuple[str, Usage]:
     sandbox = SandboxConfig(timeout=model.timeout, env=_LOGIN_VARIABLES + _NETWORK_VARIABLES)
     home = dict.fromkeys(("HOME", "USERPROFILE"), str(Path.home()))
     with scratch_folder() as folder:
-        session = Session(config, model, sandbox, find_program(agent.program), folder, env=home)
+        session = Session(
+            config, model, sandbox, find_program(agent.program), folder, env=home, has_tools=False
+        )
         reply = agent.run(session, prompt)
     trajectory = outcome.read_trajectory(session, reply)
     if reply.answer is None or trajectory is None:

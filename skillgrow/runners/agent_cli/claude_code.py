@@ -15,7 +15,7 @@ class ClaudeCode(Agent):
     inlines_mention = True
 
     def run(self, session: Session, prompt: str) -> Reply:
-        options = [*_HEADLESS, *(_WITH_TOOLS if session.skills else _WITHOUT_TOOLS)]
+        options = [*_HEADLESS, *(_WITH_TOOLS if session.has_tools else _WITHOUT_TOOLS)]
         env = {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
         if model := session.model:
             options += ["--model", model.name] if model.name else []

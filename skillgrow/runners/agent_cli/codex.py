@@ -43,7 +43,7 @@ class Codex(Agent):
 def _options(session: Session) -> list[str]:
     options = [*_HEADLESS]
     settings: dict[str, object] = {"analytics.enabled": False, "features.plugins": False}
-    if not session.skills:
+    if not session.has_tools:
         options += _WITHOUT_TOOLS
         settings |= {f"features.{name}": False for name in _TOOL_FEATURES} | {"web_search": "disabled"}
     else:  # Its own sandbox cannot start inside ours.

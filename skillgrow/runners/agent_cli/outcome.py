@@ -4,6 +4,7 @@ import json
 import re
 
 from skillgrow.errors import HarnessError, InputError
+from skillgrow.llm.prices import priced
 from skillgrow.records import Trajectory, Usage
 from skillgrow.runners.agent_cli.agent import Agent, Reply
 from skillgrow.runners.agent_cli.session import Session
@@ -31,9 +32,12 @@ def read_trajectory(session: Session, reply: Reply) -> Trajectory | None:
 
 def usage_of(session: Session, trajectory: Trajectory) -> Usage:
     """The user's own prices come before the agent's, which knows nothing of another endpoint's."""
-    usage = trajectory.usage
-    cost = session.model.cost(usage.input_tokens, usage.output_tokens) if session.model else 0
-    return usage.model_copy(update={"cost": cost or usage.cost})
+    usage, model = trajectory.usage, session.model
+    if model and model.has_prices:
+        return priced(model, usage.input_tokens, usage.output_tokens)
+    if usage.cost or session.config.price == 0:
+        return usage
+    return usage.model_copy(update={"unpriced_tokens": usage.tokens})
 
 
 def failure_of(session: Session, reply: Reply, trajectory: Trajectory) -> str | None:

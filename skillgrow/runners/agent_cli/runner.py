@@ -3,13 +3,13 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from skillgrow.config.agent_cli import AgentCliConfig
 from skillgrow.config.model import ModelConfig
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import InputError
 from skillgrow.files.hashing import digest, source_digest
+from skillgrow.llm.prices import priced
 from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task
 from skillgrow.runners.agent_cli import outcome
@@ -21,7 +21,7 @@ from skillgrow.runners.agent_cli.openclaw import OpenClaw
 from skillgrow.runners.agent_cli.program import Program, find_program
 from skillgrow.runners.agent_cli.session import HOME, Session
 from skillgrow.runners.folder import collect_files, execution_folder, scratch_folder
-from skillgrow.skill import Tree, read_skill
+from skillgrow.skill import SKILL_FILE, Tree, read_skill
 
 _AGENTS: dict[str, Agent] = {
     "claude-code": ClaudeCode(),
@@ -56,13 +56,19 @@ class AgentCliRunner:
 
     @property
     def price(self) -> float:
-        """A rough guess at the dollars that one execution costs. A model on this machine is free."""
+        """A rough guess at the dollars that one execution costs. It is 0 where that is free or unknown."""
         if self._config.price is not None:
             return self._config.price
-        if self._model and (cost := self._model.cost(*_TYPICAL_TOKENS)):
-            return cost
-        host = urlsplit(self._model.base_url or "").hostname if self._model else None
-        return 0 if host in ("127.0.0.1", "localhost", "::1") else _TYPICAL_PRICE
+        model = self._model
+        if model and (model.has_prices or (model.base_url and model.is_local)):
+            return priced(model, *_TYPICAL_TOKENS).cost
+        return _TYPICAL_PRICE
+
+    @property
+    def billed(self) -> bool:
+        """An agent may spend a subscription or a key of its own, so only a price of 0 makes it free."""
+        has_price = self._config.price is not None or (self._model and self._model.has_prices)
+        return self.price > 0 or not has_price
 
     @cached_property
     def fingerprint(self) -> str:
@@ -80,29 +86,33 @@ class AgentCliRunner:
         )
 
     def __call__(self, skill: Path, task: Task) -> Output:
+        """A `skill` folder with no SKILL.md stands for no skill."""
+        candidate = [skill] if (skill / SKILL_FILE).is_file() else []
         with execution_folder(task) as folder:
-            session = self._session(folder, self._install([skill, *task.companions], folder))
+            session = self._session(folder, self._install([*candidate, *task.companions], folder))
             session.lend_login()
-            name, prompt = session.skills[0], _prompt(task)
-            reply = self._agent.run(
-                session, prompt if task.discover else self._agent.mention.format(name) + prompt
-            )
+            name, prompt = session.skills[0] if candidate else None, _prompt(task)
+            mention = self._agent.mention.format(name) if name and not task.discover else ""
+            reply = self._agent.run(session, mention + prompt)
             trajectory = outcome.read_trajectory(session, reply)
             if trajectory is None:
                 raise outcome.broken(session, reply)
-            failure = outcome.failure_of(session, reply, trajectory) or outcome.load_error(name, trajectory)
-            if failure is None:
+            failure = outcome.failure_of(session, reply, trajectory)
+            if name and failure is None:
+                failure = outcome.load_error(name, trajectory)
+            if name and failure is None:
                 outcome.confirm_candidate(self._agent, session, name, trajectory)
             ours = {HOME, ".msagent", Path(self._agent.skills_folder).parts[0]}
             files = collect_files(folder, task, ignore=ours)
         steps = trajectory.steps
-        if self._agent.inlines_mention and not task.discover:
+        if self._agent.inlines_mention and mention:
             steps = tuple(step.model_copy(update={"skill": step.skill or name}) for step in steps)
         return Output(
             value=reply.answer and session.scrub(reply.answer).strip(),
             files={path: session.scrub_bytes(content) for path, content in files.items()},
             failure=failure,
-            triggered=any(step.skill == name for step in steps),
+            timed_out=reply.completed.limit is not None,
+            triggered=name is not None and any(step.skill == name for step in steps),
             trajectory=trajectory.model_copy(update={"task": trajectory.task or prompt, "steps": steps}),
             usage=outcome.usage_of(session, trajectory),
         )

@@ -34,6 +34,8 @@ class Session:
     """The names of the skills that were placed in the folder."""
     readable: Sequence[Path] = ()
     env: Mapping[str, str] = field(default_factory=dict)
+    has_tools: bool = True
+    """False where the agent only answers a question, in place of a model."""
 
     @property
     def home(self) -> Path:
