@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from PIL import Image, ImageOps
 
-from dashboard.language import t, translated
+from dashboard.language import local, t
 from dashboard.markup import Html, clipped, fold, muted, table, tag
 from skillgrow.records import Block, Box, ImageBlock, Mark, TableBlock, TextBlock
 
@@ -21,10 +21,7 @@ _FIGURE = re.compile(r"([-+−(]?[\d,]*\.?\d+[)%x×]?)?")
 
 def folded(blocks: Sequence[Block]) -> list[Html]:
     """The first few lie open."""
-    return [
-        fold(translated(block.title), body(block), open=index < _OPEN_BLOCKS)
-        for index, block in enumerate(blocks)
-    ]
+    return [fold(block.title, body(block), open=index < _OPEN_BLOCKS) for index, block in enumerate(blocks)]
 
 
 def body(block: Block) -> Html:
@@ -73,7 +70,7 @@ def _table(block: TableBlock) -> Html:
     worded = {index for row in rows for index, cell in enumerate(row) if not _FIGURE.fullmatch(cell)}
     head, *lines = (
         [tag("span" if index in worded else "span.figure", cell) for index, cell in enumerate(row)]
-        for row in (list(map(translated, block.columns)), *rows)
+        for row in (block.columns, *rows)
     )
     more = len(block.rows) - _MOST_ROWS
     note = muted(t("{n:more row} not shown.", n=more)) if more > 0 else None
@@ -81,4 +78,6 @@ def _table(block: TableBlock) -> Html:
 
 
 def _text(cell: str | float | None) -> str:
+    if isinstance(cell, str):
+        return local(cell)
     return f"{cell:,.10g}" if isinstance(cell, float) else "" if cell is None else str(cell)

@@ -39,7 +39,8 @@ def parse(diff: str) -> list[FileDiff]:
             new, new_left = (new, new_left) if sign == "-" else (new + 1, new_left - 1)
         elif hunk := _HUNK.match(line):
             old, old_left, new, new_left = (int(figure or 1) for figure in hunk.groups())
-            files[-1].lines += [("@", None, "⋯")] * bool(files[-1].lines)
+            if files[-1].lines:
+                files[-1].lines.append(("@", None, "⋯"))
         elif line.startswith("+++ b/"):
             files[-1].title = line.removeprefix("+++ b/")
         elif line != "+++ /dev/null":

@@ -32,14 +32,15 @@ def here(**changes: object) -> str:
     return _query(st.query_params.to_dict() | changes)
 
 
-def link(target: str, *content: Content, kind: str = "") -> Html:
-    return tag(f"a.{kind}", content, href=target)
+def link(target: str, *content: Content, kind: str = "", on: bool = False) -> Html:
+    """`on` marks the chosen one of several."""
+    return tag(f"a.{kind}.on" if on else f"a.{kind}", content, href=target)
 
 
 def switch(name: str, options: Mapping[str, Content], current: str) -> Html:
     """A row of links, of which one is chosen."""
     links = (
-        link(here(**{name: option, "from": None}), label, kind="on" * (option == current))
+        link(here(**{name: option, "from": None}), label, on=option == current)
         for option, label in options.items()
     )
     return tag("div.switch", links)

@@ -1,4 +1,4 @@
-"""HTML in which every string is escaped unless `tag` made it.
+"""HTML in which every string is escaped unless `tag` made it, and every Phrase is translated.
 
 All text from skills, cases and traces reaches the page through here. It never goes into a Streamlit label,
 caption or alert, since those are Markdown, which can load an image.
@@ -11,9 +11,10 @@ from typing import TypeAlias
 
 import streamlit as st
 
-from dashboard.language import t, word
+from dashboard.language import local, t, word
 from skillgrow.measure.checks import as_text
-from skillgrow.wording import percent
+from skillgrow.report.sections import shorten
+from skillgrow.wording import Phrase, percent
 
 
 class Html(str):
@@ -111,20 +112,29 @@ def value(data: object, most: int = 300) -> Html:
 
 def clipped(text: str, most: int) -> str:
     """The start and the end of a long text, since an error usually stands last."""
+    text = local(text)
     if len(text) <= most:
         return text
     gap = t("… {n:character} left out …", n=len(text) - most)
     return f"{text[: most // 2]}\n{gap}\n{text[-most // 2 :]}"
 
 
+def brief(text: str, most: int = 140) -> str:
+    """The start of a text, on one line."""
+    return shorten(local(text), most)
+
+
 def _joined(content: Content) -> str:
     if content is None or isinstance(content, Html):
         return content or ""
-    if isinstance(content, str | int | float):
-        return _escaped(str(content))
+    if isinstance(content, str):
+        return _escaped(content)
+    if isinstance(content, int | float):
+        return str(content)
     return "".join(map(_joined, content))
 
 
 def _escaped(text: str) -> str:
+    text = local(text) if isinstance(text, Phrase) else text
     # Streamlit dedents what it is given, which would change lines of white space.
     return html.escape(text).replace("\n", "&#10;")

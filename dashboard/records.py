@@ -10,6 +10,7 @@ from dashboard import access
 from skillgrow.project.project import Subject
 from skillgrow.records import Block, CaseResult, Report, TextBlock, Version
 from skillgrow.store.evaluations import Evaluation, Row
+from skillgrow.wording import phrase
 from skillgrow.workflow import stage_blocks
 
 CANDIDATE = "candidate"
@@ -64,4 +65,4 @@ def view_of(subject: Subject, result: CaseResult) -> Sequence[Block]:
     try:
         return subject.scenario.view(result) if subject.scenario else stage_blocks(result)
     except Exception as error:  # A scenario may be a stranger's, or newer than the result.
-        return [TextBlock(title="The scenario cannot show this result", text=str(error))]
+        return [TextBlock(title=phrase("The scenario cannot show this result"), text=str(error))]

@@ -6,8 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from dashboard import access
-from dashboard.actions import EXPECTED_ERRORS, show_outcome
-from dashboard.language import language, t, translated
+from dashboard.actions import EXPECTED_ERRORS, explained, show_outcome
+from dashboard.language import PROJECT_LANGUAGE, language, t, word
 from dashboard.location import address, here, link, param
 from dashboard.markup import empty, notice, show, tag
 from dashboard.views import cases, review, runs, skills, traces, versions
@@ -27,13 +27,15 @@ _FOLDER = Path(__file__).parent
 
 def main() -> None:
     page = param("page") if param("page") in PAGES else "skills"
-    st.set_page_config(f"{translated(page.title())} · SkillGrow", layout="wide")
+    st.set_page_config(layout="wide")
     st.html(_FOLDER / "style.css")
     try:
         with Project.require() as project:
+            st.session_state[PROJECT_LANGUAGE] = project.config.language
+            st.set_page_config(f"{word(page.title())} · SkillGrow")
             _draw(project, page)
     except EXPECTED_ERRORS as error:
-        show(notice("bad", str(error)))
+        show(notice("bad", explained(error)))
     script = (_FOLDER / "links.js").read_text(encoding="utf-8")
     st.html(f'<span id="drawn"></span><script>{script}</script>', unsafe_allow_javascript=True)
 
@@ -68,10 +70,7 @@ def _busiest(project: Project, names: list[str]) -> str | None:
 
 
 def _header(page: str, names: list[str], name: str | None) -> None:
-    tabs = (
-        link(address(each, skill=name), translated(each.title()), kind="on" * (each == page))
-        for each in PAGES
-    )
+    tabs = (link(address(each, skill=name), word(each.title()), on=each == page) for each in PAGES)
     others = tag("div", (link(address(page, skill=each), each) for each in names))
     reviewer = access.reviewer()
     hint = t("Decisions need a loopback address, or a password in {name}.", name=access.PASSWORD_VARIABLE)

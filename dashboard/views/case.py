@@ -4,12 +4,13 @@ import json
 from collections.abc import Mapping, Sequence
 
 from dashboard import blocks
-from dashboard.language import t, translated, word
+from dashboard.language import t, word
 from dashboard.location import address, here, link, number, paged, param, switch
 from dashboard.markup import (
     Content,
     badge,
     bars,
+    brief,
     card,
     clipped,
     fold,
@@ -26,7 +27,6 @@ from dashboard.views import correct
 from skillgrow.measure.checks import as_text
 from skillgrow.project.project import Subject
 from skillgrow.records import Block, Case, CaseResult, Check, ImageBlock
-from skillgrow.report.sections import shorten
 from skillgrow.store.evaluations import Evaluation
 from skillgrow.wording import percent
 
@@ -176,7 +176,7 @@ def _pages(view: Sequence[Block]) -> Content:
 
     def one_of(name: str, options: Sequence[Block]) -> Content:
         index = min(number(name), len(options) - 1)
-        titles = {str(n): shorten(translated(block.title), 48) for n, block in enumerate(options)}
+        titles = {str(n): brief(block.title, 48) for n, block in enumerate(options)}
         return (switch(name, titles, str(index)), blocks.body(options[index])) if options else None
 
     images = [block for block in view if isinstance(block, ImageBlock)]

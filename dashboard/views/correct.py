@@ -10,14 +10,13 @@ from pydantic import JsonValue
 
 from dashboard.actions import submit
 from dashboard.language import moment, t
-from dashboard.markup import Html, muted, notice, show, tag, value
+from dashboard.markup import Html, brief, muted, notice, show, tag, value
 from skillgrow.cases.corrections import Correction, Place, describe, expectations
 from skillgrow.errors import InputError
 from skillgrow.measure.checks import as_text
 from skillgrow.project.project import Subject
 from skillgrow.project.suite import correct_case, read_corrections
 from skillgrow.records import CaseResult
-from skillgrow.report.sections import shorten
 from skillgrow.store.versions import new_event
 
 
@@ -34,7 +33,7 @@ def section(subject: Subject, result: CaseResult) -> None:
     with st.expander(t("Correct a wrong expectation")):
         names = Counter(describe(place) for place, _ in fields)
         labels = [
-            describe(place) + f": {shorten(as_text(old), 70)}" * (names[describe(place)] > 1)
+            describe(place) + f": {brief(as_text(old), 70)}" * (names[describe(place)] > 1)
             for place, old in fields
         ]
         failed = [check.expected for check in result.checks if not check.passed]
@@ -89,4 +88,4 @@ def _parsed(text: str, old: JsonValue) -> JsonValue:
         parsed: JsonValue = json.loads(text, parse_constant=lambda _: None)
         if parsed is not None:
             return parsed
-    raise InputError(t("write the value as JSON, as in {old}.", old=shorten(as_text(old))))
+    raise InputError(t("write the value as JSON, as in {old}.", old=brief(as_text(old))))

@@ -12,14 +12,13 @@ from dashboard import access
 from dashboard.actions import submit
 from dashboard.language import t
 from dashboard.location import address, here, link, paged, param
-from dashboard.markup import empty, muted, notice, show, tag
+from dashboard.markup import brief, empty, muted, notice, show, tag
 from dashboard.records import command
 from skillgrow.cases import drafts, load_cases
 from skillgrow.errors import InputError
 from skillgrow.measure.checks import as_text
 from skillgrow.project.project import Subject
 from skillgrow.records import Case
-from skillgrow.report.sections import shorten
 
 
 def section(subject: Subject) -> None:
@@ -36,8 +35,8 @@ def section(subject: Subject) -> None:
             link(
                 here(draft=name),
                 tag("b", name),
-                muted(shorten(as_text(found[name][0].input), 70)),
-                kind="on" * (name == chosen),
+                muted(brief(as_text(found[name][0].input), 70)),
+                on=name == chosen,
             )
             for name in names
         )

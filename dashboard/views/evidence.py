@@ -5,11 +5,11 @@ from pathlib import PurePath
 from dashboard.blocks import picture
 from dashboard.language import t, word
 from dashboard.location import address, link
-from dashboard.markup import Content, Html, muted, tag
+from dashboard.markup import Content, Html, brief, muted, tag
 from dashboard.records import result_of, rows_of, view_of
 from skillgrow.project.project import Subject
 from skillgrow.records import Check, Diagnosis, Evidence, ImageBlock
-from skillgrow.report.sections import place, shorten
+from skillgrow.report.sections import place
 from skillgrow.store.evaluations import Evaluation
 
 _QUOTES = 3
@@ -22,7 +22,7 @@ def account(diagnosis: Diagnosis) -> Content:
     return (
         tag(
             "p.row",
-            tag("b", diagnosis.cause.replace("_", " ")),
+            tag("b", word(diagnosis.cause)),
             tag("span.badge.plain", t("fault: {who}", who=word(diagnosis.fault))),
             tag("span.muted", t("{n:case}", n=len(diagnosis.cases))) if len(diagnosis.cases) > 1 else None,
         ),
@@ -44,7 +44,7 @@ def evidenced(subject: Subject, diagnosis: Diagnosis, baseline: Evaluation | Non
         target = _target(evidence, case, baseline)
         where = link(target, place(evidence)) if target else place(evidence)
         places.append(
-            tag("blockquote", tag("span.muted", where), "  ", tag("span.value", shorten(evidence.quote, 300)))
+            tag("blockquote", tag("span.muted", where), "  ", tag("span.value", brief(evidence.quote, 300)))
         )
     return tag("div.diagnosis", account(diagnosis), places)
 

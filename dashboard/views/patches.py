@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from dashboard import diffs
 from dashboard.language import t
 from dashboard.location import here, link, paged, param
-from dashboard.markup import Content, Html, fold, muted, tag
+from dashboard.markup import Content, Html, brief, fold, muted, tag
 from dashboard.records import evaluations_of
 from dashboard.views.evidence import evidenced
 from skillgrow.patch.apply import Refused, apply_edit
 from skillgrow.project.project import Subject
 from skillgrow.records import Patch, Report, Trial, Version
-from skillgrow.report.sections import shorten
 from skillgrow.skill import Tree
 
 _WHOLE = "all"
@@ -25,11 +24,11 @@ def patches(subject: Subject, report: Report, versions: Sequence[Version]) -> Co
         chosen = None
     files = diffs.parse(report.diff)
     whole = tag("b", t("The whole diff")), " · ", diffs.tally(*files)
-    entries = [link(here(patch=_WHOLE), whole, kind="on" * (chosen is None))]
+    entries = [link(here(patch=_WHOLE), whole, on=chosen is None)]
     numbers, pager = paged(range(len(kept)), 6, "patches", kept.index(chosen) if chosen else 0)
     for n in numbers:
-        label = f"{n + 1}. {shorten(kept[n].patch.reason, 70)}"
-        entries.append(link(here(patch=kept[n].patch.id), label, kind="on" * (kept[n] is chosen)))
+        label = f"{n + 1}. {brief(kept[n].patch.reason, 70)}"
+        entries.append(link(here(patch=kept[n].patch.id), label, on=kept[n] is chosen))
     listing = tag("div", tag("div.list", entries), pager)
     detail = _detail(subject, report, versions, kept, chosen) if chosen else diffs.render(files)
     return tag("h3", t("What changed, and why")), tag("div.patches", listing, detail)

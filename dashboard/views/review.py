@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.actions import submit
+from dashboard.actions import button
 from dashboard.language import moment, t
 from dashboard.location import address, link, param
 from dashboard.markup import Content, badge, card, empty, muted, notice, show, tag
@@ -66,7 +66,7 @@ def _title(version: Version, pending: Sequence[Version]) -> Content:
 
 def _decision(subject: Subject, version: Version, versions: Sequence[Version]) -> None:
     stale = version.state == "stale"
-    with st.form(f"decision {subject.name} {version.version}"):
+    with st.container(border=True, gap="small"):
         if stale:
             live = next(each.version for each in versions if each.live)
             reason = t(
@@ -75,12 +75,15 @@ def _decision(subject: Subject, version: Version, versions: Sequence[Version]) -
                 live=live,
             )
             show(notice("warn", reason))
-        st.text_area(t("Note, stored with your decision"), key=_key("note", subject, version), height=96)
-        st.checkbox(t("Pass the note to the proposer"), key=_key("share", subject, version))
+        # Outside a form, so that a note is kept as soon as the reader follows a link.
+        note, share = (_key(field, subject, version) for field in ("note", "share"))
+        st.text_area(t("Note, stored with your decision"), key=note, height=96, persist_state="session")
+        st.checkbox(t("Pass the note to the proposer"), key=share, persist_state="session")
         show(muted(t("Passing it on marks the holdout as exposed, since you have seen its results.")))
         with st.container(horizontal=True):
-            submit(t("Approve"), subject, partial(_decide, version, True), primary=True, off=stale)
-            submit(t("Reject"), subject, partial(_decide, version, False))
+            approve, reject = partial(_decide, version, True), partial(_decide, version, False)
+            button(t("Approve"), subject, approve, key=f"approve {version.version}", primary=True, off=stale)
+            button(t("Reject"), subject, reject, key=f"reject {version.version}")
 
 
 def _decide(seen: Version, approve: bool, subject: Subject, reviewer: str) -> str:

@@ -148,7 +148,7 @@ def _diagnoses(report: Report) -> Content:
     rows = [
         (
             len(each.cases),
-            tag("span.nowrap", each.cause.replace("_", " ")),
+            tag("span.nowrap", word(each.cause)),
             word(each.fault),
             each.summary,
             place(each.evidence[0]) if each.evidence else None,

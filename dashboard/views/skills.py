@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 
-from dashboard.actions import EXPECTED_ERRORS
-from dashboard.language import moment, t
+from dashboard.actions import EXPECTED_ERRORS, explained
+from dashboard.language import moment, t, word
 from dashboard.location import address, link, paged
-from dashboard.markup import Content, Html, badge, bars, card, empty, muted, notice, show, tag
+from dashboard.markup import Content, Html, badge, bars, brief, card, empty, muted, notice, show, tag
 from dashboard.records import command, evaluations_of, versions_of
 from dashboard.views.verdict import gate_badge
 from skillgrow.project.project import Subject
 from skillgrow.records import Version
-from skillgrow.report.sections import shorten
 from skillgrow.wording import percent
 
 _VERSIONS, _WAITING, _CAUSES = 8, 3, 6
@@ -32,8 +31,8 @@ def _skill(subject: Subject) -> Html:
     try:
         versions, description = versions_of(subject), subject.skill.description
     except EXPECTED_ERRORS as error:
-        return tag("div.skill", title, notice("bad", str(error)))
-    about = muted(shorten(description, 200))
+        return tag("div.skill", title, notice("bad", explained(error)))
+    about = muted(brief(description, 200))
     if not versions:
         start = empty(t("This skill has not been run yet. Start with:"), command("evolve", subject))
         return tag("div.skill", title, about, start)
@@ -105,5 +104,5 @@ def _causes(subject: Subject) -> Content:
     source = link(
         address("runs", skill=subject.name, run=run.id), t("In the run of {time}", time=moment(run.started))
     )
-    rows = ((cause.replace("_", " "), n / causes[0][1], t("{n:case}", n=n)) for cause, n in causes)
+    rows = ((word(cause), n / causes[0][1], t("{n:case}", n=n)) for cause, n in causes)
     return bars(rows, "warn") if causes else muted(t("No failure was diagnosed.")), muted(source)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 from dashboard.language import t, word
 from dashboard.location import here, link, number, paged
-from dashboard.markup import Content, Html, badge, clipped, fold, muted, notice, tag
+from dashboard.markup import Content, Html, badge, brief, clipped, fold, muted, notice, tag
 from dashboard.views.evidence import account
 from skillgrow.measure.checks import as_text
 from skillgrow.records import Diagnosis, Step, Trajectory
-from skillgrow.report.sections import shorten
 
 _STEPS = 40
 _LEAD_IN = 3
@@ -25,7 +24,7 @@ def timeline(name: str, trace: Trajectory, diagnoses: Sequence[Diagnosis]) -> Co
     focus = number("step", (marked or failed or [0])[0])
     shown, pager = paged(range(len(trace.steps)), _STEPS, start=focus)
     jumps = [
-        link(here(step=index, **{"from": None}), f"{index}: {blamed[index][0].cause.replace('_', ' ')}")
+        link(here(step=index, **{"from": None}), f"{index}: {word(blamed[index][0].cause)}")
         for index in marked
     ]
     steps_shown = [_step(n, trace.steps[n], blamed.get(n, []), n == focus and bool(focus)) for n in shown]
@@ -46,7 +45,7 @@ def timeline(name: str, trace: Trajectory, diagnoses: Sequence[Diagnosis]) -> Co
 def _step(index: int, step: Step, diagnoses: Sequence[Diagnosis], focused: bool) -> Html:
     arguments = _arguments(step)
     who = " · ".join(filter(None, [step.speaker, step.tool or word(step.kind)]))
-    gist = shorten((arguments or step.text)[:400], 160)
+    gist = brief((arguments or step.text)[:400], 160)
     summary = tag("b", who), " ", (badge("failed"), " ") if step.failed else None, tag("span.muted", gist)
     body = [tag("pre", clipped(text, _LONGEST)) for text in (arguments, step.text) if text.strip()]
     skill = muted(t("Active skill: {name}", name=step.skill)) if step.skill else None

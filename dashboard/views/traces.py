@@ -7,14 +7,13 @@ import streamlit as st
 from dashboard.actions import submit
 from dashboard.language import t, word
 from dashboard.location import address, choose, link, number, paged, param, search
-from dashboard.markup import Content, badge, empty, muted, notice, show, table, tag
+from dashboard.markup import Content, badge, brief, empty, muted, notice, show, table, tag
 from dashboard.records import command, evaluations_of, report_of, result_of, rows_of, versions_of
 from dashboard.views.timeline import timeline
 from skillgrow.cases.drafts import write_draft
 from skillgrow.judge.traces import TraceJudge
 from skillgrow.project.project import Subject
 from skillgrow.records import Diagnosis, Failure, Trajectory
-from skillgrow.report.sections import shorten
 from skillgrow.traces import redact_trajectory
 
 _REPLAYS = 10
@@ -47,9 +46,9 @@ def _listing(subject: Subject) -> None:
     shown, pager = paged(sorted(found, key=lambda each: (each.outcome != "failed", not each.failed_calls)))
     rows = (
         (
-            link(address("traces", trace=each.id), shorten(each.id, 50)),
+            link(address("traces", trace=each.id), brief(each.id, 50)),
             badge(each.outcome),
-            shorten(each.task, 110),
+            brief(each.task, 110),
             tag("span.nowrap", each.format),
             each.tool_calls,
             each.failed_calls or "",
@@ -106,13 +105,14 @@ def _diagnoses(subject: Subject, name: str, failure: Failure, run: str | None) -
 
 def _trace(name: str, trace: Trajectory, diagnoses: list[Diagnosis], case: Content) -> None:
     facts = [trace.format, t("{n:tool call}, {failed} failed", n=trace.tool_calls, failed=trace.failed_calls)]
-    facts += [t("{n:token}", n=trace.usage.tokens)] * bool(trace.usage.tokens)
+    if trace.usage.tokens:
+        facts.append(t("{n:token}", n=trace.usage.tokens))
     back = link(address("traces"), t("← All traces"))
     show(
         tag("div.row", tag("h2", name), badge(trace.outcome), tag("span.spring"), case, back),
         muted(" · ".join(facts)),
-        tag("blockquote", shorten(trace.task, 600)) if trace.task else None,
-        (notice("warn", t("Feedback: {text}", text=shorten(said, 600))) for said in trace.feedback[:5]),
+        tag("blockquote", brief(trace.task, 600)) if trace.task else None,
+        (notice("warn", t("Feedback: {text}", text=brief(said, 600))) for said in trace.feedback[:5]),
         timeline(name, trace, diagnoses),
     )
 

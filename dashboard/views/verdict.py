@@ -78,7 +78,7 @@ def _sentence(report: Report) -> str:
 
 def _failed(report: Report) -> Html:
     cases = Counter(cause for cause, _ in sorted({(d.cause, c) for d in report.diagnoses for c in d.cases}))
-    causes = (muted(f"{cause.replace('_', ' ')}: {n:,}") for cause, n in cases.most_common(4))
+    causes = (muted(f"{word(cause)}: {n:,}") for cause, n in cases.most_common(4))
     figure = t("{n:train case}", n=report.failing) if report.failing else t("No case")
     return card(t("What failed?"), tag("p.big", figure), causes)
 

@@ -11,7 +11,6 @@ import pytest
 from markdown_it import MarkdownIt
 
 from dashboard import diffs
-from dashboard.language import chinese
 from skillgrow import Case
 from skillgrow.files.bundled import BUNDLED
 from skillgrow.project.project import Project
@@ -19,6 +18,7 @@ from skillgrow.records import Action, CaseResult, Check, Evidence, Fault, Trial,
 from skillgrow.report.export import to_html, to_markdown
 from skillgrow.skill import Tree
 from skillgrow.store.runs import Progress
+from skillgrow.wording import catalogue
 from tests.core.kit import evolve_words, make_skill, offering, word_cases
 from tests.dashboard.projects import HOSTILE, build
 
@@ -195,8 +195,8 @@ def test_every_phrase_has_a_translation_with_the_same_blanks():
     fields = Version.model_fields["state"], Version.model_fields["origin"], Trial.model_fields["outcome"]
     enumerations = Action, Fault, Verdict, *(field.annotation for field in fields)
     phrases |= {name.replace("_", " ") for each in enumerations for name in get_args(each)}
-    assert phrases - chinese().keys() == set()
-    assert [key for key, text in chinese().items() if blanks(key) != blanks(text)] == []
+    assert phrases - catalogue("zh").keys() == set()
+    assert [key for key in phrases if blanks(key) != blanks(catalogue("zh")[key])] == []
 
 
 def test_a_diff_is_not_fooled_by_its_own_content():
