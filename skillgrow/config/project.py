@@ -29,6 +29,8 @@ class PatchConfig(Record):
     """Glob patterns that patches may write, beside the default ones."""
     max_growth: int = Field(default=20_000, ge=0)
     """How many characters one version may add."""
+    max_total_growth: int = Field(default=40_000, ge=0)
+    """How many all evolved versions may add together. It is never less than `max_growth`."""
 
 
 class SkillConfig(Record):

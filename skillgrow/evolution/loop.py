@@ -15,6 +15,7 @@ from skillgrow.evolution.search_exact import ExactSearch
 from skillgrow.evolution.search_noisy import NoisySearch
 from skillgrow.files.hashing import digest
 from skillgrow.measure.pairs import Pairs, agree
+from skillgrow.patch.growth import grown_so_far
 from skillgrow.patch.guard import Guard
 from skillgrow.project.review import earlier_rejections, shared_notes
 from skillgrow.project.session import Observer, Session, open_session, open_workspaces
@@ -106,6 +107,7 @@ class _Loop:
             rejected=rejected,
             hidden=subject.hidden,
             code_may_run="scripts" in subject.config.sandbox.allow_unsandboxed or plan.parts.isolated,
+            grown=grown_so_far(subject.live.versions, plan.baseline),
         )
         memo = partial(subject.project.store.runs.memo, self.run)
         traces, notes = plan.transcripts.traces, shared_notes(subject)

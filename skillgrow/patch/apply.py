@@ -7,6 +7,7 @@ from skillgrow.errors import InputError
 from skillgrow.files.text import decode
 from skillgrow.records import Add, Append, Create, Edit, Remove, Replace, Set
 from skillgrow.skill import Tree
+from skillgrow.wording import phrase
 
 RULE_SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -19,10 +20,14 @@ def apply_edit(tree: Tree, edit: Edit) -> Tree:
     entry = tree.entries.get(edit.path)
     if isinstance(edit, Create):
         if entry:
-            raise Refused("it exists already.", file=edit.path, hint="Change it with replace or append.")
+            raise Refused(
+                phrase("it exists already."), file=edit.path, hint=phrase("Change it with replace or append.")
+            )
         return tree.with_file(edit.path, edit.text.encode())
     if entry is None or entry.kind != "file":
-        raise Refused("there is no such file.", file=edit.path, hint="Make it with a create edit.")
+        raise Refused(
+            phrase("there is no such file."), file=edit.path, hint=phrase("Make it with a create edit.")
+        )
     return tree.with_file(edit.path, _edited(entry.data, edit))
 
 
@@ -31,10 +36,7 @@ def _edited(data: bytes, edit: Append | Replace | Set | Add | Remove) -> bytes:
         text, encoding = decode(data, Path(edit.path))
         newline = "\r\n" if 2 * text.count("\r\n") > text.count("\n") else "\n"
         if isinstance(edit, Append):
-            text += newline * bool(text and not text.endswith("\n"))
-            text += _with(newline, edit.text if edit.text.endswith("\n") else f"{edit.text}\n") * bool(
-                edit.text.strip()
-            )
+            text = _appended(text, edit.text, newline)
         elif isinstance(edit, Replace):
             text = _replaced(text, edit, newline)
         elif PurePosixPath(edit.path).suffix.lower() in RULE_SUFFIXES:
@@ -43,17 +45,27 @@ def _edited(data: bytes, edit: Append | Replace | Set | Add | Remove) -> bytes:
             text = edit_rules(text, edit, newline)
         else:
             raise Refused(
-                f"{edit.op} works on YAML and JSON files.", file=edit.path, hint="Use replace or append."
+                phrase("{op} works on YAML and JSON files.", op=edit.op),
+                file=edit.path,
+                hint=phrase("Use replace or append."),
             )
         if data.startswith(codecs.BOM_UTF16_BE):
             return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
         return text.encode(encoding)
     except UnicodeEncodeError as error:
         raise Refused(
-            "its encoding cannot hold the new text.", file=edit.path, hint="Save it as UTF-8."
+            phrase("its encoding cannot hold the new text."), file=edit.path, hint=phrase("Save it as UTF-8.")
         ) from error
     except InputError as error:
-        raise Refused(str(error)) from error
+        raise Refused(error.message) from error
+
+
+def _appended(text: str, more: str, newline: str) -> str:
+    if not more.strip():
+        return text
+    if text and not text.endswith("\n"):
+        text += newline
+    return text + _with(newline, more.removesuffix("\n") + "\n")
 
 
 def _replaced(text: str, edit: Replace, newline: str) -> str:
@@ -61,13 +73,15 @@ def _replaced(text: str, edit: Replace, newline: str) -> str:
     first = text.find(old) if old else -1
     if first < 0:
         raise Refused(
-            f"the anchor {edit.old[:80]!r} is missing.", file=edit.path, hint="Quote the text exactly."
+            phrase("the anchor {text} is missing.", text=repr(edit.old[:80])),
+            file=edit.path,
+            hint=phrase("Quote the text exactly."),
         )
     if text.find(old, first + 1) >= 0:
         raise Refused(
-            f"the anchor {edit.old[:80]!r} is ambiguous: it occurs more than once.",
+            phrase("the anchor {text} is ambiguous: it occurs more than once.", text=repr(edit.old[:80])),
             file=edit.path,
-            hint="Quote more of the text round it.",
+            hint=phrase("Quote more of the text round it."),
         )
     return text.replace(old, _with(newline, edit.new))
 

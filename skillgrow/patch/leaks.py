@@ -1,18 +1,20 @@
-"""Spotting a patch that memorises a train case instead of learning from it."""
+"""Spotting what belongs to one train case in a patch: its id, an amount or a long passage."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+from skillgrow.patch.copies import answers_of, length, words
 from skillgrow.records import Case
+from skillgrow.wording import phrase
 
 _AMOUNT = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?")
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+")
 _NAME = re.compile(r"[\w.-]*\w", re.ASCII)
 _SIGNIFICANT_DIGITS = 5
 _PASSAGE_WORDS = 16
-"""Longer than any label or class name. A Chinese character counts as half a word."""
+"""Longer than any label or class name."""
 
 
 class Leaks:
@@ -25,13 +27,17 @@ class Leaks:
         """What of a train case this new text repeats, if anything."""
         for name in _NAME.findall(text):
             if name in self._ids and name not in self._known:
-                return f'the id of the train case "{name}"'
+                return phrase('the id of the train case "{case}"', case=name)
         for amount, digits in _amounts(text):
             if digits in self._amounts and amount not in self._known:
-                return f'the amount {amount} from the train case "{self._amounts[digits]}"'
+                return phrase(
+                    'the amount {amount} from the train case "{case}"',
+                    amount=amount,
+                    case=self._amounts[digits],
+                )
         for passage in _passages(text):
             if passage in self._passages:
-                return f'a long passage from the train case "{self._passages[passage]}"'
+                return phrase('a long passage from the train case "{case}"', case=self._passages[passage])
         return None
 
     @cached_property
@@ -52,7 +58,10 @@ class Leaks:
 
     @cached_property
     def _passages(self) -> dict[int, str]:
-        known = set(_passages(self._known))
+        """Wording that the answers to several tasks must all hold, such as a disclaimer, is a rule."""
+        answers = {(str(case.input), text) for case in self._cases for text in leaves(answers_of(case))}
+        shared = [text for text, tasks in Counter(text for _, text in answers).items() if tasks > 1]
+        known = {passage for text in (self._known, *shared) for passage in _passages(text)}
         return {
             p: case.id
             for case in self._cases
@@ -74,10 +83,7 @@ def leaves(value: Any) -> Iterator[str]:
 
 
 def _texts(case: Case) -> Iterator[str]:
-    answers = [
-        check.value for check in case.checks if check.type in ("equals", "contains", "number", "json_path")
-    ]
-    return leaves([case.input, case.expected, answers])
+    return leaves([case.input, answers_of(case)])
 
 
 def _amounts(text: str) -> Iterator[tuple[str, str]]:
@@ -89,12 +95,12 @@ def _amounts(text: str) -> Iterator[tuple[str, str]]:
 
 
 def _passages(text: str) -> Iterator[int]:
-    words = _WORD.findall(text.casefold())
-    halves = [1 if "\u3400" <= word <= "\u9fff" else 2 for word in words]
-    start = length = 0
-    for end, half in enumerate(halves, 1):
-        length += half
-        while length >= 2 * _PASSAGE_WORDS:
-            yield hash(tuple(words[start:end]))
-            length -= halves[start]
+    whole = words(text)
+    sizes = [length([word]) for word in whole]
+    start, span = 0, 0.0
+    for end, size in enumerate(sizes, 1):
+        span += size
+        while span >= _PASSAGE_WORDS:
+            yield hash(whole[start:end])
+            span -= sizes[start]
             start += 1

@@ -10,6 +10,7 @@ from skillgrow.errors import InputError
 from skillgrow.files.documents import parse_json, parse_yaml
 from skillgrow.patch.splice import Key, Splicer
 from skillgrow.records import Add, Remove, Set
+from skillgrow.wording import phrase
 
 
 def parse_rules(text: str, path: str) -> Any:
@@ -20,7 +21,9 @@ def edit_rules(text: str, edit: Set | Add | Remove, newline: str) -> str:
     """Change the data, splice the same change into the text, and refuse unless the two agree."""
     data = parse_rules(text, edit.path)
     if data is None:
-        text, data = text + newline * bool(text and not text.endswith("\n")) + "{}" + newline, {}
+        if text and not text.endswith("\n"):
+            text += newline
+        text, data = text + "{}" + newline, {}
     wanted = [copy.deepcopy(data)]
     splicer = Splicer(text, edit.path, newline)
     try:
@@ -28,17 +31,25 @@ def edit_rules(text: str, edit: Set | Add | Remove, newline: str) -> str:
         agreed = edited == text or parse_rules(edited, edit.path) == wanted[0]
     except (JSONPointerError, LookupError, TypeError, ValueError) as error:
         raise InputError(
-            f'the pointer "{edit.pointer}" is no place for this {edit.op} ({error}).',
+            phrase(
+                'the pointer "{pointer}" is no place for this {op} ({error}).',
+                pointer=edit.pointer,
+                op=edit.op,
+                error=error,
+            ),
             file=edit.path,
-            hint="Point at a key or item that fits, such as /labels/revenue.",
+            hint=phrase("Point at a key or item that fits, such as /labels/revenue."),
         ) from error
     except InputError:
         agreed = False
     if not agreed:
         raise InputError(
-            f'"{edit.pointer}" cannot be changed alone; it may be shared through a YAML alias.',
+            phrase(
+                '"{pointer}" cannot be changed alone; it may be shared through a YAML alias.',
+                pointer=edit.pointer,
+            ),
             file=edit.path,
-            hint="Use a replace edit.",
+            hint=phrase("Use a replace edit."),
         )
     return edited
 

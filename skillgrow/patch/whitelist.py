@@ -1,5 +1,6 @@
 """Which paths of a skill a patch may write."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -8,6 +9,7 @@ from pathlib import PurePosixPath
 from skillgrow.patch.apply import Refused
 from skillgrow.skill import SKILL_FILE, Skill, Tree
 from skillgrow.skill.tree import UNVERSIONED
+from skillgrow.wording import phrase
 
 _DEFAULT = (SKILL_FILE, "rules/**", "references/**")
 _NEVER = ("schemas", "gates", "evals")
@@ -17,9 +19,13 @@ _PROSE_AND_DATA = (".md", ".markdown", ".txt", ".rst", ".yaml", ".yml", ".json",
 class Whitelist:
     """Fixed by the baseline, so that a patch cannot widen it by adding a link."""
 
-    def __init__(self, baseline: Skill, allow: Sequence[str], hidden: Sequence[str] = ()) -> None:
+    def __init__(
+        self, baseline: Tree, skill: Skill, allow: Sequence[str], hidden: Sequence[str] = ()
+    ) -> None:
         self._never = (*_NEVER, *hidden)
-        self._linked = [p for p in baseline.links if p.lower().endswith(".md") and not self._flaw(p)]
+        markdown = (path for path in baseline.entries if path.lower().endswith(".md"))
+        named = dict.fromkeys([*skill.links, *(path for path in markdown if _names(skill, path))])
+        self._linked = [path for path in named if path.lower().endswith(".md") and not self._flaw(path)]
         self._globs = (*_DEFAULT, *allow)
 
     @property
@@ -28,12 +34,14 @@ class Whitelist:
 
     def check(self, tree: Tree, path: str) -> None:
         if flaw := self._flaw(path) or _clash(tree, path):
-            raise Refused(f"the path {flaw}.", file=path, hint="No setting allows it.")
+            raise Refused(
+                phrase("the path {flaw}.", flaw=flaw), file=path, hint=phrase("No setting allows it.")
+            )
         if path not in self._linked and not self._matches(path):
             raise Refused(
-                f"the path is not in the whitelist ({', '.join(self.patterns)}).",
+                phrase("the path is not in the whitelist ({paths}).", paths=", ".join(self.patterns)),
                 file=path,
-                hint="To allow it, add a pattern to patch.allow for this skill in skillgrow.toml.",
+                hint=phrase("To allow it, add a pattern to patch.allow for this skill in skillgrow.toml."),
             )
 
     def _matches(self, path: str) -> bool:
@@ -42,16 +50,24 @@ class Whitelist:
     def _flaw(self, path: str) -> str | None:
         parts = path.split("/")
         if any(part in ("", ".", "..") for part in parts):
-            return 'must be relative to the skill, with no "." or ".." in it'
+            return phrase('must be relative to the skill, with no "." or ".." in it')
         if not path.isprintable() or set(path) & set('\\:*?"<>|') or any(p[-1] in ". " for p in parts):
-            return "holds a character that some systems read specially"
+            return phrase("holds a character that some systems read specially")
         if any(len(part.encode()) > 200 for part in parts) or len(parts) > 16:
-            return "is too long"
+            return phrase("is too long")
         if any(_folded(part) in map(_folded, UNVERSIONED) for part in parts):
-            return "belongs to another tool"
+            return phrase("belongs to another tool")
         if never := next((n for n in self._never if _folded(f"{path}/").startswith(_folded(f"{n}/"))), None):
-            return f"is under {never}/, which grades the skill and so is never writable"
+            return phrase("is under {folder}/, which grades the skill and so is never writable", folder=never)
         return None
+
+
+def _names(skill: Skill, path: str) -> bool:
+    """Whether the body names the file by its path: bare, after ./, or after the skill's folder."""
+    folder = rf"(?:\.|{re.escape(skill.folder_name)}|[}}>]|\$\w+)/"
+    return bool(
+        re.search(rf"(?:{folder}|(?<![A-Za-z0-9_./-])){re.escape(path)}(?![A-Za-z0-9_/-])", skill.body)
+    )
 
 
 def is_code(tree: Tree, path: str) -> bool:
@@ -71,11 +87,13 @@ def _clash(tree: Tree, path: str) -> str | None:
     for step in (path, *map(str, PurePosixPath(path).parents[:-1])):
         entry = tree.entries.get(step)
         if entry is None and _folded(step) in spellings:
-            return f"differs from {spellings[_folded(step)]} only by letter case"
+            return phrase("differs from {path} only by letter case", path=spellings[_folded(step)])
         if entry and entry.kind == "link":
-            return f"goes through the link {step}"
-        if entry and (entry.kind == "folder") == (step == path):
-            return f"treats {step} as a {'file' if step == path else 'folder'}, which it is not"
+            return phrase("goes through the link {path}", path=step)
+        if entry and entry.kind == "folder" and step == path:
+            return phrase("treats {path} as a file, which it is not", path=step)
+        if entry and entry.kind != "folder" and step != path:
+            return phrase("treats {path} as a folder, which it is not", path=step)
     return None
 
 

@@ -130,7 +130,8 @@ class Parts:
         if graded := next((case for case in cases if any(c.type == "rubric" for c in case.checks)), None):
             from skillgrow.measure.rubric import RubricGrader
 
-            if (client := self.client("judge")) is None:
+            # Each repeat needs a grade of its own, or one lucky grade would count many times as proof.
+            if (client := self.client("judge", remember=False)) is None:
                 raise InputError(
                     f'case "{graded.id}" has a plain-language expectation, which only a model can grade.',
                     file=subject.cases_path,
@@ -187,14 +188,18 @@ class Parts:
         project = self.subject.project
         return project.config.language
 
-    def client(self, role: Role) -> "ModelClient | None":
+    def client(self, role: Role, remember: bool = True) -> "ModelClient | None":
         if (model := self.subject.model(role)) is None:
             return None
         from skillgrow.llm import ModelClient
         from skillgrow.runners.agent_cli import ask_agent
 
         prompts = self.subject.project.root / "prompts"
-        self._clients.append(ModelClient(model, memo=self._remembered, prompts=prompts, ask_agent=ask_agent))
+        self._clients.append(
+            ModelClient(
+                model, memo=self._remembered if remember else None, prompts=prompts, ask_agent=ask_agent
+            )
+        )
         return self._clients[-1]
 
     def model_usage(self) -> Usage:

@@ -10,6 +10,7 @@ from skillgrow.patch.apply import Refused
 from skillgrow.patch.guard import Guard
 from skillgrow.records import Case, Patch, Rejection
 from skillgrow.skill import Entry, Tree, parse_skill
+from tests.core import kit
 
 SKILL = (
     "---\nname: demo\ndescription: A demo.\nallowed-tools: Read\nmetadata:\n  skillgrow-scenario: one\n---\n"
@@ -140,6 +141,148 @@ def test_labels_years_and_linked_files_pass():
         create("rules/a/b.md"),
     )
     assert baseline().changed(tree) == ["guide.md", "rules/a", "rules/a/b.md", "rules/labels.yaml"]
+
+
+def admit_to(files, *edits, train=(), allow=()):
+    tree = Tree({})
+    for path, text in files.items():
+        tree = tree.with_file(path, text.encode())
+    skill = parse_skill(files["SKILL.md"], "demo")
+    guard = Guard(tree, skill, PatchConfig(allow=allow), train=train, code_may_run=True)
+    return guard.admit(tree, Patch(reason="", edits=edits))
+
+
+HOOKED = {
+    "SKILL.md": "---\nname: demo\ndescription: A demo.\nhooks:\n  Stop: scripts/stop.sh\n---\n"
+    "Status: !`git status`\n```!\nls\n```\nRead @references/a.md\n",
+    "references/a.md": "And @b.md.\n",
+    "references/b.md": "More.\n",
+    "references/c.md": "On demand.\n",
+    "scripts/stop.sh": "true\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("edit", "cause"),
+    [
+        (append("It is !`date` now."), "would run"),
+        (append("Now:!`date`"), "would run"),
+        (append("```text\n !`date`\n```"), "would run"),
+        (append("```!\ndate\n```"), "would run"),
+        (replace("git status", "git clean"), "would run"),
+        (replace("\nls\n", "\nls\ndate\n"), "would run"),
+        (append("!`date`", "references/b.md"), "would run"),
+        (append("See @~/notes.txt."), "would inline"),
+        (append('See @"my notes".'), "would inline"),
+        (append("请看@.env"), "would inline"),
+        (replace("Stop:", "PreToolUse:"), "hooks"),
+        (replace("hooks:", "context: fork\nhooks:"), "context"),
+        (replace("hooks:", "metadata:\n  openclaw: {install: x}\nhooks:"), "metadata.openclaw"),
+        (replace("A demo.", "A --- demo."), "frontmatter"),
+        (append("date", "scripts/stop.sh"), "by itself"),
+        (create("references/CLAUDE.md"), "by itself"),
+        (create("references/.claude/settings.json", "{}"), "by itself"),
+    ],
+)
+def test_nothing_that_an_agent_runs_or_inlines_may_be_added_or_changed(edit, cause):
+    with pytest.raises(Refused, match=cause):
+        admit_to(HOOKED, edit, allow=("scripts/**",))
+
+
+def test_a_hook_cannot_hide_in_broken_frontmatter():
+    broken = {"SKILL.md": "---\nname: demo\ndescription: Use: always\n---\nBody.\n"}
+    assert admit_to(broken, replace("always", "often"))
+    with pytest.raises(Refused, match="may not change"):
+        admit_to(broken, replace("name: demo", '"hooks": {Stop: date}\nname: demo'))
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        append("Fix `#REF!` and `#DIV/0!`, mail help@example.com, and keep `@media` rules."),
+        append("@pytest.fixture", "references/c.md"),
+        replace("Status: !`git status`\n", ""),
+        replace("A demo.", "A demo for every day."),
+    ],
+)
+def test_text_that_only_looks_like_a_directive_passes(edit):
+    assert admit_to(HOOKED, edit)
+
+
+@pytest.mark.parametrize(
+    "mention", ["`forms.md`", "FORMS: forms.md.", "`${SKILL_DIR}/forms.md`", "见forms.md"]
+)
+def test_markdown_that_the_skill_names_is_writable(mention):
+    files = {"SKILL.md": f"{kit.HEADER}{mention} and other/old.md", "forms.md": "", "ms.md": "", "old.md": ""}
+    assert admit_to(files, append(path="forms.md"))
+    for unnamed in ("ms.md", "old.md"):
+        with pytest.raises(Refused, match="whitelist"):
+            admit_to(files, append(path=unnamed))
+
+
+FOOTER = "This note is general information only and is not legal advice so ask a lawyer before you act"
+TASKS = [
+    Case(id="q1", input="My invoice from March shows a seat that we removed in January", expected="billing"),
+    Case(id="q2", input="refund", expected="billing"),
+    Case(id="q3", input="reset my password", expected="security"),
+    Case(id="q4", input="lost my phone", expected="security"),
+    Case(id="q5", input="who logged in", expected="security"),
+    Case(id="q6", input={"sum": "14 plus 29"}, expected=43),
+    Case(id="q7", input="我上周买的水壶今天到了但是盖子已经裂开了请问应该怎么办", expected="退货"),
+    *(
+        Case(id=topic, input=f"Explain {topic}", checks=[{"contains": FOOTER}])
+        for topic in ("wills", "leases")
+    ),
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Q: 14 plus 29\nA: 43",
+        "Example: my invoice from March shows a seat that we removed in January.",
+        "- Our invoice from March shows a seat\n  that we dropped in January",
+        "reset my password: security\nlost my phone: security\nwho logged in: security",
+        "q1 is billing, q3 is security and q6 is 43",
+        "例如：我上周买的杯子今天到了，但是盖子已经裂开了，请问应该怎么办？",
+    ],
+)
+def test_train_cases_cannot_be_stored_in_the_skill(text):
+    with pytest.raises(Refused, match="memorise"):
+        admit_to({"SKILL.md": kit.HEADER}, append(text), train=TASKS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "refund => billing",
+        'Send "reset my password" and the like to security.',
+        "If an invoice shows a seat that was removed, reply billing.",
+        f"End with: {FOOTER}",
+    ],
+)
+def test_honest_rules_may_share_words_with_the_cases(text):
+    assert admit_to({"SKILL.md": kit.HEADER}, append(text), train=TASKS)
+
+
+def test_an_example_that_the_author_wrote_can_still_be_edited():
+    assert admit_to({"SKILL.md": f"{kit.HEADER}So 14 plus 29 is 43."}, replace("So", "Thus"), train=TASKS)
+
+
+def test_rounds_cannot_grow_a_skill_past_the_total_cap(tmp_path, cli):
+    (tmp_path / "skillgrow.toml").write_text(
+        "[skills.words.patch]\nmax_growth = 90\nmax_total_growth = 100\n"
+    )
+
+    def learn(word):
+        proposer = kit.offering(word + "." * 60)
+        return kit.evolve_words(tmp_path, proposer=proposer, deterministic=True).report
+
+    assert learn("alpha").version
+    assert cli("apply", "words", "v2").code == 0
+    assert "max_total_growth" in learn("beta").trials[0].why
+    kit.make_skill(tmp_path, kit.HEADER + "alpha\n")
+    assert learn("beta").version
 
 
 PIECES = [
