@@ -2,11 +2,11 @@
 
     python -m benchmarks.real_model ../shared/data/tasks/card-desk --base-url http://127.0.0.1:8080/v1
 
-A task is a folder with SKILL.md, cases.csv and unseen.csv. Each optimiser is given cases.csv and a budget of
-executions. What it delivers is then scored on unseen.csv, which neither has read. GEPA has its default adapter
-and settings, and selects on a third of the cases, as we hold out a third.
+A task is a folder with SKILL.md, cases.csv and unseen.csv. Each optimiser is given cases.csv and a budget
+of executions. What it delivers is then scored on unseen.csv, which neither has read. GEPA has its default
+adapter and settings, and selects on a third of the cases, as we hold out a third.
 
-Both execute through the `chat` runner at temperature 0. Its answers are kept in --work, so a repeated execution
+Both execute through the `chat` runner at temperature 0. Its answers are kept in --work, so a repeat
 is counted but takes no time, and a run that has finished there is not run again.
 """
 
@@ -173,8 +173,9 @@ def main() -> None:
         for seed in given.seeds:
             for optimiser in given.optimisers:
                 run = delivered(bench, optimiser, budget, seed)
+                score = bench.unseen_score(Path(run.folder))
                 print(
-                    f"{optimiser}, budget {budget}, seed {seed}: {bench.unseen_score(Path(run.folder)):.1%} unseen; "
+                    f"{optimiser}, budget {budget}, seed {seed}: {score:.1%} unseen; "
                     f"{run.verdict}; {run.executions} executions; {run.advice_tokens:,} tokens of advice",
                     flush=True,
                 )
