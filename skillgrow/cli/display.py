@@ -2,33 +2,40 @@
 
 import shlex
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import typer
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
+from rich.progress import Progress as Bar
 
 from skillgrow import terminal
 from skillgrow.errors import InputError
 from skillgrow.project.session import Observer
 from skillgrow.records import Report, TextBlock
-from skillgrow.report.sections import DIFF_TITLE, sections, spending
+from skillgrow.report.sections import DIFF_TITLE, sections, spending, spent
+from skillgrow.store.runs import Progress
+from skillgrow.wording import joined, spoken
 
+_LOG_SECONDS = 30
 _VERDICT_STYLES = {"accepted": "bold green", "needs_review": "bold yellow", "rejected": "bold red"}
 _DIFF_STYLES = {"+++": "bold", "---": "bold", "+": "green", "-": "red", "@@": "cyan"}
 
 
 class _Bar(Observer):
-    def __init__(self, progress: Progress) -> None:
-        self._progress = progress
-        self._task = progress.add_task("starting", total=None)
+    """A bar on a terminal. In a log, a line now and then."""
 
-    def stage(self, name: str, total: int | None) -> None:
-        self._progress.remove_task(self._task)
-        self._task = self._progress.add_task(name, total=total)
+    def __init__(self, bar: Bar) -> None:
+        self._bar, self._task = bar, bar.add_task("", total=1)
+        self._logged = time.monotonic()
 
-    def advance(self) -> None:
-        self._progress.advance(self._task)
+    def progress(self, progress: Progress) -> None:
+        line = joined([f"{progress.stage}:", spent(progress.executions, progress.budget, progress.usage)])
+        self._bar.update(self._task, description=spoken(line), completed=progress.share)
+        if self._bar.disable and time.monotonic() - self._logged > _LOG_SECONDS:
+            self._logged = time.monotonic()
+            terminal.warn(line, "dim")
 
     def notice(self, text: str) -> None:
         terminal.warn(text)
@@ -40,8 +47,8 @@ def progress(dollars: float, executions: int, yes: bool) -> Iterator[Observer]:
     if dollars and not yes:
         _confirm(f"Up to {executions:,} executions will cost about ${dollars:,.2f}.")
     console = terminal.console(stderr=True)
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(
+    columns = BarColumn(20), TextColumn("{task.description}"), TimeElapsedColumn()
+    with Bar(
         *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
     ) as bar:
         yield _Bar(bar)

@@ -7,8 +7,9 @@ from statistics import fmean
 
 from skillgrow.evolution.advisor import Advisor, Found
 from skillgrow.evolution.plan import Plan, Settings
+from skillgrow.measure.arm import Observation
 from skillgrow.measure.pairs import Pairs
-from skillgrow.project.session import Session
+from skillgrow.measure.session import Session
 from skillgrow.records import CaseResult, Decision, Diagnosis, Report, Scores, Unreadable, Version
 from skillgrow.wording import count
 
@@ -57,12 +58,16 @@ def conclude(plan: Plan, findings: Findings, session: Session | None = None) -> 
     subject, advisor, finalist = plan.parts.subject, findings.advisor, findings.found.tree
     store, budget = subject.project.store, session.harness.budget if session else None
     version = _snapshot(plan, findings)
+
+    def whole(results: Sequence[CaseResult]) -> list[CaseResult]:
+        return [session.harness.whole(r) if session and isinstance(r, Observation) else r for r in results]
+
     gated = {pair.case.id for pair in findings.pairs}
     before = [result for result in findings.results if result.case.id not in gated]
     if before := before + [result for pair in findings.pairs for result in pair.before]:
-        store.evaluations.save(subject.name, plan.baseline.digest, findings.run, before)
+        store.evaluations.save(subject.name, plan.baseline.digest, findings.run, whole(before))
     if finalist and (after := [result for pair in findings.pairs for result in pair.after]):
-        store.evaluations.save(subject.name, finalist.digest, findings.run, after)
+        store.evaluations.save(subject.name, finalist.digest, findings.run, whole(after))
     errors = session.harness.unreadable if session else {}
     report = Report(
         **dict(findings.decision),

@@ -51,7 +51,7 @@ def run_diagnosis(
             results = session.run(tree, cases)
     failures = [Failure(result=result) for result in results if result.status == "failed"]
     failures += [Failure(trace=trace) for trace in transcripts.traces]
-    with open_workspaces(parts, run) as workspaces:
+    with open_workspaces(subject, run) as workspaces:
         try:
             diagnoses = parts.judge(workspaces.place(tree), failures)
         finally:

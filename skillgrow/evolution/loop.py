@@ -14,11 +14,13 @@ from skillgrow.evolution.proof import Proof, exact_reserve, noisy_reserve
 from skillgrow.evolution.search_exact import ExactSearch
 from skillgrow.evolution.search_noisy import NoisySearch
 from skillgrow.files.hashing import digest
+from skillgrow.measure.arm import Job
 from skillgrow.measure.pairs import Pairs, agree
+from skillgrow.measure.session import Observer, Session
 from skillgrow.patch.growth import grown_so_far
 from skillgrow.patch.guard import Guard
 from skillgrow.project.review import earlier_rejections, shared_notes
-from skillgrow.project.session import Observer, Session, open_session, open_workspaces
+from skillgrow.project.session import open_session, open_workspaces
 from skillgrow.project.suite import update_ledger
 from skillgrow.records import Case, CaseResult, Decision, Report, Scores
 from skillgrow.skill import Tree
@@ -40,11 +42,15 @@ def run_evolution(plan: Plan, observer: Observer, resume: bool = False) -> Repor
         loop.caution(caution)
     plan.parts.memo = partial(runs.memo, run)
     if not plan.replayable:
-        with open_workspaces(plan.parts, run) as workspaces:
-            runs.start(run, subject.name, plan.inputs, stored)
+        with (
+            open_workspaces(subject, run) as workspaces,
+            runs.record(run, subject.name, "evolve", plan.inputs, stored),
+        ):
             return conclude(plan, loop.unreplayed(loop.advisor(workspaces)))
-    with open_session(plan.parts, plan.suite.cases, run, loop.settings.budget, observer) as session:
-        runs.start(run, subject.name, plan.inputs, stored)
+    with (
+        open_session(plan.parts, plan.suite.cases, run, loop.settings.budget, observer) as session,
+        runs.record(run, subject.name, "evolve", plan.inputs, stored),
+    ):
         return conclude(plan, loop.replayed(session), session)
 
 
@@ -66,11 +72,11 @@ class _Loop:
         readable = [result for result in results if result.error is None]
         if all(result.status == "passed" for result in readable):
             return self.unreplayed(advisor, results)
-        with session.stage("search"):
+        with session.stage("search", self._budget // 2):
             found = self._search(session, advisor, readable, deterministic)
         if found.tree is None:
             return self._findings(advisor, nothing_found(self.plan, advisor, found, results), found, results)
-        with session.stage("gate"):
+        with session.stage("gate", session.left()):
             decision, pairs = self._prove(session, found.tree, readable, deterministic)
         return self._findings(advisor, decision, found, results, pairs)
 
@@ -135,20 +141,33 @@ class _Loop:
         cases, tree = self.plan.suite.of("train"), self.plan.tree
         if not self.plan.deterministic:  # A sample is enough to start from; the search runs the parent too.
             cases = sorted(cases, key=lambda case: (not case.critical, digest(case.id)))[: self._budget // 5]
+
+        def sampled() -> list[CaseResult]:
+            return [session.harness.whole(r) for r in session.sample([(tree, c) for c in cases]) if r]
+
         with session.stage("baseline", len(cases)):
-            results = session.run(tree, cases)
+            results: list[CaseResult] = (
+                list(session.run(tree, cases)) if self.plan.deterministic else sampled()
+            )
             if results and all(result.error for result in results):
                 raise InputError(
                     "\n".join(["no train case could be read:", *(r.error or "" for r in results[:10])])
                 )
             if not self.plan.deterministic:
                 again = session.left() > 10 * len(cases) or all(r.status != "failed" for r in results)
-                return results + session.run(tree, cases * again, "baseline"), False
+                return results + (sampled() if again else []), False
             suspects = sorted(
                 (r for r in results if not r.error), key=lambda result: result.status == "passed"
             )
             suspects = suspects[: min(_SPOT_CHECK, self._budget // 20)]
-            repeats = session.run(tree, [result.case for result in suspects], "spot check")
+            repeats = [
+                r
+                for r in session.harness.map(
+                    [Job(session.arm(tree), s.case, session.own_series("spot")) for s in suspects],
+                    lambda r: r,
+                )
+                if r
+            ]
         if all(map(agree, suspects, repeats)):
             return results, True
         self.caution(_NOISY)

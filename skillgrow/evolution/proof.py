@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from skillgrow.evolution import gate
 from skillgrow.files.hashing import digest
-from skillgrow.measure.pairs import Pairs, agree, changes, merge, without_output
-from skillgrow.project.session import Session
+from skillgrow.measure.pairs import Pairs, agree, changes, merge
+from skillgrow.measure.session import Session
 from skillgrow.records import Case, Decision
 from skillgrow.skill import Tree
 
@@ -94,7 +94,15 @@ class Proof:
         return decision, pairs
 
     def _pairs(self, cases: Sequence[Case], draws: Sequence[str]) -> list[Pairs]:
-        return self.session.pairs(self.baseline, self.finalist, cases, draws)
+        return drawn(self.session, self.baseline, self.finalist, cases, draws)
+
+
+def drawn(session: Session, a: Tree, b: Tree, cases: Sequence[Case], draws: Sequence[str]) -> list[Pairs]:
+    found: list[Pairs] = []
+    for draw in draws:
+        series = draw and session.own_series(draw)
+        found = merge(found, session.pairs(session.arm(a), session.arm(b), series, [(c, 0) for c in cases]))
+    return found
 
 
 def rerun_agrees(session: Session, baseline: Tree, candidate: Tree, pairs: Sequence[Pairs]) -> bool | None:
@@ -103,7 +111,7 @@ def rerun_agrees(session: Session, baseline: Tree, candidate: Tree, pairs: Seque
     first = {pair.case.id: pair for pair in pairs if pair.case.id in changed}
     repeats = math.ceil(_RERUNS / len(first)) if first else 0
     cases = [pair.case for pair in first.values()]
-    again = session.pairs(baseline, candidate, cases, _draws("again", 0, repeats), without_output)
+    again = drawn(session, baseline, candidate, cases, _draws("again", 0, repeats))
     for pair in again:
         known = first[pair.case.id]
         if not all(agree(known.before[0], r) for r in pair.before):

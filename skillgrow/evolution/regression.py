@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from skillgrow import stats
 from skillgrow.evolution import gate
-from skillgrow.evolution.proof import rerun_agrees
+from skillgrow.evolution.proof import drawn, rerun_agrees
 from skillgrow.measure.pairs import Pairs, changes, pair_up, without_output
+from skillgrow.measure.session import Session
 from skillgrow.project.project import Subject
-from skillgrow.project.session import Session
 from skillgrow.records import Case, CaseResult, Change, Record
 from skillgrow.skill import Tree
 from skillgrow.wording import count, points
@@ -45,7 +45,7 @@ def compare(
         return Comparison(against=name, regression=False, reason=f"The skill is the same as at {name}.")
     graded = [without_output(result) for result in results]
     cases = [result.case for result in graded]
-    if session.harness.runner.deterministic:
+    if not session.bare.noisy:
         pairs = pair_up(session.map(other, cases, without_output), graded)
         harm = gate.harms(pairs, changes(pairs), subject.config.wrong_cap)
         regressed = tuple(dict.fromkeys(change.case for change in harm))
@@ -57,7 +57,7 @@ def compare(
 
 def _compare_noisy(session: Session, name: str, other: Tree, tree: Tree, cases: list[Case]) -> Comparison:
     """A regression is a drop overall, or a drop in one case that fresh repeats confirm."""
-    pairs = session.pairs(other, tree, cases, [f"screen {n}" for n in range(_SCREEN_REPEATS)], without_output)
+    pairs = drawn(session, other, tree, cases, [f"screen {n}" for n in range(_SCREEN_REPEATS)])
     overall = stats.paired([-difference for difference in gate.repeat_differences(pairs)] or [0])
     dropped = sorted(
         (p for p in pairs if p.difference < 0), key=lambda p: (not p.case.critical, p.difference)
@@ -66,7 +66,7 @@ def _compare_noisy(session: Session, name: str, other: Tree, tree: Tree, cases: 
     if overall.p <= _RISK:
         return _comparison(name, pairs, tuple(p.case.id for p in dropped), f"The score fell: {moved}.")
     suspects = [pair.case for pair in dropped[:_SUSPECTS]]
-    again = session.pairs(other, tree, suspects, [f"confirm {n}" for n in range(_CONFIRM_REPEATS)])
+    again = drawn(session, other, tree, suspects, [f"confirm {n}" for n in range(_CONFIRM_REPEATS)])
     if worse := gate.reliably_worse(again, _RISK):
         return _comparison(
             name, pairs, worse, f"Repeats confirm a drop in {', '.join(worse)}. Overall: {moved}."

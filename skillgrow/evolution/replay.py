@@ -63,7 +63,9 @@ def run_replay(
             f"the skill does not exist at {version}.", file=subject.folder, hint="Name a later commit."
         )
     other = subject.tree(against) if against else None
-    with open_session(parts, suite.cases, store.runs.new_id(), BudgetConfig(), observer, cached) as session:
+    with open_session(
+        parts, suite.cases, store.runs.new_id(), BudgetConfig(), observer, None if cached else False
+    ) as session:
         try:
             with session.stage("replay", len(suite.cases)):
                 packed = session.map(tree, suite.cases, store.evaluations.pack)
@@ -71,7 +73,7 @@ def run_replay(
             if against:
                 from skillgrow.evolution.regression import compare
 
-                with session.stage("compare"):
+                with session.stage("compare", len(packed)):
                     results = Results(packed, store.evaluations.unpack)
                     comparison = compare(session, subject, against, other, tree, results)
         finally:

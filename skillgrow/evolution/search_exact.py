@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from skillgrow.evolution.advisor import Advisor, Found
 from skillgrow.measure.pairs import changes, pair_up, wrong_share
-from skillgrow.project.session import Session
+from skillgrow.measure.session import Session
 from skillgrow.records import Case, CaseResult, Change, Patch
 from skillgrow.skill import Tree
 from skillgrow.wording import count

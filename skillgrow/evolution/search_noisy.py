@@ -12,8 +12,8 @@ from dataclasses import dataclass, field
 
 from skillgrow.evolution.advisor import Advisor, Found
 from skillgrow.evolution.beliefs import Beliefs
-from skillgrow.measure.harness import Job
-from skillgrow.project.session import Session
+from skillgrow.measure.arm import Observation
+from skillgrow.measure.session import Session
 from skillgrow.records import Case, CaseResult, Diagnosis, Patch
 from skillgrow.skill import Tree
 from skillgrow.wording import count, points
@@ -135,9 +135,9 @@ class NoisySearch:
             for number, case in enumerate(self._choose_cases(size // 2))
             for variant in contrasts[number % len(contrasts)]
         ]
-        jobs = [Job(tree, case, f"wave {wave} {number}") for number, (case, tree, _) in enumerate(trials)]
+        jobs = [(tree, case) for case, tree, _ in trials]
         observations = []
-        for (case, _, applied), result in zip(trials, self._session.harness.run(jobs), strict=True):
+        for (case, _, applied), result in zip(trials, self._session.sample(jobs), strict=True):
             if result is not None:
                 observations.append((self._index[case.id], applied, result.score or 0))
                 self._note(result, applied)
@@ -165,10 +165,10 @@ class NoisySearch:
         ]
         return self._random.choices(self._cases, weights, k=number)
 
-    def _note(self, result: CaseResult, applied: list[str]) -> None:
+    def _note(self, result: Observation, applied: list[str]) -> None:
         case = result.case
         if not applied and result.error is None:
-            self._latest[case.id] = result
+            self._latest[case.id] = self._session.harness.whole(result)
         vital = [check.passed for check in result.checks if case.critical or check.required]
         for name, entrant in self._pool.items():
             entrant.executions += 1

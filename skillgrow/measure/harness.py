@@ -1,4 +1,4 @@
-"""Executing jobs: in parallel, within the budget, with retries, and never twice."""
+"""Observing arms on cases: in parallel, within the budget, with retries, and never paying twice."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -10,13 +10,13 @@ from typing import TypeVar
 from skillgrow import sandboxes
 from skillgrow.errors import HarnessError, InputError
 from skillgrow.files.hashing import digest
+from skillgrow.measure.arm import CACHE, Arm, Job, Observation
 from skillgrow.measure.budget import Budget
 from skillgrow.measure.grader import Grader
 from skillgrow.protocols import Runner
-from skillgrow.records import Case, CaseResult, Output, Task
+from skillgrow.records import Case, Output, Task
 from skillgrow.runners.user_code import path_digest
-from skillgrow.skill import Tree
-from skillgrow.store.journal import Execution, Journal
+from skillgrow.store.observations import Execution, Observations, Slot
 from skillgrow.store.workspaces import Workspaces
 
 _Kept = TypeVar("_Kept")
@@ -25,25 +25,17 @@ _PAUSES = (0.2, 1.0)
 """Seconds before each retry."""
 
 
-@dataclass(frozen=True)
-class Job:
-    tree: Tree
-    case: Case
-    draw: str = ""
-    """Names one fresh sample within this run. Without one, a deterministic runner's cache may answer."""
-
-
 @dataclass
 class Harness:
-    runner: Runner
+    skill: str
     grader: Grader
-    journal: Journal
+    observations: Observations
     workspaces: Workspaces
     budget: Budget
     run_id: str
     workers: int = 1
     cached: bool = True
-    """Whether a deterministic runner's results from earlier runs count."""
+    """Whether earlier runs' observations count. If not, this run's take their place."""
     on_result: Callable[[], None] = lambda: None
 
     unreadable: dict[str, str] = field(default_factory=dict, init=False)
@@ -51,27 +43,21 @@ class Harness:
     skipped: bool = field(default=False, init=False)
     """Whether the budget has left any job undone."""
     _cases: dict[str, tuple[str, str]] = field(default_factory=dict, init=False)
-    _paid: set[str] = field(default_factory=set, init=False)
+    _arms: dict[tuple[str, int], str] = field(default_factory=dict, init=False)
+    _paid: set[int] = field(default_factory=set, init=False)
     _stop: threading.Event = field(default_factory=threading.Event, init=False)
 
-    def __post_init__(self) -> None:
-        self._engine = digest(self.runner.fingerprint)
-
-    def run(self, jobs: Sequence[Job]) -> list[CaseResult | None]:
-        """Results in the order of the jobs. None is a job that the budget did not reach."""
-        return self.map(jobs, lambda result: result)
-
-    def map(self, jobs: Sequence[Job], keep: Callable[[CaseResult], _Kept]) -> list[_Kept | None]:
-        """As `run`, but each result goes to `keep` as it finishes, and only what that returns is held."""
+    def map(self, jobs: Sequence[Job], keep: Callable[[Observation], _Kept]) -> list[_Kept | None]:
+        """What `keep` makes of each job's observation, in order. None is a job beyond the budget."""
         self.workspaces.make_room()
-        trees = {job.tree.digest: job.tree for job in jobs}
-        placed = {d: (self.workspaces.place(t), self.workspaces.runnable(t).digest) for d, t in trees.items()}
+        arms = {id(job.arm): job.arm for job in jobs}
+        placed = {name: (self.workspaces.place(arm.tree), self._arm_key(arm)) for name, arm in arms.items()}
 
         def result(job: Job) -> _Kept | None:
             if self._stop.is_set():
                 return None
             try:
-                found = self._result(job, *placed[job.tree.digest])
+                found = self._observe(job, *placed[id(job.arm)])
                 if found is None:
                     self.skipped = True
                     return None
@@ -92,64 +78,88 @@ class Harness:
                 sandboxes.interrupt_all()
                 raise
 
-    def _result(self, job: Job, folder: Path, skill: str) -> CaseResult | None:
+    def whole(self, observation: Observation) -> Observation:
+        """A slim observation with its output again."""
+        if observation.id is None:
+            return observation
+        return observation.model_copy(update={"output": self.observations.output(observation.id)})
+
+    def _observe(self, job: Job, folder: Path, arm_key: str) -> Observation | None:
         case = job.case
         try:
-            task, grading = self._keys(case)
+            task, grading = self._case_keys(case)
         except OSError as error:
-            return CaseResult(case=case, error=f"{error.filename}: cannot be read ({error.strerror}).")
-        shareable = self.cached and self.runner.deterministic and not job.draw
-        key = digest(skill, task, self._engine, job.draw, "" if shareable else self.run_id)
-        known = self._recall(key)
-        execution = known or self._execute(key, folder, case.task)
-        if execution is None:
+            return Observation(case=case, error=f"{error.filename}: cannot be read ({error.strerror}).")
+        key = digest(arm_key, task, job.series)
+        if not self.cached:
+            self.observations.supersede(key, self.run_id)
+        sample = self.observations.next_sample(key) if job.sample is None else job.sample
+        slot = Slot(key, sample, self.skill, job.arm.tree.digest, case.id)
+        known = self._recall(slot, job.series)
+        found = known or self._execute(slot, job.arm, folder, case.task)
+        if found is None:
             return None
+        number, execution = found
         self.on_result()
         if execution.error is not None:
-            return self.grader.refused(case, execution.error)
-        checks = self.journal.checks(key + grading) if known else None
+            return Observation(**dict(self.grader.refused(case, execution.error)))
+        checks = self.observations.checks(number, grading) if known else None
         if checks is None:
             checks = self.grader(case, execution.output)
-            self.journal.add_checks(key + grading, self.run_id, checks)
-        return CaseResult(case=case, output=execution.output, checks=self.grader.ruled(checks))
+            self.observations.add_checks(number, grading, checks)
+        return Observation(id=number, case=case, output=execution.output, checks=self.grader.ruled(checks))
 
-    def _keys(self, case: Case) -> tuple[str, str]:
+    def _arm_key(self, arm: Arm) -> str:
+        name = arm.tree.digest, id(arm.runner)
+        if name not in self._arms:
+            self._arms[name] = digest(self.workspaces.runnable(arm.tree).digest, arm.engine)
+        return self._arms[name]
+
+    def _case_keys(self, case: Case) -> tuple[str, str]:
         """The hash of what is executed, and of how it is graded."""
         if case.id not in self._cases:
             inputs = [(path.name, path_digest(path)) for path in (*case.files, *case.companions)]
+            # The id is part of it because a runner is given the id too.
             task = digest(case.id, case.input, inputs, case.task.discover)
             self._cases[case.id] = task, self.grader.fingerprint(case)[:16]
         return self._cases[case.id]
 
-    def _recall(self, key: str) -> Execution | None:
-        execution = self.journal.execution(key)
+    def _recall(self, slot: Slot, series: str) -> tuple[int, Execution] | None:
+        found = self.observations.find(slot, self.run_id)
+        if found is None:
+            return None
+        number, execution = found
+        if execution.run != self.run_id:
+            # An input may be readable by now, and a timeout may have been the fault of a busy machine.
+            doubtful = execution.error or (series == CACHE and execution.output.timed_out)
+            return None if doubtful else found
+        if number not in self._paid:  # Paid for before the run was interrupted.
+            self._paid.add(number)
+            self.budget.charge(execution.output.usage, execution.attempts)
+        return found
+
+    def _execute(self, slot: Slot, arm: Arm, folder: Path, task: Task) -> tuple[int, Execution] | None:
+        execution = self._attempt(arm.runner, folder, task)
         if execution is None:
             return None
-        if execution.run != self.run_id:
-            # What could not be read may be readable now, say with an extra installed.
-            return None if execution.error else execution
-        if key not in self._paid:  # Paid for before the run was interrupted.
-            self._paid.add(key)
-            self.budget.charge(execution.output.usage, execution.attempts)
-        return execution
+        usage = execution.output.usage
+        number = self.observations.add(slot, execution, lasting=arm.noisy or bool(usage.tokens or usage.cost))
+        self._paid.add(number)
+        self.budget.charge(usage)
+        return number, execution
 
-    def _execute(self, key: str, folder: Path, task: Task) -> Execution | None:
+    def _attempt(self, runner: Runner, folder: Path, task: Task) -> Execution | None:
         attempts, broken = 0, None
         while self.budget.take():
             attempts += 1
             try:
-                execution = Execution(self.run_id, attempts, self.runner(folder, task), None)
+                return Execution(self.run_id, attempts, runner(folder, task), None)
             except InputError as error:
-                execution = Execution(self.run_id, attempts, Output(), str(error))
+                return Execution(self.run_id, attempts, Output(), str(error))
             except Exception as error:
                 broken = error
                 if attempts > len(_PAUSES) or self._stop.wait(_PAUSES[attempts - 1]):
                     break
-                continue
-            self.journal.add_execution(key, execution)
-            self._paid.add(key)
-            self.budget.charge(execution.output.usage)
-            return execution
         if broken is None or self._stop.is_set():
             return None
         cause = str(broken) if isinstance(broken, HarnessError) else f"{type(broken).__name__}: {broken}"

@@ -1,106 +1,24 @@
-"""One sitting of executions: the harness, wired to a project, with its progress and its timings."""
+"""Opening a session of executions on a project's skill."""
 
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TypeVar
+from dataclasses import replace
 
 from skillgrow.config.project import BudgetConfig
+from skillgrow.files.hashing import digest
+from skillgrow.measure.arm import NO_SKILL, Arm
 from skillgrow.measure.budget import Budget
-from skillgrow.measure.harness import Harness, Job
-from skillgrow.measure.pairs import Pairs, pair_up
+from skillgrow.measure.harness import Harness
+from skillgrow.measure.session import Observer, Session
 from skillgrow.project.parts import Parts
-from skillgrow.records import Case, CaseResult
+from skillgrow.project.project import Subject
+from skillgrow.protocols import Runner
+from skillgrow.records import Case
 from skillgrow.runners.function import FunctionRunner
-from skillgrow.skill import Tree
-from skillgrow.store.runs import Progress, Runs
+from skillgrow.runners.user_code import captured_values
 from skillgrow.store.workspaces import Workspaces
 
-_Kept = TypeVar("_Kept")
-
-
-class Observer:
-    """Hears how a run is going. This one says nothing."""
-
-    def stage(self, name: str, total: int | None) -> None:
-        """`total` is the number of executions in the stage, where that is known."""
-
-    def advance(self) -> None:
-        """One execution has finished. Called from worker threads."""
-
-    def notice(self, text: str) -> None:
-        """Something to know before more is spent."""
-
-
-@dataclass
-class Session:
-    harness: Harness
-    runs: Runs
-    observer: Observer
-    seconds: dict[str, float] = field(default_factory=dict)
-    _stage: str = ""
-    _reported: float = 0
-    _questions: int = 0
-
-    @contextmanager
-    def stage(self, name: str, total: int | None = None) -> Iterator[None]:
-        self._stage, started = name, time.monotonic()
-        self.observer.stage(name, total)
-        self._report()
-        try:
-            yield
-        finally:
-            self.seconds[name] = self.seconds.get(name, 0) + time.monotonic() - started
-
-    def advance(self) -> None:
-        self.observer.advance()
-        if time.monotonic() - self._reported > 1:
-            self._report()
-
-    def run(self, tree: Tree, cases: Sequence[Case], draw: str = "") -> list[CaseResult]:
-        """The results that the budget reached."""
-        return [result for result in self.harness.run([Job(tree, case, draw) for case in cases]) if result]
-
-    def map(self, tree: Tree, cases: Sequence[Case], keep: Callable[[CaseResult], _Kept]) -> list[_Kept]:
-        """As `run`, holding only what `keep` makes of each result."""
-        kept = self.harness.map([Job(tree, case) for case in cases], keep)
-        return [each for each in kept if each is not None]
-
-    def pairs(
-        self,
-        baseline: Tree,
-        candidate: Tree,
-        cases: Sequence[Case],
-        draws: Sequence[str],
-        keep: Callable[[CaseResult], CaseResult] = lambda result: result,
-    ) -> list[Pairs]:
-        """Both versions back to back on each case, taking turns to go first, so that drift hits both."""
-        jobs, flipped = [], []
-        for round_number, draw in enumerate(draws):
-            for index, case in enumerate(cases):
-                flipped.append(flip := (round_number + index) % 2)
-                both = [Job(baseline, case, draw and f"{draw} a"), Job(candidate, case, draw and f"{draw} b")]
-                jobs += both[::-1] if flip else both
-        results = self.harness.map(jobs, keep)
-        before = [results[2 * index + flip] for index, flip in enumerate(flipped)]
-        after = [results[2 * index + 1 - flip] for index, flip in enumerate(flipped)]
-        return pair_up(before, after)
-
-    def left(self) -> int:
-        """Executions still affordable. A resumed run is told what the first one was, to take its path."""
-        budget = self.harness.budget
-        if budget.countable:
-            return budget.left()
-        self._questions += 1
-        return int(self.runs.memo(self.harness.run_id, f"left {self._questions}", lambda: str(budget.left())))
-
-    def _report(self) -> None:
-        self._reported, budget = time.monotonic(), self.harness.budget
-        progress = Progress(
-            stage=self._stage, executions=budget.executions, budget=budget.limits.executions or 0
-        )
-        self.runs.advance(self.harness.run_id, progress)
+__all__ = ["Observer", "bare_arm", "is_noisy", "open_session", "open_workspaces"]
 
 
 @contextmanager
@@ -110,22 +28,41 @@ def open_session(
     run: str,
     limits: BudgetConfig,
     observer: Observer,
-    cached: bool = True,
+    cached: bool | None = None,
 ) -> Iterator[Session]:
-    store = parts.subject.project.store
-    grader = parts.grader(cases)
-    with open_workspaces(parts, run) as workspaces, parts.placed_runner() as (runner, workers):
-        # A function's result can hang on state that no hash of its source shows.
-        cached = cached and not isinstance(parts.runner, FunctionRunner)
+    """`cached` says whether earlier runs count. By default they do, except for a deterministic function.
+
+    Its result can hang on state that no hash shows, and one stale answer would decide a verdict.
+    """
+    subject = parts.subject
+    store, grader = subject.project.store, parts.grader(cases)
+    if cached is None:
+        cached = not (isinstance(parts.runner, FunctionRunner) and parts.runner.deterministic)
+    with open_workspaces(subject, run) as workspaces, parts.placed_runner() as (runner, workers):
         budget = Budget(limits, parts.model_usage)
-        harness = Harness(runner, grader, store.journal, workspaces, budget, run, workers, cached)
-        session = Session(harness, store.runs, observer)
+        harness = Harness(subject.name, grader, store.observations, workspaces, budget, run, workers, cached)
+        bare = bare_arm(parts.required_runner(), runner, cases)
+        if isinstance(parts.runner, FunctionRunner):
+            # What a function closes over may change as it runs. A resumed run still finds its own work.
+            bare = replace(bare, engine=store.runs.memo(run, "engine", lambda: bare.engine))
+        session = Session(harness, store.runs, observer, bare)
         harness.on_result = session.advance
         yield session
 
 
+def bare_arm(runner: Runner, placed: Runner, cases: Sequence[Case]) -> Arm:
+    """The arm with no skill. `placed` is the runner where it executes, such as in a pool of processes."""
+    captured = captured_values(runner.function) if isinstance(runner, FunctionRunner) else None
+    return Arm(NO_SKILL, placed, digest(placed.fingerprint, captured), is_noisy(runner, cases))
+
+
+def is_noisy(runner: Runner, cases: Sequence[Case]) -> bool:
+    """A model that grades a rubric is noisy, whatever the runner is."""
+    return not runner.deterministic or any(check.type == "rubric" for case in cases for check in case.checks)
+
+
 @contextmanager
-def open_workspaces(parts: Parts, run: str) -> Iterator[Workspaces]:
-    subject = parts.subject
-    with subject.project.store.runs.hold(run):
-        yield Workspaces(subject.project.root / "workspaces" / run, subject.folder, subject.hidden)
+def open_workspaces(subject: Subject, run: str) -> Iterator[Workspaces]:
+    project = subject.project
+    with project.store.runs.hold(run):
+        yield Workspaces(project.root / "workspaces" / run, subject.folder, subject.hidden)

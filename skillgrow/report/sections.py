@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from skillgrow.measure.checks import as_text
-from skillgrow.records import Change, Diagnosis, Evidence, Report, Scores, TableBlock, TextBlock
-from skillgrow.wording import count, percent, points
+from skillgrow.records import Change, Diagnosis, Evidence, Report, Scores, TableBlock, TextBlock, Usage
+from skillgrow.wording import count, joined, percent, phrase, points
 
 Section = TextBlock | TableBlock
 
@@ -47,6 +47,21 @@ def sections(report: Report, brief: bool = False) -> Iterator[Section]:
         yield _cut(TableBlock(title="Unreadable, and left out", columns=("Case", "Why"), rows=rows2), most)
     if report.cautions:
         yield TextBlock(title="Cautions", text="\n".join(report.cautions))
+
+
+def spent(executions: int, budget: int, usage: Usage) -> str:
+    parts = [phrase("{n:execution}", n=executions)]
+    if budget:
+        parts = [phrase("{n} of {budget:execution}", n=executions, budget=budget)]
+    if usage.tokens:
+        parts.append(phrase("{n:token}", n=usage.tokens))
+    if usage.unpriced_tokens and usage.cost:
+        parts.append(phrase("at least ${dollars:.2f}", dollars=float(usage.cost)))
+    elif usage.unpriced_tokens:
+        parts.append(phrase("price unknown"))
+    elif usage.cost:
+        parts.append(phrase("${dollars:.2f}", dollars=float(usage.cost)))
+    return joined(parts, ", ")
 
 
 def spending(report: Report) -> str:

@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -82,6 +82,29 @@ def function_fingerprint(function: Callable[..., Any]) -> str:
     code = getattr(inspect.unwrap(named), "__code__", None)
     source = Path(code.co_filename) if code else None
     return digest(named.__qualname__, file_digest(source) if source and source.is_file() else None)
+
+
+def captured_values(function: Callable[..., Any]) -> str:
+    """The hash of the plain values that a function closes over, such as a model's name.
+
+    Lists and other objects are left out: they are more often a log or a client than a setting.
+    """
+    values: list[object] = []
+    while isinstance(function, partial):
+        values += [*function.args, *function.keywords.items()]
+        function = function.func
+    if inspect.isfunction(function) or inspect.ismethod(function):
+        captured = inspect.getclosurevars(function)
+        values += [*captured.nonlocals.items(), *captured.globals.items(), function.__defaults__]
+    if not inspect.isfunction(function):
+        values += getattr(getattr(function, "__self__", function), "__dict__", {}).items()
+    return digest(function_fingerprint(function), sorted(repr(value) for value in values if _is_plain(value)))
+
+
+def _is_plain(value: object) -> bool:
+    if isinstance(value, tuple | dict):
+        return all(map(_is_plain, value.items() if isinstance(value, dict) else value))
+    return isinstance(value, str | int | float | Path | None)
 
 
 def _import_file(path: Path) -> Any:

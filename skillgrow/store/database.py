@@ -50,11 +50,29 @@ MIGRATIONS: list[str] = [
     CREATE TABLE rulings (
         skill TEXT, graded TEXT, passed INTEGER NOT NULL, grader_passed INTEGER NOT NULL,
         note TEXT NOT NULL, actor TEXT NOT NULL, at TEXT NOT NULL, PRIMARY KEY (skill, graded));
+    CREATE TABLE observations (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT NOT NULL, sample INTEGER NOT NULL,
+        skill TEXT, tree TEXT, "case" TEXT, run TEXT NOT NULL, at TEXT, attempts INTEGER NOT NULL,
+        lasting INTEGER NOT NULL, superseded INTEGER NOT NULL DEFAULT 0, error TEXT, output BLOB);
+    CREATE INDEX observations_by_key ON observations (key, sample);
+    CREATE INDEX observations_by_case ON observations (tree, "case");
+    CREATE TABLE grades (
+        observation INTEGER, grading TEXT, checks BLOB NOT NULL, PRIMARY KEY (observation, grading));
+    INSERT INTO observations (key, sample, run, attempts, lasting, error, output)
+        SELECT key, 0, run, attempts, 0, error, output FROM executions ORDER BY rowid;
+    INSERT INTO grades SELECT id, substr(scores.key, 65), checks
+        FROM scores JOIN observations ON observations.key = substr(scores.key, 1, 64);
+    DROP TABLE executions;
+    DROP TABLE scores;
+    ALTER TABLE results ADD COLUMN content TEXT NOT NULL DEFAULT '';
+    ALTER TABLE runs ADD COLUMN kind TEXT NOT NULL DEFAULT 'evolve';
+    ALTER TABLE runs ADD COLUMN failure TEXT;
+    ALTER TABLE runs ADD COLUMN stopping INTEGER NOT NULL DEFAULT 0;
     """,
 ]
 """Entry N takes a store from format N to N + 1. Released entries never change: add one instead."""
 
-# The journal's keys are hashes, so a large run writes all over its indexes. A 64 MB cache and fewer
+# The observations' keys are hashes, so a large run writes all over its indexes. A 64 MB cache and fewer
 # checkpoints keep the cost of one execution from growing with the suite.
 _SETTINGS = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8192"
 

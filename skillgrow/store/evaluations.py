@@ -84,7 +84,8 @@ class Evaluations:
                 "INSERT OR IGNORE INTO bodies VALUES (?, ?)", [(each.digest, each.body) for each in packed]
             )
             connection.executemany(
-                "INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)",
+                'INSERT INTO results (evaluation, "case", split, status, score, tags, body) '
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [(evaluation, *each.row, each.digest) for each in packed],
             )
 

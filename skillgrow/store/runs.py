@@ -1,5 +1,6 @@
 """The record of runs: their progress while they last, and their report when they end."""
 
+import json
 import secrets
 import time
 import zlib
@@ -12,16 +13,32 @@ from typing import Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import Field
 
-from skillgrow.errors import InputError
+from skillgrow.errors import InputError, SkillGrowError
 from skillgrow.records import Record, Rejection, Report, Scores, Usage, Verdict
-from skillgrow.records.base import STORED
+from skillgrow.records.base import STORED, Sentence
 from skillgrow.store.database import Database, now
+from skillgrow.wording import from_stored, to_stored
+
+RunKind = Literal["evolve", "revise", "prove", "compare"]
+
+_SPANS = {"baseline": (0, 0.15), "search": (0.15, 0.7), "gate": (0.7, 1), "starting": (0, 0), "done": (1, 1)}
+"""The part of a run's length that each stage usually takes."""
 
 
 class Progress(Record):
     stage: str = "starting"
+    done: int = 0
+    total: int = 0
+    """Observations in this stage: so far, and expected in all."""
     executions: int = 0
     budget: int = 0
+    usage: Usage = Usage()
+
+    @property
+    def share(self) -> float:
+        """Roughly how far the run is towards its end, from 0 to 1."""
+        start, end = _SPANS.get(self.stage, (0, 1))
+        return start + (end - start) * self.done / max(self.total, 1)
 
 
 class Outcome(Record):
@@ -29,6 +46,7 @@ class Outcome(Record):
 
     verdict: Verdict
     version: str | None
+    baseline: str = ""
     holdout: Scores
     usage: Usage
     causes: dict[str, int] = Field(default_factory=dict)
@@ -39,9 +57,13 @@ class Run(Record):
     id: str
     skill: str
     started: str
-    state: Literal["running", "interrupted", "finished"]
+    kind: RunKind
+    state: Literal["running", "interrupted", "failed", "finished"]
     progress: Progress
     outcome: Outcome | None
+    """None until the run has finished, and for a comparison."""
+    failure: Sentence = ""
+    """The error that ended a failed run."""
 
 
 class Runs:
@@ -72,11 +94,32 @@ class Runs:
             return True
         return False
 
-    def start(self, run: str, skill: str, inputs: str, settings: str) -> None:
+    def start(self, run: str, skill: str, inputs: str, settings: str, kind: RunKind = "evolve") -> None:
+        """Enter a run in the list, or take it up again."""
         self._database.query(
-            "INSERT OR IGNORE INTO runs VALUES (?, ?, ?, ?, ?, '{}', NULL, NULL)",
-            [run, skill, now(), inputs, settings],
+            "INSERT INTO runs (id, skill, kind, started, inputs, settings, progress) "
+            "VALUES (?, ?, ?, ?, ?, ?, '{}') ON CONFLICT DO UPDATE SET failure = NULL, stopping = 0",
+            [run, skill, kind, now(), inputs, settings],
         )
+
+    @contextmanager
+    def record(self, run: str, skill: str, kind: RunKind, inputs: str, settings: str) -> Iterator[None]:
+        """Start a run, and keep an error that ends it as its failure."""
+        self.start(run, skill, inputs, settings, kind)
+        try:
+            yield
+        except Exception as error:
+            message = error.message if isinstance(error, SkillGrowError) else repr(error)
+            sql = "UPDATE runs SET failure = ? WHERE id = ?"
+            self._database.query(sql, [json.dumps(to_stored(message)), run])
+            raise
+
+    def request_stop(self, run: str) -> None:
+        """From any process. The run stops when an execution next finishes, and can be resumed."""
+        self._database.query("UPDATE runs SET stopping = 1 WHERE id = ?", [run])
+
+    def stop_requested(self, run: str) -> bool:
+        return bool(self._database.query("SELECT 1 FROM runs WHERE id = ? AND stopping", [run]))
 
     def resumable(self, skill: str, inputs: str) -> tuple[str, str] | None:
         """The id and settings of the latest run on these inputs, if it was cut short."""
@@ -97,6 +140,7 @@ class Runs:
         outcome = Outcome(
             verdict=report.verdict,
             version=report.version,
+            baseline=report.baseline,
             holdout=report.holdout,
             usage=report.usage,
             causes=causes,
@@ -121,7 +165,7 @@ class Runs:
     def all(self, skill: str | None = None) -> list[Run]:
         """Newest first."""
         rows = self._database.query(
-            "SELECT id, skill, started, progress, summary FROM runs "
+            "SELECT id, skill, started, kind, progress, summary, failure FROM runs "
             "WHERE skill = coalesce(?, skill) ORDER BY rowid DESC",
             [skill],
         )
@@ -162,12 +206,18 @@ class Runs:
         return [Rejection.model_validate_json(body) for (body,) in rows]
 
     def _run(self, row: Any) -> Run:
-        run, skill, started, progress, summary = row
+        run, skill, started, kind, progress, summary, failure = row
+        if summary or failure:
+            state = "finished" if summary else "failed"
+        else:
+            state = "running" if self.is_running(run) else "interrupted"
         return Run(
             id=run,
             skill=skill,
             started=started,
-            state="finished" if summary else "running" if self.is_running(run) else "interrupted",
+            kind=kind,
+            state=state,
             progress=Progress.model_validate_json(progress),
-            outcome=Outcome.model_validate_json(summary) if summary else None,
+            outcome=Outcome.model_validate_json(summary) if summary and kind != "compare" else None,
+            failure=from_stored(json.loads(failure)) if failure else "",
         )

@@ -13,8 +13,8 @@ from skillgrow.files.hashing import digest
 from skillgrow.files.writing import remove_tree, write_atomic
 from skillgrow.store.database import Database
 from skillgrow.store.evaluations import Evaluations
-from skillgrow.store.journal import Journal
 from skillgrow.store.live import LiveSkill
+from skillgrow.store.observations import Observations
 from skillgrow.store.rulings import Rulings
 from skillgrow.store.runs import Runs
 from skillgrow.store.traces import Traces
@@ -32,7 +32,7 @@ class Store:
         if not (self.folder / ".gitignore").exists():
             write_atomic(self.folder / ".gitignore", "*\n")
         self.runs = Runs(self._database, self._locks)
-        self.journal = Journal(self._database)
+        self.observations = Observations(self._database)
         self.evaluations = Evaluations(self._database, root)
         self.traces = Traces(self._database)
         for (skill,) in self._database.query("SELECT skill FROM swaps"):
@@ -88,11 +88,8 @@ class Store:
             remove_tree(folder)
         if not running:
             remove_tree(self.folder / "cache")
-            with self._database.transaction() as connection:
-                unfinished = "SELECT id FROM runs WHERE summary IS NULL"
-                for table in ("executions", "scores", "memos"):
-                    connection.execute(f"DELETE FROM {table} WHERE run NOT IN ({unfinished})")
-                connection.execute("DELETE FROM bodies WHERE digest NOT IN (SELECT body FROM results)")
+            self.observations.drop_cached()
+            self._database.query("DELETE FROM bodies WHERE digest NOT IN (SELECT body FROM results)")
             self._database.query("VACUUM")
             self._database.query("PRAGMA wal_checkpoint(TRUNCATE)")
         return max(0, before - _size(self.folder) - _size(workspaces))
