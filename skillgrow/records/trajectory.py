@@ -24,6 +24,8 @@ class Step(Record):
     """The sub-agent or named participant, where there are several."""
     position: int | None = None
     """Where it is in the source, counted from 1: the line, or the item in a document's list."""
+    event: str | None = None
+    """The agent's own id for the record. A forked session repeats it, and the step then counts once."""
 
 
 class Trajectory(Record):

@@ -4,8 +4,10 @@ import hashlib
 import json
 import os
 import re
+import sqlite3
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,11 +16,12 @@ from skillgrow.errors import InputError
 from skillgrow.files.documents import read_document
 from skillgrow.files.validation import validate
 from skillgrow.records import Trajectory
+from skillgrow.traces import subagents
 from skillgrow.traces.attribution import attribute
 from skillgrow.traces.formats import READERS, detect, is_foreign
 from skillgrow.traces.outcomes import Outcomes
 from skillgrow.traces.redaction import redact, redact_data
-from skillgrow.traces.run import Reader, Run
+from skillgrow.traces.run import Reader, Recording
 from skillgrow.traces.stream import Entry, entries
 from skillgrow.traces.values import Json
 from skillgrow.wording import count
@@ -27,7 +30,7 @@ _RUN_CHARS = 16 * limits.MB
 """A longer run is imported in parts."""
 _SAMPLE = 16
 _SAMPLES = 64
-_TRANSCRIPT = re.compile(r"\.(jsonl?|ndjson|traj|txt|log)(\.gz)?$", re.I)
+_TRANSCRIPT = re.compile(r"\.(jsonl?|ndjson|traj|txt|log)(\.gz)?$|^opencode.*\.db$", re.I)
 _PERHAPS_OTHER = re.compile(
     r"\.(txt|log)(\.gz)?$|(^|\.)(reward|label|result|config|ctrf|meta|manifest|metadata|artifacts|prompts"
     r"|tools|sessions|sessions-index|settings)\.json$",
@@ -35,7 +38,7 @@ _PERHAPS_OTHER = re.compile(
 )
 
 
-class _NotATranscriptError(InputError):
+class NotATranscriptError(InputError):
     def __init__(self, path: Path, others: int = 0) -> None:
         also = f" or in {count(others, 'other file')}" if others else ""
         super().__init__(
@@ -53,8 +56,15 @@ def read_trace(path: Path) -> Trajectory:
     return trajectory
 
 
-def read_traces(paths: Iterable[Path], on_problem: Callable[[InputError], None]) -> Iterator[Trajectory]:
-    """Read every run in some files and folders. A file that cannot be read is reported and passed over."""
+def read_traces(
+    paths: Iterable[Path], on_problem: Callable[[InputError], None], using: Collection[str] = ()
+) -> Iterator[Trajectory]:
+    """Read every run in some files and folders, or only those that used a skill of one of these names.
+
+    A file that cannot be read is reported and passed over.
+    """
+    paths = list(paths)
+    named = {path.absolute() for path in paths}
     outcomes = Outcomes()
     reported = set()
 
@@ -64,6 +74,8 @@ def read_traces(paths: Iterable[Path], on_problem: Callable[[InputError], None])
             on_problem(error)
 
     for given in paths:
+        if not given.is_dir() and subagents.session_of(given) in named:
+            continue
         found, unknown = False, []
         for path in _transcripts_in(given) if given.is_dir() else [given]:
             try:
@@ -72,8 +84,8 @@ def read_traces(paths: Iterable[Path], on_problem: Callable[[InputError], None])
                 report(error)
                 facts = {}
             try:
-                yield from _read_file(path, facts)
-            except _NotATranscriptError:
+                yield from _read_file(path, facts, using)
+            except NotATranscriptError:
                 if not _PERHAPS_OTHER.search(path.name):
                     unknown.append(path)
                 continue
@@ -81,9 +93,9 @@ def read_traces(paths: Iterable[Path], on_problem: Callable[[InputError], None])
                 report(error)
             found = True
         if not found and len(unknown) != 1:
-            report(_NotATranscriptError(given))
+            report(NotATranscriptError(given))
         elif unknown:
-            report(_NotATranscriptError(unknown[0], others=len(unknown) - 1))
+            report(NotATranscriptError(unknown[0], others=len(unknown) - 1))
 
 
 def _transcripts_in(folder: Path) -> Iterator[Path]:
@@ -92,15 +104,20 @@ def _transcripts_in(folder: Path) -> Iterator[Path]:
         # An OpenClaw bundle holds its transcript twice.
         repeated = {"session-branch.json"} if "events.jsonl" in names else set()
         for name in sorted(set(names) - repeated):
-            if _TRANSCRIPT.search(name) and not name.startswith("._") and Path(parent, name).is_file():
-                yield Path(parent, name)
+            path = Path(parent, name)
+            if _TRANSCRIPT.search(name) and not name.startswith("._") and path.is_file():
+                session = subagents.session_of(path)
+                if session is None or not session.is_relative_to(folder.absolute()):
+                    yield path
 
 
-def _read_file(path: Path, facts: Json) -> Iterator[Trajectory]:
+def _read_file(path: Path, facts: Json, using: Collection[str] = ()) -> Iterator[Trajectory]:
     try:
-        for run in _runs(path):
-            yield _finish(run, path, facts)
-    except (OSError, EOFError, zlib.error) as error:
+        for run in _with_sub_agents(_runs(path), subagents.files_of(path.absolute())):
+            attribute(run.steps)
+            if not using or any(step["skill"] in using for step in run.steps):
+                yield _finish(run, path, facts)
+    except (OSError, EOFError, zlib.error, sqlite3.Error) as error:
         raise InputError(
             f"cannot be read ({getattr(error, 'strerror', None) or error}).",
             file=path,
@@ -110,10 +127,45 @@ def _read_file(path: Path, facts: Json) -> Iterator[Trajectory]:
         raise InputError("it is nested too deeply.", file=path, hint="Remove that record.") from error
 
 
-def _runs(path: Path) -> Iterator[Run]:
+def _with_sub_agents(runs: Iterator[Recording], files: list[Path]) -> Iterator[Recording]:
+    """A sub-agent joins the run that names it. If none does, it joins the last."""
+    if not files:
+        yield from runs
+        return
+    waiting = {subagents.agent_id(file): file for file in files}
+    run: Recording | None = next(runs)
+    while run:
+        following = next(runs, None)
+        while ready := sorted(waiting.keys() & run.delegations.keys()) or (
+            [] if following else list(waiting)
+        ):
+            with suppress(NotATranscriptError):  # It was stopped before its first step.
+                for child in _runs(waiting.pop(ready[0])):
+                    run.adopt(child, ready[0])
+        yield run
+        run = following
+
+
+def _runs(path: Path) -> Iterator[Recording]:
+    """At least one run. A dialect that only looks like a known format is refused."""
+    found = False
+    for run in _recordings(path):
+        if run.unread_call and not any(step["kind"] == "tool" for step in run.steps):
+            raise InputError(
+                f'it looks like {run.facts["format"]}, but "{run.unread_call}" blocks are not part of that.',
+                file=path,
+                hint="Convert it to OpenAI chat messages or to ATIF, so that its tool calls are not lost.",
+            )
+        found = True
+        yield run
+    if not found:
+        raise NotATranscriptError(path)
+
+
+def _recordings(path: Path) -> Iterator[Recording]:
     stream = entries(path)
     reader, head = _open_reader(stream, path)
-    any_finished = False
+    reader.source = path
     for reader.position, entry in chain(head, stream):
         if isinstance(entry, str):
             reader.read_noise(entry)
@@ -124,10 +176,9 @@ def _runs(path: Path) -> Iterator[Run]:
         if reader.size > _RUN_CHARS:
             reader.cut()
         while reader.finished:
-            any_finished = True
             yield reader.finished.pop(0)
     reader.close()
-    yield from reader.finished if any_finished or reader.finished else [reader.run]
+    yield from reader.finished
 
 
 def _open_reader(stream: Iterator[Entry], path: Path) -> tuple[Reader, list[Entry]]:
@@ -139,14 +190,16 @@ def _open_reader(stream: Iterator[Entry], path: Path) -> tuple[Reader, list[Entr
             return reader(), head
     if path.suffix.lower() == ".json" and any(isinstance(entry, str) for _, entry in head):
         read_document(path)  # It names the line at which a broken document goes wrong.
-    raise _NotATranscriptError(path)
+    raise NotATranscriptError(path)
 
 
-def _finish(run: Run, path: Path, facts: Json) -> Trajectory:
-    """Attribute, name and redact a run. Its id comes from its content, so a second import finds it."""
-    attribute(run.steps)
+def _finish(run: Recording, path: Path, facts: Json) -> Trajectory:
+    """Name and redact a run. Its id comes from its content, so a second import finds it."""
+    events = [step.pop("event", None) for step in run.steps]
     content = json.dumps([run.facts.get(key) for key in ("session", "task_id", "task")] + run.steps)
     digest = run.facts.get("digest") or hashlib.sha256(content.encode()).hexdigest()
+    for step, event in zip(run.steps, events, strict=True):
+        step["event"] = event
     name = re.sub(r"[^\w-]+", "-", redact(path.name).partition(".")[0])[:32].strip("-") or "trace"
     fields = {"id": f"{name}-{digest[:8]}", "source": str(path)} | run.facts | facts
     fields = redact_data(fields, json.dumps(fields)) | {"digest": digest, "usage": run.usage}

@@ -3,28 +3,58 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar
 
 from skillgrow.traces.values import Json, first, mapping, number, word
+
+SUB_AGENT = "sub-agent"
 
 _TEXT_CHARS = 40_000
 _INJECTED = re.compile(
     r"\s*(?:Base directory for this skill:|# AGENTS\.md instructions|This session is being continued from"
     r"|Caveat: The messages below|Observation:|OBSERVATION:|EXECUTION RESULT of"
     r"|<(?:skill|environment_context|user_instructions|system-reminder"
-    r"|local-command-\w+|task-notification|turn_aborted|subagent_notification|ide_\w+|bash-\w+)>)"
+    r"|local-command-\w+|task-notification|turn_aborted|subagent_notification|ide_\w+|bash-\w+"
+    r"|session_context|skill-context name=[^>]*)>)"
 )
+_CALL_LIKE = re.compile(r"(?:tool|function).?(?:call|use|invocation)$", re.I)
 _NOT_A_TASK = re.compile(r"/(?:[\w:-]+|model \S+)|\[Request interrupted by user.*")
 
 
 @dataclass
-class Run:
+class Recording:
     """A Trajectory in the making. `facts` holds its other fields, by their names."""
 
     facts: Json
     steps: list[Json] = field(default_factory=list)
     usage: Json = field(default_factory=lambda: {"input_tokens": 0, "output_tokens": 0, "cost": 0.0})
+    delegations: dict[str, Json] = field(default_factory=dict)
+    """The call that started each sub-agent, by the sub-agent's id."""
+    unread_call: str = ""
+    """The type of a block that looks like a call, in a shape that the reader does not know."""
+
+    def adopt(self, child: "Recording", agent: str) -> None:
+        """Put a sub-agent's steps after the call that started it, or else before the closing messages."""
+        calls = [index for index, step in enumerate(self.steps) if step["kind"] == "tool"]
+        brief = child.steps[0].get("text") if child.steps else None
+        starts = [index for index in calls if self.steps[index] is self.delegations.get(agent)]
+        starts += [i for i in calls if brief and mapping(self.steps[i]["arguments"]).get("prompt") == brief]
+        after = next(iter(starts + calls[-1:]), len(self.steps) - 1)
+        # A sub-agent that was forked from the session starts with a copy of it.
+        known = {step.get("event") for step in self.steps} - {None}
+        steps = [step for step in child.steps if step.get("event") not in known]
+        for step in steps:
+            step.update(speaker=SUB_AGENT, position=self.steps[after].get("position") if self.steps else None)
+            if step["kind"] == "user":
+                step["kind"] = "system"
+        self.steps[after + 1 : after + 1] = steps
+        self.delegations |= child.delegations
+        self.usage = {key: amount + child.usage[key] for key, amount in self.usage.items()}
+        for fact in ("unparseable_lines", "foreign_lines"):
+            self.facts[fact] = self.facts.get(fact, 0) + child.facts.get(fact, 0)
 
 
 class Reader(ABC):
@@ -33,9 +63,12 @@ class Reader(ABC):
     format: ClassVar[str]
 
     def __init__(self) -> None:
-        self.finished: list[Run] = []
-        self.run = Run({"format": self.format})
+        self.finished: list[Recording] = []
+        self.run = Recording({"format": self.format})
+        self.source = Path()
         self.position = 0
+        self.event = ""
+        """The agent's own id for the record being read, in formats whose forks repeat it."""
         self.size = 0
         """Roughly how many characters the open run holds."""
         self._waiting: defaultdict[str, deque[Json]] = defaultdict(deque)
@@ -65,7 +98,7 @@ class Reader(ABC):
     def end(self) -> None:
         if self.run.steps:
             self.finished.append(self.run)
-            self.run, self.size = Run({"format": self.format}), 0
+            self.run, self.size = Recording({"format": self.format}), 0
             self._waiting.clear()
 
     def cut(self) -> None:
@@ -88,25 +121,42 @@ class Reader(ABC):
             kind = "system"
         if kind == "user" and not _NOT_A_TASK.fullmatch(text):
             self.run.facts.setdefault("task", text)
-        self._add({"kind": kind, "text": _clipped(text), "speaker": speaker}, len(text))
+        self._add({"kind": kind, "text": clipped(text), "speaker": speaker}, len(text))
 
     def error(self, text: str) -> None:
         """Add an error of the runtime or the provider, unless it repeats the last step."""
-        text = _clipped(text or "error")
+        text = clipped(text or "error")
         if not (
             self.run.steps and self.run.steps[-1].get("text") == text and self.run.steps[-1].get("failed")
         ):
             self._add({"kind": "system", "text": text, "failed": True}, len(text))
 
-    def call(self, call_id: Any, tool: Any, arguments: Any, speaker: str | None = None) -> None:
+    def call(self, call_id: Any, tool: Any, arguments: Any, speaker: str | None = None) -> Json:
         step = {"kind": "tool", "tool": word(tool) or "unknown", "arguments": arguments, "speaker": speaker}
         self._waiting[word(call_id)].append(step)
         self._add(step, len(str(arguments)))
+        return step
+
+    def awaits(self, call_id: Any) -> Json | None:
+        """The oldest call of that id which has no result yet."""
+        return next(iter(self._waiting.get(word(call_id), ())), None)
+
+    def pass_over(self, block: Json) -> None:
+        """Leave out a block of content. If all calls are left out like this, the file is refused."""
+        if _CALL_LIKE.search(kind := word(block.get("type"))):
+            self.run.unread_call = kind
+
+    def adopt_document(self, document: Json, agent: str) -> None:
+        """Read a sub-agent's run that is embedded in the open one, in the same format."""
+        reader = type(self)()
+        reader.read(document)
+        for child in reader.finished:
+            self.run.adopt(child, agent)
 
     def result(self, call_id: Any, text: str, failed: bool = False) -> None:
         """Give a result to the oldest call of that id which has none. An orphan is dropped."""
         if waiting := self._waiting.get(word(call_id)):
-            waiting.popleft().update(text=_clipped(text), failed=failed)
+            waiting.popleft().update(text=clipped(text), failed=failed)
             self.size += len(text)
 
     def spend(self, usage: Any, cost: Any = None, *, total: bool = False) -> None:
@@ -131,8 +181,20 @@ class Reader(ABC):
             if amount:
                 self.run.usage[key] = amount if total else self.run.usage[key] + amount
 
+    def spend_by_model(self, usages: Iterable[Any]) -> None:
+        """Set the run's total from each model's own, which covers sub-agents too."""
+        models = list(map(mapping, usages))
+        sent = ("inputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
+        totals = {
+            "input": sum(_tokens(model.get(key)) for model in models for key in sent),
+            "output": sum(_tokens(model.get("outputTokens")) for model in models),
+        }
+        self.spend(totals, total=True)
+
     def _add(self, step: Json, size: int) -> None:
         step["position"] = self.position
+        if self.event:
+            step["event"] = self.event
         self.run.steps.append(step)
         self.size += size + 1000
 
@@ -141,7 +203,7 @@ def _tokens(value: Any) -> int:
     return int(min(number(value) or 0, 1e15))
 
 
-def _clipped(text: str) -> str:
+def clipped(text: str) -> str:
     """The start and end of a very long text. It is cut between words, so that no half of a secret stays."""
     if len(text) <= _TEXT_CHARS:
         return text

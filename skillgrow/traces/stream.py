@@ -1,4 +1,4 @@
-"""A file as a stream of JSON objects, whether it holds lines, an array or indented documents."""
+"""A file as a stream of JSON objects, whether it holds lines, an array, indented documents or a database."""
 
 import gzip
 import json
@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from skillgrow import limits
 from skillgrow.files.text import detect_encoding
+from skillgrow.traces.formats.opencode import sessions_in
 
 Entry = tuple[int, dict[str, Any] | str]
 """A position counted from 1, and the object there or else the text that is not one."""
@@ -21,7 +22,11 @@ _BETWEEN_VALUES = re.compile(r"[\s,\[\]]*")
 def entries(path: Path) -> Iterator[Entry]:
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rb") as raw:
-        encoding = _encoding(raw.read(_HEAD))
+        head = raw.read(_HEAD)
+    if head.startswith(b"SQLite format 3\0"):
+        yield from enumerate(sessions_in(path), 1)
+        return
+    encoding = _encoding(head)
     with opener(path, "rt", encoding=encoding, errors="replace") as stream:
         is_document = _DOCUMENT.match(stream.read(4096))
         stream.seek(0)

@@ -4,7 +4,7 @@ import csv
 
 import pytest
 
-from skillgrow.traces import read_trace
+from skillgrow.traces import read_traces
 from tests.shared import DATA, needs_shared
 
 FOLDER = DATA / "trajectories"
@@ -20,8 +20,12 @@ def expected_rows():
 @needs_shared
 @pytest.mark.parametrize("row", expected_rows(), ids=lambda row: row["file"])
 def test_every_count_is_reproduced(row):
-    trace = read_trace(FOLDER / row["file"])
-    assert (trace.format, trace.tool_calls, trace.failed_calls, trace.unparseable_lines) == (
+    problems = []
+    traces = list(read_traces([FOLDER / row["file"]], problems.append))
+    [format] = {trace.format for trace in traces}
+    assert not problems and not any(trace.foreign_lines for trace in traces if "real" in row["origin"])
+    counts = ("tool_calls", "failed_calls", "unparseable_lines")
+    assert (format, *(sum(getattr(trace, count) for trace in traces) for count in counts)) == (
         row["format"],
         int(row["tool_calls"]),
         int(row["failed_calls"]),

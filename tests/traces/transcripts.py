@@ -73,3 +73,35 @@ def said(kind, text, skill="report"):
 
 def trace(name, *steps, **fields):
     return Trajectory(**{"id": name, "format": "test", "steps": steps} | fields)
+
+
+def claude_session(session, prompt, *calls, copied_from=None):
+    """A session on disk. A call is (tool, input, output), and has failed if its output starts with Error."""
+    messages = [("user", prompt)]
+    for number, (name, arguments, output) in enumerate(calls):
+        result = {"tool_use_id": number, "content": output, "is_error": output.startswith("Error")}
+        messages.append(("assistant", [{"type": "tool_use", "id": number, "name": name, "input": arguments}]))
+        messages.append(("user", [result]))
+    envelope = {"parentUuid": None, "sessionId": session}
+    return [
+        envelope
+        | {"type": role, "uuid": f"{copied_from or session}-{number}", "message": {"content": content}}
+        for number, (role, content) in enumerate(messages)
+    ]
+
+
+def codex_rollout(session, *scripts, forked_from=None):
+    """A script is a list of (command, exit code)."""
+
+    def item(**payload):
+        return {"type": "response_item", "payload": payload}
+
+    yield {"type": "session_meta", "payload": {"id": session, "forked_from_id": forked_from}}
+    yield item(type="message", role="user", content="Go.")
+    for number, commands in enumerate(scripts):
+        yield item(type="custom_tool_call", call_id=number, name="exec", input="await run()")
+        for command, code in commands:
+            ran = {"type": "CommandExecution", "command": ["bash", "-lc", command], "exit_code": code}
+            ran["aggregated_output"] = f"{command}: unknown option"
+            yield {"type": "event_msg", "payload": {"type": "item_completed", "item": ran}}
+        yield item(type="custom_tool_call_output", call_id=number, output="Script completed")

@@ -7,12 +7,19 @@ from skillgrow.traces.formats.chat import Chat
 from skillgrow.traces.formats.claude import ClaudeSession, ClaudeStream
 from skillgrow.traces.formats.codex_exec import CodexExec
 from skillgrow.traces.formats.codex_rollout import CodexRollout
+from skillgrow.traces.formats.copilot import CopilotCli
+from skillgrow.traces.formats.cursor import Cursor
+from skillgrow.traces.formats.gemini import GeminiCli
 from skillgrow.traces.formats.kitagent import KitAgent
+from skillgrow.traces.formats.langfuse import Langfuse
+from skillgrow.traces.formats.langsmith import LangSmith
 from skillgrow.traces.formats.mini_swe_agent import MiniSweAgent
 from skillgrow.traces.formats.msagent import MsAgent
 from skillgrow.traces.formats.native import Native
 from skillgrow.traces.formats.openclaw import OpenClaw
+from skillgrow.traces.formats.opencode import OpenCode
 from skillgrow.traces.formats.otel import Otel
+from skillgrow.traces.formats.qwen import QwenCode
 from skillgrow.traces.formats.swe_agent import SweAgent
 from skillgrow.traces.run import Reader
 from skillgrow.traces.values import Json
@@ -21,6 +28,10 @@ READERS: tuple[type[Reader], ...] = (
     Native,
     ClaudeStream,
     ClaudeSession,
+    QwenCode,
+    GeminiCli,
+    CopilotCli,
+    OpenCode,
     CodexExec,
     CodexRollout,
     OpenClaw,
@@ -28,9 +39,12 @@ READERS: tuple[type[Reader], ...] = (
     KitAgent,
     Atif,
     SweAgent,
+    Langfuse,
+    LangSmith,
     Otel,
     Chat,
     MiniSweAgent,
+    Cursor,
 )
 
 

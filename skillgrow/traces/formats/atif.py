@@ -17,6 +17,8 @@ class Atif(Reader):
         self.begin(record.get("session_id"))
         for self.position, step in enumerate(mappings(record.get("steps")), 1):
             self._read_step(step)
+        for child in mappings(record.get("subagent_trajectories")):
+            self.adopt_document(child, word(first(child, "trajectory_id", "session_id")))
         totals = mapping(record.get("final_metrics"))
         self.spend(totals, totals.get("total_cost_usd"), total=True)
         self.end()
@@ -39,6 +41,9 @@ class Atif(Reader):
             call_id = result.get("source_call_id") or (
                 calls[offset].get("tool_call_id") if offset >= 0 else None
             )
+            if call := self.awaits(call_id):
+                for child in mappings(result.get("subagent_trajectory_ref")):
+                    self.run.delegations[word(first(child, "trajectory_id", "session_id"))] = call
             if call_id is None:
                 self.say("system", text)
             else:

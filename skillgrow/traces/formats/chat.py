@@ -83,6 +83,8 @@ class Chat(Reader):
                 self.call(block.get("id"), block.get("name"), block.get("input"), speaker)
             elif block.get("type") == "tool_result":
                 self._read_result(block.get("tool_use_id"), text_of(block.get("content")), block)
+            else:
+                self.pass_over(block)
 
     def _read_result(self, call_id: Any, text: str, marks: Json) -> None:
         failed = text.startswith("Error") or marks.get("is_error") is True or marks.get("status") == "error"

@@ -3,7 +3,7 @@
 import re
 
 from skillgrow.traces.attribution import bare_name
-from skillgrow.traces.run import Reader
+from skillgrow.traces.run import SUB_AGENT, Reader
 from skillgrow.traces.values import Json, first, mapping, mappings, text_of, word
 
 _CALLS = ("tool_use", "server_tool_use", "mcp_tool_use")
@@ -23,7 +23,7 @@ class ClaudeStream(Reader):
         return kind in ("system", "result") and "subtype" in record
 
     def read(self, record: Json) -> None:
-        kind = record.get("type")
+        kind, self.event = record.get("type"), word(record.get("uuid"))
         if "session" not in self.run.facts or record.get("subtype") == "init":
             self.begin(first(record, "session_id", "sessionId"))
         if kind in ("user", "assistant"):
@@ -47,7 +47,7 @@ class ClaudeStream(Reader):
         if kind == "assistant" and (reply := word(message.get("id"))) != self._last_reply:
             self._last_reply = reply
             self.spend(message.get("usage"))
-        speaker = "sub-agent" if record.get("parent_tool_use_id") or record.get("isSidechain") else None
+        speaker = SUB_AGENT if record.get("parent_tool_use_id") or record.get("isSidechain") else None
         if kind == "user" and (
             speaker or any(map(record.get, ("isSynthetic", "isMeta", "isCompactSummary")))
         ):
@@ -58,9 +58,15 @@ class ClaudeStream(Reader):
             elif block.get("type") in _CALLS:
                 self.call(block.get("id"), block.get("name"), block.get("input"), speaker)
             elif "tool_use_id" in block:
+                if call := self.awaits(block["tool_use_id"]):
+                    self.run.delegations[word(mapping(record.get("toolUseResult")).get("agentId"))] = call
                 self.result(
                     block["tool_use_id"], text_of(block.get("content")), block.get("is_error") is True
                 )
+            else:
+                self.pass_over(block)
+        if "tool_calls" in message:
+            self.pass_over({"type": "tool_call"})
 
     def _read_attachment(self, attachment: Json) -> None:
         """A session on disk lists its skills in instalments."""
@@ -71,6 +77,7 @@ class ClaudeStream(Reader):
     def _read_result(self, record: Json) -> None:
         """`success` means only that the run finished, so it sets no outcome."""
         self.spend(record.get("usage"), record.get("total_cost_usd"), total=True)
+        self.spend_by_model(mapping(record.get("modelUsage")).values())
         text = text_of(record.get("result") or record.get("errors"))
         if record.get("is_error") or word(record.get("subtype")).startswith("error"):
             self.error(text or word(record.get("subtype")))

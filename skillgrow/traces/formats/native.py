@@ -2,7 +2,7 @@
 
 from skillgrow.files.validation import validate
 from skillgrow.records import Trajectory
-from skillgrow.traces.run import Reader, Run
+from skillgrow.traces.run import Reader, Recording
 from skillgrow.traces.values import Json
 
 
@@ -22,4 +22,4 @@ class Native(Reader):
             del facts["id"]
         steps, usage = list(facts.pop("steps")), facts.pop("usage")
         facts["source"] = facts["source"] or None
-        self.finished.append(Run({k: v for k, v in facts.items() if v is not None}, steps, usage))
+        self.finished.append(Recording({k: v for k, v in facts.items() if v is not None}, steps, usage))

@@ -68,6 +68,7 @@ class OpenClaw(Reader):
                 if block.get("type") in _CALLS:
                     self.call(block.get("id"), block.get("name"), decoded(first(block, "arguments", "input")))
                 else:
+                    self.pass_over(block)
                     self.say("assistant", word(block.get("text")))
             usage = mapping(message.get("usage"))
             self.spend(usage, mapping(usage.get("cost")).get("total"))

@@ -1,4 +1,4 @@
-"""Spans in one shape, from OTLP JSON, Jaeger JSON, or an SDK's or Phoenix's dump."""
+"""Spans in one shape, from OTLP JSON, Tempo, Jaeger JSON, or an SDK's or Phoenix's dump."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,6 +6,17 @@ from datetime import datetime
 from typing import Any
 
 from skillgrow.traces.values import Json, first, mapping, mappings, number, text_of, word
+
+_NESTING = (
+    "resourceSpans",
+    "resource_spans",
+    "batches",
+    "scopeSpans",
+    "scope_spans",
+    "instrumentationLibrarySpans",
+    "data",
+    "spans",
+)
 
 
 @dataclass(frozen=True)
@@ -22,9 +33,11 @@ def spans_in(record: Json) -> Iterator[Span]:
     if "operationName" in record or ("attributes" in record and "name" in record):
         yield _span(record)
         return
-    for key in ("resourceSpans", "resource_spans", "batches", "scopeSpans", "scope_spans", "data", "spans"):
+    for key in _NESTING:
         for child in mappings(record.get(key)):
             yield from spans_in(child)
+    if tempo := mapping(record.get("trace")):
+        yield from spans_in(tempo)
 
 
 def nested(attributes: Json, prefix: str) -> list[Json]:
