@@ -61,7 +61,7 @@ def _import(folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch, closing(Database(Path(scratch, "store.db"))) as database:
         store = Traces(database)
         for trace in read_traces([folder], _refuse):
-            if not store.add("skill", trace):
+            if store.add("skill", trace) != "new":
                 raise AssertionError(f"{trace.source} was taken for a copy, so the import did less work.")
 
 

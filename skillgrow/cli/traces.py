@@ -3,12 +3,12 @@
 import json
 from collections import Counter
 from collections.abc import Iterator
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from skillgrow.cli import trace_import
 from skillgrow.errors import InputError
 from skillgrow.terminal import JsonFlag, print_json, print_table, say, warn
 from skillgrow.wording import count
@@ -21,11 +21,6 @@ app = typer.Typer(help="Read agents' transcripts, and turn failed ones into case
 _Skill = Annotated[str, typer.Argument(metavar="SKILL", help="The skill's name or folder.")]
 _COUNTS = ("tool_calls", "failed_calls", "unparseable_lines", "foreign_lines")
 _STEP_CHARS = 150
-
-
-class _Outcome(StrEnum):
-    passed = "passed"
-    failed = "failed"
 
 
 @app.command()
@@ -58,38 +53,7 @@ def show(
         say(f"{len(runs)} runs, {count(totals['tool_calls'], 'tool call')}, {totals['failed_calls']} failed.")
 
 
-@app.command("import")
-def import_(
-    skill: _Skill,
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH", help="Transcripts, or folders of them.")],
-    outcome: Annotated[_Outcome | None, typer.Option(help="For the runs that nothing else labels.")] = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Store transcripts for a skill, redacted. Importing one again adds nothing."""
-    from skillgrow.project.project import Project
-    from skillgrow.traces import read_traces
-
-    problems: list[InputError] = []
-    counts = dict.fromkeys(("imported", "known", "unparseable_lines", "foreign_lines"), 0)
-    with Project.require() as project:
-        name = project.skill(skill).name
-        for trace in read_traces(paths, problems.append):
-            if outcome and trace.outcome == "unknown":
-                trace = trace.model_copy(update={"outcome": outcome.value})
-            counts["imported" if project.store.traces.add(name, trace) else "known"] += 1
-            counts["unparseable_lines"] += trace.unparseable_lines
-            counts["foreign_lines"] += trace.foreign_lines
-            _warn_of_skipped_lines(trace)
-        outcomes = Counter(summary.outcome for summary in project.store.traces.summaries(name))
-    for problem in problems:
-        warn(problem)
-    if as_json:
-        print_json({"skill": name} | counts | {"problems": list(map(str, problems))})
-    else:
-        say(f"Imported {count(counts['imported'], 'trace')} for {name}; {counts['known']} already known.")
-        _print_outcomes(outcomes, skill)
-    if not counts["imported"] + counts["known"]:
-        raise typer.Exit(InputError.exit_code)
+app.command("import")(trace_import.import_)
 
 
 @app.command("list")
@@ -102,7 +66,7 @@ def list_(skill: _Skill, as_json: JsonFlag = False) -> None:
     if as_json:
         print_json({"traces": summaries})
     elif not summaries:
-        say(f"No traces yet. Import some with: skillgrow traces import {skill} PATH")
+        say(f"No traces yet. Import some with: skillgrow traces import {skill}")
     else:
         rows = (
             (s.id, s.format, s.outcome, s.tool_calls, s.failed_calls, _line(s.task, 60)) for s in summaries
@@ -186,7 +150,7 @@ def confirm(
 
 def _load(file: Path) -> "Iterator[Trajectory]":
     """At least one trajectory, or else an InputError."""
-    from skillgrow.traces import read_traces
+    from skillgrow.traces.reading import read_traces, skipped_lines
 
     if not file.exists() and not file.suffix and len(file.parts) == 1:
         from skillgrow.project.project import Project
@@ -199,27 +163,13 @@ def _load(file: Path) -> "Iterator[Trajectory]":
     found = False
     for trace in read_traces([file], problems.append):
         found = True
-        _warn_of_skipped_lines(trace)
+        if note := skipped_lines(trace):
+            warn(note)
         yield trace
     for problem in problems if found else problems[:-1]:
         warn(problem)
     if not found:
         raise problems[-1]
-
-
-def _print_outcomes(outcomes: Counter[str], skill: str) -> None:
-    if not outcomes:
-        return
-    say(f"In all, {outcomes['failed']} failed, {outcomes['passed']} passed, {outcomes['unknown']} unknown.")
-    if outcomes["unknown"]:
-        say("Most failures show no error. To label runs, import them again with --outcome failed or passed.")
-    say(f"Next: skillgrow diagnose {skill}")
-
-
-def _warn_of_skipped_lines(trace: "Trajectory") -> None:
-    kinds = {"of plain text or cut off": trace.unparseable_lines, "of another format": trace.foreign_lines}
-    if skipped := [f"{count(number, 'line')} {kind}" for kind, number in kinds.items() if number]:
-        warn(f"{trace.source}: read, but it also has {' and '.join(skipped)}.")
 
 
 def _print_timeline(trace: "Trajectory") -> None:

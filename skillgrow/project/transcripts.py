@@ -24,14 +24,15 @@ class Transcripts:
 def gather_transcripts(
     subject: Subject, suite: Suite, paths: Sequence[Path], imported: bool = True
 ) -> Transcripts:
-    found, holdout, seen = Transcripts(), suite.of("holdout"), set()
+    found, holdout, seen = Transcripts(), suite.of("holdout"), set[str]()
     stored = subject.project.store.traces
     named = read_traces(paths, lambda error: found.problems.append(str(error)))
     labelled = (stored.labelled(subject.name, trace) for trace in named)
     for trace in chain(labelled, stored.of(subject.name) if imported else ()):
-        if (content := trace.digest or trace.id) in seen:
+        # A file that has grown since its import has another digest, and the same id.
+        if trace.id in seen or trace.digest in seen:
             continue
-        seen.add(content)
+        seen.update(filter(None, (trace.id, trace.digest)))
         if len(found.traces) == _MOST:
             found.problems.append(f"Only the first {_MOST:,} traces are read; name fewer to choose which.")
             break

@@ -68,6 +68,13 @@ MIGRATIONS: list[str] = [
     ALTER TABLE runs ADD COLUMN kind TEXT NOT NULL DEFAULT 'evolve';
     ALTER TABLE runs ADD COLUMN failure TEXT;
     ALTER TABLE runs ADD COLUMN stopping INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE traces ADD COLUMN opening TEXT;
+    UPDATE traces SET opening = json_extract(CAST(body AS TEXT), '$.format')
+        || ' ' || json_extract(CAST(body AS TEXT), '$.session')
+        || ' ' || ifnull(json_extract(CAST(body AS TEXT), '$.steps[0].position'), 0)
+        WHERE json_valid(CAST(body AS TEXT));
+    CREATE INDEX traces_by_opening ON traces (skill, opening);
+    CREATE TABLE trace_files (skill TEXT, path TEXT, stamp TEXT NOT NULL, PRIMARY KEY (skill, path));
     """,
 ]
 """Entry N takes a store from format N to N + 1. Released entries never change: add one instead."""

@@ -24,7 +24,7 @@ from skillgrow.traces.redaction import redact, redact_data
 from skillgrow.traces.run import Reader, Recording
 from skillgrow.traces.stream import Entry, entries
 from skillgrow.traces.values import Json
-from skillgrow.wording import count
+from skillgrow.wording import count, joined, phrase
 
 _RUN_CHARS = 16 * limits.MB
 """A longer run is imported in parts."""
@@ -96,6 +96,18 @@ def read_traces(
             report(NotATranscriptError(given))
         elif unknown:
             report(NotATranscriptError(unknown[0], others=len(unknown) - 1))
+
+
+def skipped_lines(trace: Trajectory) -> str:
+    """A note on what a file holds beside the transcript, or nothing."""
+    kinds = []
+    if trace.unparseable_lines:
+        kinds.append(phrase("{n:line} of plain text or cut off", n=trace.unparseable_lines))
+    if trace.foreign_lines:
+        kinds.append(phrase("{n:line} of another format", n=trace.foreign_lines))
+    if not kinds:
+        return ""
+    return phrase("{file}: read, but it also has {lines}.", file=trace.source, lines=joined(kinds, ", "))
 
 
 def _transcripts_in(folder: Path) -> Iterator[Path]:

@@ -142,11 +142,11 @@ def test_importing_again_adds_nothing_but_a_new_outcome(tmp_path):
     store = Traces(database)
     path = write_lines(tmp_path / "run.jsonl", claude_stream("s", CALLS))
     first = read_trace(path)
-    assert store.add("report", first)
+    assert store.add("report", first) == "new"
     write_lines(tmp_path / "copy.reward.txt", ["0"])
     [copy], _ = read_all(shutil.copy(path, tmp_path / "copy.jsonl"))
-    assert not store.add("report", copy)
-    assert not store.add("report", first)
+    assert store.add("report", copy) == "known"
+    assert store.add("report", first) == "known"
     assert [(s.id, s.outcome, s.failed_calls) for s in store.summaries("report")] == [(first.id, "failed", 1)]
     assert [t.steps for t in store.of("report")] == [first.steps]
     assert not store.summaries("charts")

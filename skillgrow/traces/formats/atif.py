@@ -41,9 +41,9 @@ class Atif(Reader):
             call_id = result.get("source_call_id") or (
                 calls[offset].get("tool_call_id") if offset >= 0 else None
             )
-            if call := self.awaits(call_id):
+            if started := self.awaits(call_id):
                 for child in mappings(result.get("subagent_trajectory_ref")):
-                    self.run.delegations[word(first(child, "trajectory_id", "session_id"))] = call
+                    self.run.delegations[word(first(child, "trajectory_id", "session_id"))] = started
             if call_id is None:
                 self.say("system", text)
             else:
