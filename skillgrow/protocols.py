@@ -27,6 +27,7 @@ from skillgrow.records import (
     Reading,
     Rejection,
     Task,
+    Trial,
 )
 
 if TYPE_CHECKING:
@@ -176,6 +177,15 @@ class Scenario(ABC):
         return None
 
     def proposer(self) -> Proposer | None:
+        return None
+
+    def lessons(
+        self, skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult], after: Sequence[CaseResult]
+    ) -> Patch | None:
+        """Prose to add to a finalist, about what the search tried. It joins the finalist before the gate.
+
+        `before` and `after` are the train results of the baseline and of the finalist.
+        """
         return None
 
     def load_cases(self, path: Path) -> CaseSet | None:

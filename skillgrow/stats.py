@@ -34,6 +34,27 @@ def welch(a: Sequence[float], b: Sequence[float]) -> Comparison:
     return Comparison(difference, float(low), float(high), float(result.pvalue))
 
 
+def t_critical(df: float) -> float:
+    """The value of Student's t that bounds a two-sided 95% interval."""
+    return float(stats.t.ppf(0.975, df))
+
+
+def welch_summaries(a: tuple[float, float, int], b: tuple[float, float, int]) -> Comparison:
+    """As `welch`, for samples that are known only by their mean, variance and size."""
+    (mean_a, variance_a, size_a), (mean_b, variance_b, size_b) = a, b
+    difference = mean_b - mean_a
+    if min(size_a, size_b) < 2:
+        return Comparison(difference, -math.inf, math.inf, 1.0)
+    spread = variance_a / size_a + variance_b / size_b
+    if spread == 0:
+        return Comparison(difference, difference, difference, float(difference == 0))
+    share = variance_a / size_a / spread
+    df = 1 / (share**2 / (size_a - 1) + (1 - share) ** 2 / (size_b - 1))
+    margin = t_critical(df) * math.sqrt(spread)
+    p = 2 * float(stats.t.sf(abs(difference) / math.sqrt(spread), df))
+    return Comparison(difference, difference - margin, difference + margin, p)
+
+
 def paired(differences: Sequence[float]) -> Comparison:
     """The mean of paired differences, with a one-sided p-value for "it is above zero".
 
