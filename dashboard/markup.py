@@ -13,6 +13,7 @@ import streamlit as st
 
 from dashboard.language import local, t, word
 from skillgrow.measure.checks import as_text
+from skillgrow.records import Usage
 from skillgrow.report.sections import shorten
 from skillgrow.wording import Phrase, percent
 
@@ -25,8 +26,17 @@ Content: TypeAlias = "str | int | float | Iterable[Content] | None"
 
 _TONES = {
     "good": ("accepted", "live", "passed", "fixed", "kept", "applied"),
-    "bad": ("rejected", "failed", "broken", "now_wrong", "wrong", "refused"),
-    "warn": ("needs_review", "stale", "error", "missing", "interrupted", "undecided", "rolled_back"),
+    "bad": ("rejected", "failed", "broken", "now_wrong", "wrong", "refused", "differs"),
+    "warn": (
+        "needs_review",
+        "stale",
+        "error",
+        "missing",
+        "interrupted",
+        "undecided",
+        "rolled_back",
+        "overruled",
+    ),
     "info": ("pending", "running", "holdout", "proposed"),
 }
 
@@ -55,6 +65,18 @@ def badge(value: str) -> Html:
     return tag(f"span.badge.{tone(value)}", word(value))
 
 
+def split(name: str) -> Html:
+    """`train` or `holdout`, explained when it is pointed at."""
+    return tag(f"span.badge.{tone(name)}", word(name), title=splits_explained())
+
+
+def splits_explained() -> str:
+    return t(
+        "Train cases are those that the edits were written from. Holdout cases were kept out of sight, "
+        "so they show whether the edits work on new tasks."
+    )
+
+
 def muted(*content: Content) -> Html:
     return tag("p.muted", content)
 
@@ -76,10 +98,14 @@ def fold(title: Content, *content: Content, open: bool = False) -> Html:
     return tag("details", tag("summary", title), content, open=open)
 
 
-def table(columns: Sequence[Content], rows: Iterable[Sequence[Content]], kind: str = "") -> Html:
+def table(columns: Sequence[Content], rows: Iterable[Sequence[Content]], kind: str = "stacked") -> Html:
+    """A `stacked` table becomes a list on a phone. One of the kind `scroll` stays a grid."""
     head = tag("thead", tag("tr", (tag("th", column) for column in columns)))
-    body = tag("tbody", (tag("tr", (tag("td", cell) for cell in row)) for row in rows))
-    return tag(f"div.table.{kind}", tag("table", head, body))
+    names = [{"data-column": _plain(column) or None} for column in columns]
+    lines = (
+        tag("tr", (tag("td", cell, **name) for cell, name in zip(row, names, strict=False))) for row in rows
+    )
+    return tag(f"div.table.{kind}", tag("table", head, tag("tbody", lines)))
 
 
 def bars(rows: Iterable[tuple[Content, float, Content]], kind: str = "info") -> Html:
@@ -97,6 +123,13 @@ def bars(rows: Iterable[tuple[Content, float, Content]], kind: str = "info") -> 
 
 def score(value: float | None, status: str) -> Html:
     return tag(f"span.score.{tone(status)}", word("error") if value is None else percent(value))
+
+
+def cost(usage: Usage) -> str:
+    known = f"${usage.cost:.4f}" if 0 < usage.cost < 0.01 else f"${usage.cost:,.2f}"
+    if not usage.unpriced_tokens:
+        return known
+    return t("at least {cost}", cost=known) if usage.cost else t("price unknown")
 
 
 def value(data: object, most: int = 300) -> Html:
@@ -122,6 +155,10 @@ def clipped(text: str, most: int) -> str:
 def brief(text: str, most: int = 140) -> str:
     """The start of a text, on one line."""
     return shorten(local(text), most)
+
+
+def _plain(content: Content) -> str:
+    return html.unescape(re.sub("<[^>]*>", "", _joined(content)))
 
 
 def _joined(content: Content) -> str:

@@ -7,8 +7,10 @@ from typing import Any
 import streamlit as st
 
 from dashboard import access
+from skillgrow.files.hashing import file_digest
 from skillgrow.project.project import Subject
-from skillgrow.records import Block, CaseResult, Report, TextBlock, Version
+from skillgrow.project.teaching import Classroom
+from skillgrow.records import Block, CaseResult, Reading, Report, TextBlock, Version
 from skillgrow.store.evaluations import Evaluation, Row
 from skillgrow.wording import phrase
 from skillgrow.workflow import stage_blocks
@@ -66,3 +68,24 @@ def view_of(subject: Subject, result: CaseResult) -> Sequence[Block]:
         return subject.scenario.view(result) if subject.scenario else stage_blocks(result)
     except Exception as error:  # A scenario may be a stranger's, or newer than the result.
         return [TextBlock(title=phrase("The scenario cannot show this result"), text=str(error))]
+
+
+def reading_of(classroom: Classroom, document: str) -> Reading:
+    """Read again when the document or the live skill has changed."""
+    subject = classroom.subject
+    live = [version.digest for version in versions_of(subject) if version.live]
+    return _reading(classroom, document, (str(subject.folder), file_digest(classroom.path(document)), *live))
+
+
+@st.cache_resource(max_entries=8, ttl=600, show_spinner=False)
+def _reading(_classroom: Classroom, _document: str, digests: tuple[str, ...]) -> Reading:
+    return _classroom.read(_document)
+
+
+def page_image(classroom: Classroom, document: str, page: int) -> bytes:
+    return _drawn(classroom, document, file_digest(classroom.path(document)), page)
+
+
+@st.cache_resource(max_entries=8, show_spinner=False)
+def _drawn(_classroom: Classroom, _document: str, digest: str, page: int) -> bytes:
+    return _classroom.teacher.draw(_classroom.path(_document), page)

@@ -1,36 +1,35 @@
 """One case: what was expected, what each version did, and how that was scored."""
 
-import json
 from collections.abc import Mapping, Sequence
 
-from dashboard import blocks
+import streamlit as st
+
 from dashboard.language import t, word
-from dashboard.location import address, here, link, number, paged, param, switch
+from dashboard.location import address, here, link, paged
 from dashboard.markup import (
     Content,
+    Html,
     badge,
     bars,
-    brief,
     card,
     clipped,
-    fold,
     muted,
     notice,
     show,
+    split,
     table,
     tag,
     tone,
     value,
 )
-from dashboard.records import result_of, view_of
-from dashboard.views import correct
-from skillgrow.measure.checks import as_text
+from dashboard.records import result_of
+from dashboard.views import correct, executions, grades
+from dashboard.views.executions import executions_of
+from dashboard.views.outputs import document, raw_outputs, scenario_views
 from skillgrow.project.project import Subject
-from skillgrow.records import Block, Case, CaseResult, Check, ImageBlock
-from skillgrow.store.evaluations import Evaluation
+from skillgrow.records import Case, CaseResult, Check
+from skillgrow.store.evaluations import Evaluation, content_of
 from skillgrow.wording import percent
-
-_ONE_LINE, _LONGEST = 200, 20_000
 
 _Results = Mapping[str, CaseResult]
 """By version: the baseline's, then the candidate's."""
@@ -44,31 +43,45 @@ def section(subject: Subject, name: str, evaluations: Mapping[str, Evaluation]) 
         show(back, notice("warn", t("The versions compared have no result for {name}.", name=name)))
         return
     latest = list(results.values())[-1]
-    case = latest.case
+    case, rulings = latest.case, subject.project.store.rulings(subject.name)
+    repeats = {
+        version: executions_of(subject, evaluations[version], each) for version, each in results.items()
+    }
+    shown = {
+        version: executions.chosen(version, repeats[version])
+        or result.model_copy(update={"checks": rulings.applied(result.checks)})
+        for version, result in results.items()
+    }
     critical = tag("span.badge.bad", t("critical")) if case.critical else None
-    labels = badge(latest.split), critical, tag("span.muted", ", ".join(case.tags))
-    cards = (_score(subject, version, evaluations[version], result) for version, result in results.items())
+    labels = split(latest.split), critical, tag("span.muted", ", ".join(case.tags))
+    cards = (_score(subject, version, evaluations[version], result) for version, result in shown.items())
     show(
         tag("div.row", tag("h2", name), labels, tag("span.spring"), back),
+        _unlike(results),
         tag("div.columns", card(t("Task"), _task(case)), cards),
-        _rubric(case, results),
-        _checks(case, results),
+        executions.section(repeats, shown),
+        _checks(case, shown),
     )
+    with st.container():
+        grades.section(subject, shown)
     correct.section(subject, latest)
-    show(_views(subject, results), _outputs(results))
+    show(scenario_views(subject, shown), raw_outputs(shown))
+
+
+def _unlike(results: _Results) -> Content:
+    if len({content_of(result.case) for result in results.values()}) == 1:
+        return None
+    text = t(
+        "The case was changed between these two results, so they were graded against different "
+        "expectations and cannot be compared."
+    )
+    return notice("warn", text)
 
 
 def _task(case: Case) -> Content:
     files = (tag("p", tag("code", file.name)) for file in case.files)
     origin = link(address("traces", trace=case.trace), t("Made from a trace")) if case.trace else None
-    return _document(case.input) if case.input is not None else None, files, origin
-
-
-def _document(data: object) -> Content:
-    text = as_text(data)
-    if not isinstance(data, str) and len(text) > _ONE_LINE:
-        text = json.dumps(data, ensure_ascii=False, indent=2)
-    return tag("pre", clipped(text, _LONGEST))
+    return document(case.input) if case.input is not None else None, files, origin
 
 
 def _score(subject: Subject, version: str, evaluation: Evaluation, result: CaseResult) -> Content:
@@ -85,10 +98,10 @@ def _score(subject: Subject, version: str, evaluation: Evaluation, result: CaseR
     voided = any(check.required and not check.passed for check in result.checks)
     return card(
         word(version),
-        tag("p.row", tag("span.big", percent(mean)), badge(result.status)),
+        tag("p.row", tag("span.big", percent(result.score)), badge(result.status)),
         bars(layers, "good"),
         muted(t("A required check failed, so the score is 0.")) if voided else None,
-        muted(t("The mean of several repeats. The worst one is shown.")) if repeated else None,
+        muted(t("The mean of its executions was {score}.", score=percent(mean))) if repeated else None,
         notice("bad", problem) if (problem := result.error or result.output.failure) else None,
         trace if result.output.trajectory else None,
     )
@@ -110,13 +123,9 @@ def _latest(row: Sequence[Check | None]) -> Check:
     return next(check for check in reversed(row) if check)
 
 
-def _is_rubric(case: Case, check: Check) -> bool:
-    return any(each.type == "rubric" and each.value == check.expected for each in case.checks)
-
-
 def _checks(case: Case, results: _Results) -> Content:
     rows, pager = paged(
-        [row for row in _by_check(results) if not _is_rubric(case, _latest(row))], 8, "checks"
+        [row for row in _by_check(results) if not grades.is_rubric(case, _latest(row))], 8, "checks"
     )
     lines = []
     for row in rows:
@@ -125,20 +134,10 @@ def _checks(case: Case, results: _Results) -> Content:
             f"{check.weight:g}",
             (" ", tag("span.badge.plain", t("required"))) if check.required else None,
         )
-        lines.append((check.id, weight, value(check.expected), *map(_outcome, row)))
+        expected = list(dict.fromkeys(value(each.expected) for each in row if each))
+        lines.append((check.id, weight, Html(" → ".join(expected)), *map(_outcome, row)))
     columns = (t("Check"), t("Weight"), t("Expected"), *_heads(results))
     return (tag("h3", t("Expected and actual")), table(columns, lines), pager) if lines else None
-
-
-def _rubric(case: Case, results: _Results) -> Content:
-    def graded(check: Check | None) -> Content:
-        quotes = (tag("blockquote", value(each.quote)) for each in check.evidence) if check else None
-        return _outcome(check), quotes
-
-    rows = [row for row in _by_check(results) if _is_rubric(case, _latest(row))]
-    lines = [(str(_latest(row).expected), f"{_latest(row).weight:g}", *map(graded, row)) for row in rows]
-    columns = (t("Expectation"), t("Weight"), *_heads(results))
-    return (tag("h3", t("Rubric")), table(columns, lines)) if lines else None
 
 
 def _heads(results: _Results) -> list[Content]:
@@ -153,53 +152,3 @@ def _outcome(check: Check | None) -> Content:
     actual = (" ", value(check.actual)) if check.actual is not None else None
     why = tag("p.muted" if actual else "span.muted", clipped(check.message, 600))
     return mark, actual, (" ", why) if check.message else None
-
-
-def _views(subject: Subject, results: _Results) -> Content:
-    """Both versions side by side. A document's page needs half the width, so there one is chosen."""
-    side = param("side") if param("side") in results else list(results)[-1]
-    if any(isinstance(block, ImageBlock) for block in view_of(subject, results[side])):
-        sides = switch("side", {version: word(version) for version in results}, side)
-        return tag("div.row", tag("h3", t("The document")), sides), _pages(view_of(subject, results[side]))
-    views = {version: view_of(subject, result) for version, result in results.items()}
-    if not any(views.values()):
-        return None
-    if all(view == views[side] for view in views.values()):
-        same = muted(t("It is the same on both versions.")) if len(views) > 1 else None
-        return tag("h3", t("In detail")), same, blocks.folded(views[side])
-    columns = (tag("div", tag("h4", word(version)), blocks.folded(each)) for version, each in views.items())
-    return tag("h3", t("In detail")), tag("div.columns.apart", columns)
-
-
-def _pages(view: Sequence[Block]) -> Content:
-    """One image on the left. On the right, the scenario's first block and a choice of the others."""
-
-    def one_of(name: str, options: Sequence[Block]) -> Content:
-        index = min(number(name), len(options) - 1)
-        titles = {str(n): brief(block.title, 48) for n, block in enumerate(options)}
-        return (switch(name, titles, str(index)), blocks.body(options[index])) if options else None
-
-    images = [block for block in view if isinstance(block, ImageBlock)]
-    rest = [block for block in view if not isinstance(block, ImageBlock)]
-    key = muted(t("Green boxes were read; red ones failed a check. Point at a box for its name."))
-    beside = blocks.folded(rest[:1]), one_of("block", rest[1:])
-    return tag("div.columns.apart", tag("div", one_of("image", images), key), tag("div", beside))
-
-
-def _outputs(results: _Results) -> Content:
-    def column(version: str, result: CaseResult) -> Content:
-        output = result.output
-        files = (
-            fold(name, _document(data[: 4 * _LONGEST].decode(errors="replace")))
-            if b"\0" not in data
-            else tag("p", name, " ", tag("span.muted", t("{n:byte}", n=len(data))))
-            for name, data in list(output.files.items())[:20]
-        )
-        log = fold(t("Log"), _document(output.log)) if output.log else None
-        answer = _document(output.value) if output.value is not None else None
-        return tag("div", tag("h4", word(version)), answer, files, log)
-
-    is_text = all(isinstance(result.output.value, str) for result in results.values())
-    return fold(
-        t("Raw output"), tag("div.columns", (column(*each) for each in results.items())), open=is_text
-    )

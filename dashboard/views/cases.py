@@ -6,13 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 import streamlit as st
 
 from dashboard.language import t, word
-from dashboard.location import choose, here, link, paged, param, search, switch
-from dashboard.markup import Content, empty, muted, score, show, table, tag
+from dashboard.location import address, choose, here, link, paged, param, search, switch
+from dashboard.markup import Content, empty, muted, notice, score, show, splits_explained, table, tag
 from dashboard.records import CANDIDATE, command, evaluations_of, rows_of, versions_of
-from dashboard.views import case, drafts
+from dashboard.views import case, drafts, teach
 from skillgrow.project.project import Subject
+from skillgrow.project.teaching import teacher_of
 from skillgrow.records import Version
-from skillgrow.store.evaluations import Evaluation, Row
+from skillgrow.store.evaluations import Evaluation, Row, alike, mean_score
 from skillgrow.wording import percent, points
 
 _COLUMNS = 6
@@ -28,8 +29,13 @@ _FILTERS: dict[str, Callable[[Row, float], bool]] = {
 
 def page(subject: Subject) -> None:
     if not param("case"):
-        tabs = switch("tab", {"": t("Results"), "drafts": t("Drafts")}, param("tab"))
-        show(tag("div.row", tag("h2", t("Cases")), tabs))
+        tabs = {"": t("Results"), "drafts": t("Drafts")}
+        if teacher_of(subject):
+            tabs["teach"] = t("Teach")
+        show(tag("div.row", tag("h2", t("Cases")), switch("tab", tabs, param("tab"))))
+    if param("tab") == "teach":
+        teach.section(subject)
+        return
     if param("tab") == "drafts":
         drafts.section(subject)
         return
@@ -58,31 +64,63 @@ def _pair(versions: Sequence[Version], evaluations: Mapping[str, Evaluation]) ->
 def _matrix(subject: Subject, evaluations: Mapping[str, Evaluation], old: str, new: str) -> None:
     names = list(evaluations)
     before, after = rows_of(subject, evaluations[old]), rows_of(subject, evaluations[new])
-    with st.container(horizontal=True, wrap=False):
-        found = _filtered(before, after)
+    same = alike(before, after)
+    with st.container(horizontal=True, key="filters"):
+        found = _filtered(before, after, same)
         choose(t("Baseline"), "old", names[::-1], old, word)
         choose(t("Candidate"), "new", names[::-1], new, word)
     rows, pager = paged(found)
     shown = [name for name in names if name in (old, new, *names[-_COLUMNS:])]
     stored, listed = subject.project.store.evaluations, [row.case for row, _ in rows]
     columns = [{row.case: row for row in stored.rows(evaluations[name].id, listed)} for name in shown]
-    heads = [(tag("b", word(name)), " ", percent(evaluations[name].score)) for name in shown]
-    change = tag("span.nowrap", f"{word(old)} → {word(new)}") if old != new else None
+    scores = {name: evaluations[name].score for name in shown}
     total = len(before.keys() | after.keys())
+    uneven = None
+    if len(same) < total:
+        scores = {
+            old: mean_score(before[case].score for case in same),
+            new: mean_score(after[case].score for case in same),
+        }
+        uneven = _uneven(subject, old, new, len(same), total)
+    heads = [
+        (tag("b", word(name)), (" ", percent(scores[name])) if name in scores else None) for name in shown
+    ]
+    changed = (before.keys() & after.keys()) - same
+    change = tag("span.nowrap", f"{word(old)} → {word(new)}") if old != new else None
     show(
+        uneven,
         muted(t("{n} of {total:case}; those that got worse come first.", n=len(found), total=total)),
         muted(t("The candidate of this run did not become a version.")) if CANDIDATE in shown else None,
-        table((t("Case"), t("Split"), t("Tags"), *heads, change), (_line(*row, columns) for row in rows)),
+        table(
+            (t("Case"), t("Split"), t("Tags"), *heads, change),
+            (_line(row, gain, columns, row.case in changed) for row, gain in rows),
+        ),
         pager,
+        muted(splits_explained()),
     )
 
 
-def _filtered(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[tuple[Row, float]]:
+def _uneven(subject: Subject, old: str, new: str, same: int, total: int) -> Content:
+    text = t(
+        "{old} and {new} ran only {n} of these {total:case} with the same expectations. "
+        "Their scores, and the changes, count only those.",
+        old=word(old),
+        new=word(new),
+        n=same,
+        total=total,
+    )
+    again = link(address("compare", a=old, b=new), t("Compare them on today's cases"))
+    return notice("warn", text, " ", None if CANDIDATE in (old, new) else again)
+
+
+def _filtered(before: Mapping[str, Row], after: Mapping[str, Row], same: set[str]) -> list[tuple[Row, float]]:
     """Draws the filters. Returns the cases that pass them, each with its gain: worse first, then failing."""
     text = search(t("Find a case or tag"), "find")
     split = choose(t("Split"), "split", ("all", "train", "holdout"), "all", word)
     wanted = _FILTERS[choose(t("Show"), "show", list(_FILTERS), "all", word)]
-    gains = ((row, _gain(before.get(name), row)) for name, row in {**before, **after}.items())
+    gains = (
+        (row, _gain(before[name], row) if name in same else 0) for name, row in {**before, **after}.items()
+    )
     found = [
         (row, gain)
         for row, gain in gains
@@ -93,18 +131,19 @@ def _filtered(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[tuple
     return sorted(found, key=lambda each: (min(each[1], 0), each[0].status == "passed", each[0].case))
 
 
-def _gain(before: Row | None, after: Row) -> float:
-    if before is None or before.score is None or after.score is None:
+def _gain(before: Row, after: Row) -> float:
+    if before.score is None or after.score is None:
         return 0
     return round(after.score - before.score, 9)
 
 
-def _line(row: Row, gain: float, columns: Sequence[Mapping[str, Row]]) -> list[Content]:
+def _line(row: Row, gain: float, columns: Sequence[Mapping[str, Row]], changed: bool) -> list[Content]:
     cells = [rows.get(row.case) for rows in columns]
+    change = tag("b.tally", tag("span.good" if gain > 0 else "span.bad", points(gain))) if gain else None
     return [
         link(here(case=row.case), row.case),
         word(row.split),
         tag("span.muted", ", ".join(json.loads(row.tags))),
         *(score(cell.score, cell.status) if cell else tag("span.muted", t("not run")) for cell in cells),
-        tag("b.tally", tag("span.good" if gain > 0 else "span.bad", points(gain))) if gain else None,
+        tag("span.badge.warn", t("the case changed")) if changed else change,
     ]

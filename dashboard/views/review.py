@@ -54,7 +54,7 @@ def _title(version: Version, pending: Sequence[Version]) -> Content:
         "div.row",
         tag("h2", f"{version.parent} → {version.version}"),
         badge(version.state),
-        verdict.gate_badge(version),
+        verdict.evidence_badge(version),
         tag("span.spring"),
         None if pending else (tag("span.muted", t("Nothing waits for review.")), "·"),
         (tag("span.muted", t("Also waiting:")), others[:_OTHERS], "·") if others else None,

@@ -35,7 +35,7 @@ def _listing(subject: Subject) -> None:
         text = t("No trace has been imported. To import an agent's transcripts:")
         show(replays, empty(text, command("traces import", subject, "PATH")))
         return
-    with st.container(horizontal=True, wrap=False):
+    with st.container(horizontal=True, key="filters"):
         text = search(t("Find a trace or task"), "find")
         outcome = choose(t("Outcome"), "outcome", ("all", "failed", "passed", "unknown"), "all", word)
     found = [

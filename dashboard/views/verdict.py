@@ -19,9 +19,19 @@ def verdict(report: Report) -> Html:
     )
 
 
-def gate_badge(version: Version) -> Html:
-    said = version.verdict or ""
-    return tag(f"span.badge.{tone(said)}", t("gate: {verdict}", verdict=word(said)))
+def evidence_badge(version: Version) -> Html:
+    """The gate's verdict, in words that cannot be taken for a person's approval."""
+    kind = "plain" if version.state == "rejected" else tone(version.verdict or "")
+    return tag(f"span.badge.{kind}", tested(version.verdict or ""))
+
+
+def tested(verdict: str) -> str:
+    words = {
+        "accepted": t("passed its tests"),
+        "needs_review": t("needs your judgement"),
+        "rejected": t("failed its tests"),
+    }
+    return words.get(verdict, word(verdict))
 
 
 def answers(report: Report) -> Html:

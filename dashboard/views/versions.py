@@ -11,6 +11,7 @@ from dashboard.language import moment, t, word
 from dashboard.location import address, choose, link, paged, param
 from dashboard.markup import Content, badge, empty, muted, notice, show, table, tag
 from dashboard.records import command, evaluations_of, versions_of
+from dashboard.views.verdict import tested
 from skillgrow.errors import InputError
 from skillgrow.project.project import Subject
 from skillgrow.records import Version
@@ -50,7 +51,7 @@ def _lineage(subject: Subject, versions: Sequence[Version], live: Version) -> Co
             tag("b", version.version),
             badge(version.state),
             version.parent or "–",
-            tag("span.nowrap", " · ".join(map(word, filter(None, [version.origin, version.verdict])))),
+            tag("span.nowrap", tested(version.verdict) if version.verdict else word(version.origin)),
             percent(evaluations[version.version].score) if version.version in evaluations else "–",
             version.summary,
             tag("span.nowrap", moment(version.created)),
@@ -65,9 +66,11 @@ def _lineage(subject: Subject, versions: Sequence[Version], live: Version) -> Co
 
 def _links(version: Version) -> Content:
     name = version.version
-    links = [link(address("review", version=name), t("Review"))] * bool(version.run)
-    links += [link(address("versions", rollback=name), t("Roll back to this"))] * (version.state == "past")
-    return [(" · " * bool(index), each) for index, each in enumerate(links)]
+    review = link(address("review", version=name), t("Review")) if version.run else None
+    back = (
+        link(address("versions", rollback=name), t("Roll back to this")) if version.state == "past" else None
+    )
+    return review, " · " if review and back else None, back
 
 
 def _diff(subject: Subject, old: Version, new: Version) -> Content:

@@ -3,14 +3,19 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
+from skillgrow.files.hashing import digest as digest_of
 from skillgrow.records import Case, CaseResult
+from skillgrow.records.base import STORED
 from skillgrow.store.database import Database, now
 from skillgrow.store.parsing import parse
+
+_ASKED = {"input", "expected", "checks", "should_trigger", "expect_error"}
+_ROW = '"case", split, status, score, tags, content'
 
 
 class Evaluation(NamedTuple):
@@ -33,6 +38,8 @@ class Row(NamedTuple):
     """The mean over repeats."""
     tags: str
     """A JSON list."""
+    content: str
+    """A hash of what the case asked and expected. Empty in a result stored in format 1."""
 
 
 class Packed(NamedTuple):
@@ -55,22 +62,37 @@ class Evaluations:
     def __init__(self, database: Database, root: Path) -> None:
         self._database, self._root = database, root
 
-    def save(self, skill: str, digest: str, run: str | None, results: Sequence[CaseResult]) -> None:
+    def save(
+        self,
+        skill: str,
+        digest: str,
+        run: str | None,
+        results: Iterable[CaseResult],
+        suite: Collection[str] = (),
+    ) -> None:
         """Where a case was repeated, its mean score and its worst repeat are kept."""
-        repeats: dict[str, list[CaseResult]] = {}
+        worst: dict[str, Packed] = {}
+        scores: dict[str, list[float | None]] = {}
         for result in results:
-            repeats.setdefault(result.case.id, []).append(result)
-        packed = []
-        for found in repeats.values():
-            worst = self.pack(min(found, key=lambda result: (result.status == "passed", result.score or 0)))
-            packed.append(worst._replace(row=worst.row._replace(score=_mean([r.score for r in found]))))
-        self.save_packed(skill, digest, run, packed)
+            name = result.case.id
+            scores.setdefault(name, []).append(result.score)
+            if name not in worst or _rank(result) < _rank(worst[name]):
+                worst[name] = self.pack(result)
+        packed = [
+            each._replace(row=each.row._replace(score=mean_score(scores[name])))
+            for name, each in worst.items()
+        ]
+        self.save_packed(skill, digest, run, packed, suite)
 
-    def save_packed(self, skill: str, digest: str, run: str | None, packed: Sequence[Packed]) -> None:
-        """One result for each case."""
-        rows = [each.row for each in packed]
-        scores = _mean([row.score for row in rows]), _mean([r.score for r in rows if r.split == "holdout"])
+    def save_packed(
+        self, skill: str, digest: str, run: str | None, packed: Sequence[Packed], suite: Collection[str] = ()
+    ) -> None:
+        """One result for each case. A case of the `suite` that has none keeps this version's last one."""
         with self._database.transaction() as connection:
+            stored = [(each.row, each.digest) for each in packed]
+            stored += self._last(skill, digest, set(suite) - {each.row.case for each in packed})
+            score = mean_score(row.score for row, _ in stored)
+            holdout = mean_score(row.score for row, _ in stored if row.split == "holdout")
             same = "FROM evaluations WHERE skill = ? AND digest = ? AND run IS ?"
             connection.execute(
                 f"DELETE FROM results WHERE evaluation IN (SELECT id {same})", [skill, digest, run]
@@ -78,20 +100,31 @@ class Evaluations:
             connection.execute(f"DELETE {same}", [skill, digest, run])
             evaluation = connection.execute(
                 "INSERT INTO evaluations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                [skill, digest, run, now(), len(rows), *scores],
+                [skill, digest, run, now(), len(stored), score, holdout],
             ).lastrowid
             connection.executemany(
                 "INSERT OR IGNORE INTO bodies VALUES (?, ?)", [(each.digest, each.body) for each in packed]
             )
             connection.executemany(
-                'INSERT INTO results (evaluation, "case", split, status, score, tags, body) '
-                "VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [(evaluation, *each.row, each.digest) for each in packed],
+                f"INSERT INTO results (evaluation, {_ROW}, body) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                [(evaluation, *row, body) for row, body in stored],
             )
 
+    def _last(self, skill: str, digest: str, cases: Collection[str]) -> list[tuple[Row, str]]:
+        """These cases' rows in a version's latest evaluation, each with the hash of its body."""
+        if not cases:
+            return []
+        latest = "SELECT max(id) FROM evaluations WHERE skill = ? AND digest = ?"
+        rows = self._database.query(
+            f"SELECT {_ROW}, body FROM results WHERE evaluation = ({latest})", [skill, digest]
+        )
+        return [(Row(*row[:-1]), row[-1]) for row in rows if row[0] in cases]
+
     def pack(self, result: CaseResult) -> Packed:
-        row = Row(result.case.id, result.split, result.status, result.score, json.dumps(result.case.tags))
-        body = result.model_copy(update={"case": self._moved(result.case, True)}).model_dump_json().encode()
+        case = result.case
+        row = Row(case.id, result.split, result.status, result.score, json.dumps(case.tags), content_of(case))
+        movable = result.model_copy(update={"case": self._moved(case, True)})
+        body = movable.model_dump_json(context=STORED).encode()
         return Packed(row, hashlib.sha256(body).hexdigest()[:32], zlib.compress(body, 1))
 
     def unpack(self, body: bytes) -> CaseResult:
@@ -108,7 +141,7 @@ class Evaluations:
 
     def rows(self, evaluation: int, cases: Sequence[str] | None = None) -> list[Row]:
         """Of every case, or of the few that are named."""
-        sql = 'SELECT "case", split, status, score, tags FROM results WHERE evaluation = ?'
+        sql = f"SELECT {_ROW} FROM results WHERE evaluation = ?"
         only = "" if cases is None else f' AND "case" IN ({", ".join("?" * len(cases))})'
         return [Row(*row) for row in self._database.query(sql + only, [evaluation, *(cases or ())])]
 
@@ -133,6 +166,20 @@ class Evaluations:
         return case.model_copy(update=paths) if case.files or case.companions else case
 
 
-def _mean(scores: Sequence[float | None]) -> float | None:
+def content_of(case: Case) -> str:
+    return digest_of(case.model_dump(include=_ASKED, exclude_defaults=True))[:12]
+
+
+def alike(first: Mapping[str, Row], second: Mapping[str, Row]) -> set[str]:
+    """The cases that both evaluations ran with the same task and expectations."""
+    both = ((name, row.content, second[name].content) for name, row in first.items() if name in second)
+    return {name for name, one, other in both if one == other or not one or not other}
+
+
+def mean_score(scores: Iterable[float | None]) -> float | None:
     known = [score for score in scores if score is not None]
     return fmean(known) if known else None
+
+
+def _rank(result: CaseResult | Packed) -> tuple[bool, float]:
+    return result.status == "passed", result.score or 0

@@ -1,5 +1,7 @@
+import ast
 import json
 import pickle
+from pathlib import Path
 
 from skillgrow import wording
 from skillgrow.errors import InputError
@@ -7,6 +9,7 @@ from skillgrow.records import Decision
 from skillgrow.records.base import STORED
 from skillgrow.wording import joined, phrase, translated
 
+ROOT = Path(__file__).parents[2]
 CATALOGUE = {"It fixes {n:check} in {where}.": "它在{where}修复了 {n} 项检查。", "the holdout": "留出集"}
 
 
@@ -34,3 +37,14 @@ def test_an_error_keeps_its_phrases(monkeypatch):
         "a.csv: the holdout\nLook.",
         "a.csv: 留出集\nLook.",
     )
+
+
+def templates():
+    """Each first argument of `phrase`, and of the dashboard's `t`, with its file."""
+    for path in sorted([*(ROOT / "skillgrow").rglob("*.py"), *(ROOT / "dashboard").rglob("*.py")]):
+        source = path.read_text("utf-8")
+        names = ("phrase", "t") if path.is_relative_to(ROOT / "dashboard") else ("phrase",)
+        if "t" in names or "skillgrow.wording" in source or "skillgrow.kit" in source:
+            for node in ast.walk(ast.parse(source)):
+                if isinstance(node, ast.Call) and getattr(node.func, "id", "") in names:
+                    yield node.args[0], path.relative_to(ROOT).as_posix()

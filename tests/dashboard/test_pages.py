@@ -32,7 +32,7 @@ def in_order(text, *parts):
 def test_skills_shows_the_live_version_scores_what_waits_and_causes(visit, root):
     text = visit(root).text
     assert in_order(
-        text, "v1 is live", "Waiting for review v2 gate: needs review", "9.1%", "90.9%", "expected wrong"
+        text, "v1 is live", "Waiting for review v2 needs your judgement", "9.1%", "90.9%", "expected wrong"
     )
 
 
@@ -94,7 +94,7 @@ def test_a_case_shows_both_versions_with_its_rubric(visit, root, subject):
         )
     text = visit(root, page="cases", case="essay").text
     assert in_order(
-        text, "v1 0.0% failed", "v2 100.0% passed", "Rubric", "It is polite.", "wrong So. words of v1"
+        text, "v1 0.0% failed", "v2 100.0% passed", "Rubric", "It is polite.", "failed So. words of v1"
     )
     assert "passed So. words of v2" in text
 
