@@ -86,6 +86,7 @@ def reject(
     version: Annotated[str, typer.Argument(metavar="V")],
     note: _NoteOption = "",
     share: _ShareFlag = False,
+    undo: Annotated[bool, typer.Option("--undo", help="Take a rejection back.")] = False,
     json: terminal.JsonFlag = False,
 ) -> None:
     """Turn a version down. Its patches are not proposed again."""
@@ -93,6 +94,10 @@ def reject(
     from skillgrow.project.review import Note, reject_version
 
     with Project.require() as project:
+        if undo:
+            restored = project.skill(skill).live.restore(version, note=note)
+            _done(restored, json, f"is no longer rejected. It is {restored.state}.")
+            return
         rejected = reject_version(project.skill(skill), version, Note(note, share))
     _done(rejected, json, "is rejected. It stays in the history.")
 
@@ -107,10 +112,24 @@ def rollback(
 ) -> None:
     """Make an earlier version live again."""
     from skillgrow.project.project import Project
+    from skillgrow.skill import SKILL_FILE
 
     with Project.require() as project:
-        restored = project.skill(skill).live.rollback(version, note=note)
+        live = project.skill(skill).live
+        restored = live.rollback(version, note=note)
+        undone = live.versions.get(live.versions.earlier()[0])
+        was_deleted = SKILL_FILE not in live.versions.tree(undone).entries
+    if was_deleted:
+        _done(restored, json, f"is live again, with its {SKILL_FILE}.")
+        return
     _done(restored, json, f"is live again. `skillgrow rollback {skill}` undoes that.")
+    if not json:
+        terminal.say(f"It replaced {undone.version}: {undone.summary}")
+    if not json and not version and undone.origin == "hand edit" and restored.run:
+        terminal.say(
+            f"The patch in {restored.version} is still live. "
+            f"To undo it too, run `skillgrow rollback {skill} {restored.parent}`."
+        )
 
 
 def _done(version: "Version", json: bool, what: str) -> None:

@@ -112,7 +112,7 @@ class Harness:
     def _arm_key(self, arm: Arm) -> str:
         name = arm.tree.digest, id(arm.runner)
         if name not in self._arms:
-            self._arms[name] = digest(self.workspaces.runnable(arm.tree).digest, arm.engine)
+            self._arms[name] = digest(self.workspaces.key(arm.tree), arm.engine)
         return self._arms[name]
 
     def _case_keys(self, case: Case) -> tuple[str, str]:

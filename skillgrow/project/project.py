@@ -14,6 +14,7 @@ from skillgrow.project.plugins import scenario_class
 from skillgrow.protocols import Sandbox, Scenario, Setup
 from skillgrow.sandboxes import open_sandbox
 from skillgrow.skill import SKILL_FILE, Skill, Tree, find_skills, read_skill
+from skillgrow.store.loans import Loans
 from skillgrow.store.store import STORE_FOLDER, Store
 
 if TYPE_CHECKING:
@@ -73,9 +74,7 @@ class Project:
 
     def skills(self) -> dict[str, Path]:
         """Every skill by name: those seen before, those under skills/, and those with a configured path."""
-        # Opening the store first also brings back a skill that a crash left in mid-swap.
-        seen = self.store.folders() if (self.root / STORE_FOLDER / "store.sqlite").exists() else {}
-        found = {name: folder for name, folder in seen.items() if (folder / SKILL_FILE).is_file()}
+        found = {name: folder for name, folder in self._seen().items() if (folder / SKILL_FILE).is_file()}
         folders = find_skills(self.root / self.config.skills_dir)
         for folder in folders:
             shared = sum(other.name == folder.name for other in folders) > 1
@@ -84,6 +83,22 @@ class Project:
         paths = {name: (self.root / path.expanduser()).resolve() for name, path in configured.items()}
         paths = {name: path.parent if path.name == SKILL_FILE else path for name, path in paths.items()}
         return {name: folder for name, folder in found.items() if folder not in paths.values()} | paths
+
+    def deleted_skills(self) -> dict[str, Path]:
+        """Skills with stored versions whose SKILL.md, or whole folder, is gone."""
+        known = self.skills()
+        return {
+            name: folder
+            for name, folder in self._seen().items()
+            if not (known.get(name, folder) / SKILL_FILE).is_file() and self.has_versions(name)
+        }
+
+    def has_versions(self, name: str) -> bool:
+        return name in self._seen() and bool(self.store.versions(name).events())
+
+    def _seen(self) -> dict[str, Path]:
+        # Opening the store also finishes an `apply` that a kill cut short, so it comes before any search.
+        return self.store.folders() if (self.root / STORE_FOLDER / "store.sqlite").exists() else {}
 
     def skill(self, name: str | Path, overrides: Overrides | None = None) -> "Subject":
         """A skill by its name or by its folder."""
@@ -95,6 +110,9 @@ class Project:
             folder = path.parent if path.name == SKILL_FILE else path
             if (folder / SKILL_FILE).is_file():
                 return Subject(self, self._name_for(folder, known), folder, overrides)
+        for deleted, folder in self.deleted_skills().items():
+            if str(name) == deleted or folder in ((self.root / name).resolve(), Path(name).resolve()):
+                return Subject(self, deleted, folder, overrides)
         raise InputError(
             f'there is no skill "{name}".',
             file=self.root,
@@ -132,11 +150,19 @@ class Subject:
 
     @cached_property
     def skill(self) -> Skill:
+        if not (self.folder / SKILL_FILE).is_file() and self.name in self.project.deleted_skills():
+            raise InputError(
+                f"{SKILL_FILE} was deleted.",
+                file=self.folder,
+                hint=f"`skillgrow rollback {self.name}` brings it back.",
+            )
         return read_skill(self.folder)
 
     @cached_property
     def live(self) -> "LiveSkill":
-        read_skill(self.folder)
+        """It needs no readable SKILL.md once there are versions, so that a rollback can bring one back."""
+        if not self.project.has_versions(self.name):
+            read_skill(self.folder)
         if self.project.root.is_relative_to(self.folder):
             raise InputError(
                 "the project lies inside the skill, so a version of the skill would hold the store.",
@@ -148,7 +174,7 @@ class Subject:
     def tree(self, version: str) -> Tree | None:
         """A version's files or, for `git:REF`, the skill's at that commit. None if it had none there."""
         if not version.startswith("git:"):
-            return self.live.versions.tree(self.live.versions.get(version))
+            return self.live.tree(self.live.versions.get(version))
         from skillgrow.skill.committed import committed_tree
 
         return committed_tree(self.folder, version.removeprefix("git:"))
@@ -175,7 +201,14 @@ class Subject:
     def sandbox_config(self) -> SandboxConfig:
         config = self.config.sandbox
         hidden = (*config.hidden, str(self.project.root), str(self.cases_path), str(self.folder / "evals"))
-        return config.model_copy(update={"hidden": hidden})
+        return config.model_copy(update={"hidden": hidden, "readable": (*config.readable, *self._lent())})
+
+    def _lent(self) -> list[str]:
+        """The ignored files that a candidate reaches by a link, which a real sandbox must show."""
+        if self.config.sandbox.type == "process":
+            return []
+        loans = Loans.find(self.live.scope(), ["evals", *self.hidden])
+        return [str(self.folder / path) for path in loans.linked if (self.folder / path).exists()]
 
     @cached_property
     def sandbox(self) -> Sandbox:

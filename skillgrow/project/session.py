@@ -65,4 +65,9 @@ def is_noisy(runner: Runner, cases: Sequence[Case]) -> bool:
 def open_workspaces(subject: Subject, run: str) -> Iterator[Workspaces]:
     project = subject.project
     with project.store.runs.hold(run):
-        yield Workspaces(project.root / "workspaces" / run, subject.folder, subject.hidden)
+        folder = project.root / "workspaces" / run
+        workspaces = Workspaces(folder, subject.folder, subject.hidden, subject.live.scope())
+        try:
+            yield workspaces
+        finally:
+            workspaces.take_back()

@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from skillgrow.records.base import Record
+from skillgrow.records.base import Record, Sentence
 from skillgrow.records.run import Verdict
 
-Action = Literal["seen", "edited", "proposed", "applied", "rejected", "rolled_back"]
+Action = Literal["seen", "edited", "proposed", "applied", "rejected", "restored", "rolled_back"]
 
 
 class Version(Record):
@@ -17,7 +17,7 @@ class Version(Record):
     origin: Literal["first seen", "hand edit", "evolve"]
     run: str | None
     verdict: Verdict | None
-    summary: str
+    summary: Sentence
     created: str
     digest: str
     snapshot: str

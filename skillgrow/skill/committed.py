@@ -6,7 +6,7 @@ from typing import Literal
 import git
 
 from skillgrow.errors import InputError
-from skillgrow.skill.tree import Entry, Tree
+from skillgrow.skill.tree import Entry, Tree, is_env_file
 
 
 def committed_tree(folder: Path, reference: str) -> Tree | None:
@@ -22,7 +22,10 @@ def committed_tree(folder: Path, reference: str) -> Tree | None:
             top = commit.tree if prefix == "." else commit.tree / prefix
         except KeyError:
             return None
-        return Tree(_entries(top, "")) if isinstance(top, git.Tree) else None
+        if not isinstance(top, git.Tree):
+            return None
+        entries = _entries(top, "")
+    return Tree(entries).without(*filter(is_env_file, entries))
 
 
 def _commit(repository: git.Repo, reference: str) -> git.Commit:

@@ -7,7 +7,9 @@ import difflib
 import hashlib
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -17,8 +19,17 @@ from skillgrow import limits
 from skillgrow.errors import InputError
 from skillgrow.files.text import decode, detect_encoding
 
-UNVERSIONED = frozenset({".git", "__pycache__", ".DS_Store"})
-"""Names that belong to other tools. They are no part of a version, and a swap carries them over."""
+STAGED = ".skillgrow-new"
+"""The name under which `apply` writes a file before moving it into place."""
+UNVERSIONED = frozenset({".git", "__pycache__", ".DS_Store", STAGED})
+"""Names that belong to tools. They are no part of any tree."""
+_TEMPLATES = (".example", ".sample", ".template", ".dist")
+
+
+def is_env_file(path: str) -> bool:
+    """`.env`, `.env.local` and `prod.env`, but not `.env.example`."""
+    name = path.rpartition("/")[2]
+    return (name.startswith(".env.") or name.endswith(".env")) and not name.endswith(_TEMPLATES)
 
 
 @dataclass(frozen=True)
@@ -40,24 +51,19 @@ class Tree:
 
     @classmethod
     def read(cls, folder: Path) -> "Tree":
-        entries: dict[str, Entry] = {}
-        size = 0
-        try:
-            for path, status in _walk(folder):
-                size += status.st_size
-                if size > limits.SKILL_BYTES:
-                    raise InputError(
-                        f"the skill is larger than {limits.SKILL_BYTES // limits.MB} MB.",
-                        file=folder,
-                        hint="Keep data and environments outside its folder.",
-                    )
-                if entry := _read_entry(path, status):
-                    entries[path.relative_to(folder).as_posix()] = entry
-        except OSError as error:
-            raise InputError(
-                f"cannot be read ({error.strerror}).", file=error.filename, hint="Check its permissions."
-            ) from error
-        return cls(entries)
+        """All that a folder holds. For a user's skill, `Scope` reads only what belongs to a version."""
+        return cls.read_paths(folder, list(_walk(folder, "")))
+
+    @classmethod
+    def read_paths(cls, folder: Path, paths: Sequence[str]) -> "Tree":
+        with _explained():
+            _check_size(folder, paths)
+            return cls({path: entry for path in sorted(paths) if (entry := read_entry(folder / path))})
+
+    @cached_property
+    def files(self) -> Mapping[str, Entry]:
+        """Files and links. As in git, two trees with the same ones are the same version."""
+        return {path: entry for path, entry in self.entries.items() if entry.kind != "folder"}
 
     @cached_property
     def digest(self) -> str:
@@ -105,22 +111,61 @@ def skill_digest(folder: Path) -> str:
     return Tree.read(folder).digest
 
 
-def _walk(folder: Path) -> Iterator[tuple[Path, os.stat_result]]:
-    for path in sorted(folder.iterdir()):
-        if path.name not in UNVERSIONED:
-            status = path.lstat()
-            yield path, status
-            if stat.S_ISDIR(status.st_mode):
-                yield from _walk(path)
+def list_folder(root: Path, inside: str) -> list[str]:
+    """The children of a folder under the root, as paths from the root."""
+    with _explained():
+        names = sorted(path.name for path in (root / inside).iterdir())
+    return [f"{inside}/{name}" if inside else name for name in names if name not in UNVERSIONED]
 
 
-def _read_entry(path: Path, status: os.stat_result) -> Entry | None:
-    mode = stat.S_IMODE(status.st_mode)
-    if stat.S_ISLNK(status.st_mode):
-        return Entry("link", 0o777, os.fsencode(path.readlink()))
-    if stat.S_ISDIR(status.st_mode):
-        return Entry("folder", mode)
-    return Entry("file", mode, path.read_bytes()) if stat.S_ISREG(status.st_mode) else None
+def read_entry(path: Path) -> Entry | None:
+    """None if nothing is there, or only a socket or the like."""
+    try:
+        status = path.lstat()
+        mode = stat.S_IMODE(status.st_mode)
+        if stat.S_ISLNK(status.st_mode):
+            return Entry("link", 0o777, os.fsencode(path.readlink()))
+        if stat.S_ISDIR(status.st_mode):
+            return Entry("folder", mode)
+        return Entry("file", mode, path.read_bytes()) if stat.S_ISREG(status.st_mode) else None
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def is_real_folder(path: Path) -> bool:
+    return not path.is_symlink() and path.is_dir()
+
+
+def _walk(root: Path, inside: str) -> Iterator[str]:
+    for path in list_folder(root, inside):
+        yield path
+        if is_real_folder(root / path):
+            yield from _walk(root, path)
+
+
+def _check_size(folder: Path, paths: Sequence[str]) -> None:
+    sizes: Counter[str] = Counter()
+    for path in paths:
+        with suppress(FileNotFoundError):
+            sizes[path.partition("/")[0]] += (folder / path).lstat().st_size
+    if sizes.total() > limits.SKILL_BYTES:
+        [(largest, size)] = sizes.most_common(1)
+        raise InputError(
+            f"the folder is larger than {limits.SKILL_BYTES // limits.MB} MB, "
+            f"and {largest} takes {size // limits.MB} MB of it.",
+            file=folder,
+            hint="List large files in the skill's .gitignore. The skill can still read them.",
+        )
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"cannot be read ({error.strerror}).", file=error.filename, hint="Check its permissions."
+        ) from error
 
 
 def _file_diff(path: str, old: Entry | None, new: Entry | None) -> str:
@@ -129,6 +174,8 @@ def _file_diff(path: str, old: Entry | None, new: Entry | None) -> str:
         if old and new:
             return f"Mode of {path} changed from {old.mode:o} to {new.mode:o}\n"
         return ""
+    if is_env_file(path):
+        return f"Files a/{path} and b/{path} differ, and may hold secrets\n"
     if not all(map(detect_encoding, (before, after))):
         return f"Binary files a/{path} and b/{path} differ\n"
     lines = difflib.unified_diff(

@@ -1,27 +1,46 @@
-"""The only code that changes a user's skill: apply and rollback, under a lock, with nothing lost."""
+"""Decisions on a skill's versions. Apply and rollback are the only code that changes a user's skill."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from filelock import FileLock
 
 from skillgrow.errors import InputError
 from skillgrow.records import Event, Verdict, Version
-from skillgrow.skill import Tree
-from skillgrow.store.database import Database
-from skillgrow.store.swap import Swap
+from skillgrow.skill import SKILL_FILE, Scope, Tree
+from skillgrow.store.folder import SkillFolder
 from skillgrow.store.versions import Versions, new_event
+from skillgrow.wording import phrase
+
+
+class AlreadyDoneError(InputError):
+    """The version is already as the command would leave it, as after a double click."""
+
+    def __init__(self, cause: str, skill: str, version: Version) -> None:
+        super().__init__(cause, file=skill, hint=phrase("There is nothing to do."))
+        self.version = version
 
 
 class LiveSkill:
-    def __init__(self, database: Database, versions: Versions, folder: Path, lock: FileLock) -> None:
-        self._database, self.versions, self._folder, self._lock = database, versions, folder, lock
+    def __init__(self, versions: Versions, folder: SkillFolder, lock: FileLock) -> None:
+        self.versions, self._folder, self._lock = versions, folder, lock
+        self._skill = versions.skill
 
     def sync(self) -> Version:
         """The version that is on disk now. Hand edits become a version of their own."""
         with self._current() as live:
             return live
+
+    def scope(self) -> Scope:
+        return self._folder.scope()
+
+    def tree(self, version: Version) -> Tree:
+        """A version's files, without any that are ignored today."""
+        return self.scope().select(self.versions.tree(version))
+
+    def recover(self) -> None:
+        with self._lock:
+            self._folder.recover()
 
     def propose(self, tree: Tree, parent: Version, summary: str, run: str, verdict: Verdict) -> Version:
         with self._lock:
@@ -31,119 +50,151 @@ class LiveSkill:
                     return self.versions.reconsider(version, run, verdict)
             return self.versions.add(tree, parent, summary, run=run, verdict=verdict)
 
+    def reconsider(self, tree: Tree, parent: Version, run: str, verdict: Verdict) -> list[Version]:
+        """Give a run's verdict to the versions of this tree that are not live, and return them.
+
+        A gain holds only over the same parent. A rejection withdraws the tree whatever it was made from.
+        """
+        with self._lock:
+            return [
+                self.versions.reconsider(version, run, verdict)
+                for version in self.versions.all()
+                if version.digest == tree.digest and version.run and not version.live
+                if version.parent == parent.version or verdict == "rejected"
+            ]
+
     def apply(
         self, name: str | None = None, *, note: str = "", share: bool = False, actor: str = ""
     ) -> Version:
         with self._current() as live:
             version = self.versions.get(name) if name else self._next_to_apply(live)
-            self._refuse_if(version.live, f"{version.version} is already live.", "There is nothing to do.")
-            self._refuse_if(
-                version.state == "rejected", f"{version.version} was rejected.", self._evolve_hint
-            )
-            self._refuse_if(
-                version.parent != live.version and version.state == "past",
-                f"{version.version} was not made from the live version, {live.version}.",
-                f"To go back to it, run `skillgrow rollback {self.versions.skill} {version.version}`.",
-            )
-            self._refuse_if(
-                version.parent != live.version,
-                f"{version.version} was made from {version.parent}, an older baseline: the live skill is now "
-                f"{live.version} ({live.origin}), and applying {version.version} would undo that change.",
-                self._evolve_hint,
-            )
-            return self._switch(live, version, new_event("applied", version.version, note, share, actor))
+            self._check_applicable(version, live)
+            return self._switch(new_event("applied", version.version, note, share, actor))
 
     def reject(self, name: str, *, note: str = "", share: bool = False, actor: str = "") -> Version:
         with self._current():
             version = self.versions.get(name)
-            self._refuse_if(
-                version.state in ("live", "rejected"),
-                f"{version.version} is {'live' if version.live else 'already rejected'}.",
-                f"`skillgrow history {self.versions.skill}` shows what waits for review.",
-            )
+            if version.state == "rejected":
+                cause = phrase("{version} is already rejected.", version=version.version)
+                raise AlreadyDoneError(cause, self._skill, version)
+            if version.live:
+                raise self._refusal(
+                    phrase("{version} is live.", version=version.version),
+                    phrase("Run `skillgrow rollback {skill}` first.", skill=self._skill),
+                )
             self.versions.log(new_event("rejected", version.version, note, share, actor))
+            return self.versions.get(name)
+
+    def restore(self, name: str, *, note: str = "", actor: str = "") -> Version:
+        """Undo a person's rejection."""
+        with self._current():
+            version = self.versions.get(name)
+            if version.state != "rejected":
+                cause = phrase("{version} is not rejected.", version=version.version)
+                raise AlreadyDoneError(cause, self._skill, version)
+            self.versions.log(new_event("restored", version.version, note, actor=actor))
             return self.versions.get(name)
 
     def rollback(self, name: str | None = None, *, note: str = "", actor: str = "") -> Version:
         with self._current() as live:
-            name = name or self.versions.previous()
-            if name is None:
-                raise InputError(
-                    f"no version was live before {live.version}.", hint="There is nothing to undo."
+            version = self.versions.get(name) if name else self._previous(live)
+            if version.live:
+                raise self._already_live(version)
+            if version.state != "past":
+                raise self._refusal(
+                    phrase("{version} is not an earlier live version.", version=version.version),
+                    phrase("`skillgrow history {skill}` lists the past ones.", skill=self._skill),
                 )
-            version = self.versions.get(name)
-            self._refuse_if(version.live, f"{version.version} is already live.", "There is nothing to do.")
-            self._refuse_if(
-                version.state != "past",
-                f"{version.version} is {version.state}, not an earlier live version.",
-                f"`skillgrow history {self.versions.skill}` lists the past ones.",
-            )
-            return self._switch(live, version, new_event("rolled_back", version.version, note, actor=actor))
-
-    def recover(self) -> None:
-        """Finish or undo a swap that a crash cut short, whichever the disk shows."""
-        with self._lock:
-            skill = self.versions.skill
-            for (stored,) in self._database.query("SELECT event FROM swaps WHERE skill = ?", [skill]):
-                Swap(self._folder).finish()
-                event = Event.model_validate_json(stored)
-                done = Tree.read(self._folder).digest == self.versions.get(event.version).digest
-                with self._database.transaction():
-                    if done:
-                        self.versions.log(event)
-                    self._database.query("DELETE FROM swaps WHERE skill = ?", [skill])
+            return self._switch(new_event("rolled_back", version.version, note, actor=actor))
 
     @contextmanager
     def _current(self) -> Iterator[Version]:
         with self._lock:
-            self.recover()
-            yield self._record(Tree.read(self._folder))
+            self._folder.recover()
+            yield self._folder.record()
 
-    def _record(self, tree: Tree) -> Version:
-        versions = self.versions.all()
-        live = next((version for version in versions if version.live), None)
-        if live is None:
-            return self.versions.add(tree, None, "The skill as first seen")
-        if live.digest == tree.digest:
-            return live
-        for version in reversed(versions):
-            if version.digest == tree.digest:
-                self.versions.log(new_event("edited", version.version))
-                return self.versions.get(version.version)
-        changed = self.versions.tree(live).changed(tree)
-        return self.versions.add(tree, live, f"Edited by hand: {', '.join(changed[:5])}")
+    def _switch(self, event: Event) -> Version:
+        self._folder.switch(event)
+        return self.versions.get(event.version)
 
-    def _switch(self, live: Version, version: Version, event: Event) -> Version:
-        tree, swap = self.versions.tree(version), Swap(self._folder)
-        self._database.query(
-            "INSERT INTO swaps VALUES (?, ?)", [self.versions.skill, event.model_dump_json()]
-        )
-        try:
-            swap.stage(tree)
-            # An editor may have saved since the check: what was swapped out is what must be kept.
-            replaced = Tree.read(swap.exchange())
-            if replaced.digest != live.digest:
-                self._record(replaced)
-        finally:
-            self.recover()
-        return self.versions.get(version.version)
+    def _check_applicable(self, version: Version, live: Version) -> None:
+        names = {"version": version.version, "live": live.version, "skill": self._skill}
+        if version.live:
+            raise self._already_live(version)
+        if version.state == "rejected":
+            raise self._refusal(
+                phrase("{version} was rejected.", version=version.version),
+                phrase("`skillgrow reject {skill} {version} --undo` takes that back.", **names),
+            )
+        if version.parent != live.version and version.state == "past":
+            raise self._refusal(
+                phrase("{version} was not made from the live version, {live}.", **names),
+                phrase("To go back to it, run `skillgrow rollback {skill} {version}`.", **names),
+            )
+        if version.parent != live.version:
+            cause = phrase(
+                "{version} was made from {parent}, an older baseline. The live skill is now {live}, "
+                "and applying {version} would undo that change.",
+                parent=version.parent,
+                **names,
+            )
+            raise self._refusal(cause, self._evolve_hint)
+        if version.run:
+            self._check_nothing_added_is_ignored(version, live)
+
+    def _check_nothing_added_is_ignored(self, version: Version, live: Version) -> None:
+        tree = self.versions.tree(version)
+        added = tree.files.keys() - self.versions.tree(live).files.keys()
+        if added and (ignored := added - self.scope().select(tree).files.keys()):
+            raise self._refusal(
+                phrase(
+                    "{version} adds {path}, which git ignores, and ignored files are never changed.",
+                    version=version.version,
+                    path=min(ignored),
+                ),
+                phrase(
+                    "Add the line `!{path}` to the skill's .gitignore, then evolve again.", path=min(ignored)
+                ),
+            )
 
     def _next_to_apply(self, live: Version) -> Version:
-        newest_first = self.versions.all()[::-1]
-        for state in ("pending", "past", "stale"):
-            for version in newest_first:
-                if (
-                    version.state == state
-                    and version.run
-                    and (state != "past" or version.parent == live.version)
-                ):
-                    return version
-        raise InputError(f"no version of {self.versions.skill} waits to be applied.", hint=self._evolve_hint)
+        made = [version for version in reversed(self.versions.all()) if version.run]
+        on_live = [v for v in made if v.parent == live.version and v.state in ("pending", "past")]
+        standing = [version for version in on_live if version.verdict != "rejected"]
+        if standing:
+            return min(standing, key=lambda version: version.state != "pending")
+        if on_live:
+            names = {"version": on_live[0].version, "run": on_live[0].run, "skill": self._skill}
+            raise self._refusal(
+                phrase("a later run rejected {version}.", **names),
+                phrase(
+                    "`skillgrow show {run}` says why. `skillgrow apply {skill} {version}` applies it anyway.",
+                    **names,
+                ),
+            )
+        if self.versions.events()[-1].action == "applied":
+            raise self._already_live(live)
+        if stale := [version for version in made if version.state == "stale"]:
+            return stale[0]
+        raise self._refusal(phrase("no version waits to be applied."), self._evolve_hint)
+
+    def _previous(self, live: Version) -> Version:
+        """The latest version that was live before, passing over any from which SKILL.md was deleted."""
+        for version in map(self.versions.get, self.versions.earlier()):
+            if SKILL_FILE in self.versions.tree(version).entries:
+                return version
+        raise self._refusal(
+            phrase("no version was live before {live}.", live=live.version),
+            phrase("There is nothing to undo."),
+        )
 
     @property
     def _evolve_hint(self) -> str:
-        return f"Run `skillgrow evolve {self.versions.skill}` to make one from the live skill."
+        return phrase("Run `skillgrow evolve {skill}` to make one from the live skill.", skill=self._skill)
 
-    def _refuse_if(self, condition: bool, cause: str, hint: str) -> None:
-        if condition:
-            raise InputError(cause, file=self.versions.skill, hint=hint)
+    def _already_live(self, version: Version) -> AlreadyDoneError:
+        cause = phrase("{version} is already live.", version=version.version)
+        return AlreadyDoneError(cause, self._skill, version)
+
+    def _refusal(self, cause: str, hint: str) -> InputError:
+        return InputError(cause, file=self._skill, hint=hint)

@@ -2,26 +2,25 @@
 
 Objects are written straight into the database, so no attribute, ignore file, hook or GIT_* variable
 of the user's can filter a snapshot or send it to another repository. Git keeps neither full modes
-nor empty folders; a manifest beside the files does.
+nor empty folders; a manifest beside the files does. GitPython is not used: it misreads large objects.
 """
 
+import hashlib
 import json
 import os
+import re
 import time
 import zlib
-from io import BytesIO
+from contextlib import suppress
 from pathlib import Path
-
-from git import GitDB
-from git.objects.fun import tree_entries_from_data
-from gitdb import IStream
-from gitdb.exc import ODBError
 
 from skillgrow.errors import HarnessError
 from skillgrow.files.writing import write_atomic
 from skillgrow.skill import Entry, Tree
+from skillgrow.skill.ignore import run_git
 
 _FOLDER, _LINK, _FILE, _PROGRAM = b"40000", b"120000", b"100644", b"100755"
+_TREE_ENTRY = re.compile(rb"\d+ (?P<name>[^\0]+)\0(?P<sha>.{20})", re.DOTALL)
 
 
 class Snapshots:
@@ -32,7 +31,6 @@ class Snapshots:
                 (path / folder).mkdir(parents=True, exist_ok=True)
             write_atomic(path / "config", "[core]\n\trepositoryformatversion = 0\n\tbare = true\n")
             write_atomic(path / "HEAD", "ref: refs/heads/main\n")
-        self._objects = GitDB(str(path / "objects"))
 
     def save(self, tree: Tree, message: str, parent: str | None) -> str:
         """Write a commit, durably, and return its id."""
@@ -51,21 +49,21 @@ class Snapshots:
     def load(self, commit: str, digest: str) -> Tree:
         """Read a snapshot back, and check it against the hash that was recorded for it."""
         try:
-            root = self._children(bytes.fromhex(self._get(bytes.fromhex(commit))[5:45].decode()))
+            root = self._children(bytes.fromhex(self._get("commit", bytes.fromhex(commit))[5:45].decode()))
             folders = {"": self._children(root["skill"])}
             entries = {}
-            for path, (kind, mode) in json.loads(self._get(root["manifest.json"])).items():
+            for path, (kind, mode) in json.loads(self._get("blob", root["manifest.json"])).items():
                 parent, _, name = path.rpartition("/")
                 if kind == "folder":
                     folders[path] = self._children(folders[parent][name])
                 entries[path] = Entry(
-                    kind, mode, b"" if kind == "folder" else self._get(folders[parent][name])
+                    kind, mode, b"" if kind == "folder" else self._get("blob", folders[parent][name])
                 )
             if (tree := Tree(entries)).digest != digest:
                 raise ValueError("its content has another hash")
-        except (ODBError, OSError, ValueError, LookupError, AssertionError, zlib.error) as error:
+        except (HarnessError, OSError, ValueError, LookupError, zlib.error) as error:
             raise HarnessError(
-                f"snapshot {commit[:10]} is damaged ({error}).",
+                f"snapshot {commit[:10]} is damaged ({str(error).splitlines()[0]}).",
                 file=self._path,
                 hint="Restore .skillgrow/ from a backup; `skillgrow doctor` lists what is affected.",
             ) from error
@@ -88,14 +86,23 @@ class Snapshots:
         return self._put(b"tree", b"".join(b"%s %s\0%s" % child for child in ordered))
 
     def _put(self, kind: bytes, data: bytes) -> bytes:
-        sha: bytes = self._objects.store(IStream(kind, len(data), BytesIO(data))).binsha
-        if os.name == "posix":
-            with (self._path / "objects" / sha.hex()[:2] / sha.hex()[2:]).open("rb") as written:
-                os.fsync(written.fileno())
+        content = b"%s %d\0%s" % (kind, len(data), data)
+        sha = hashlib.sha1(content, usedforsecurity=False).digest()
+        with suppress(OSError, zlib.error):
+            if zlib.decompress(self._loose(sha).read_bytes()) == content:
+                return sha
+        write_atomic(self._loose(sha), zlib.compress(content, 1))
         return sha
 
-    def _get(self, sha: bytes) -> bytes:
-        return bytes(self._objects.stream(sha).read())
+    def _get(self, kind: str, sha: bytes) -> bytes:
+        try:
+            return zlib.decompress(self._loose(sha).read_bytes()).partition(b"\0")[2]
+        except FileNotFoundError:  # A `git gc` has packed it.
+            return run_git(self._path, "--git-dir", ".", "cat-file", kind, sha.hex())
+
+    def _loose(self, sha: bytes) -> Path:
+        return self._path / "objects" / sha.hex()[:2] / sha.hex()[2:]
 
     def _children(self, sha: bytes) -> dict[str, bytes]:
-        return {name: child for child, _, name in tree_entries_from_data(self._get(sha))}
+        listing = _TREE_ENTRY.finditer(self._get("tree", sha))
+        return {os.fsdecode(found["name"]): found["sha"] for found in listing}

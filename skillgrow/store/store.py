@@ -1,9 +1,9 @@
 """The store as a whole: its parts, its check and its clean-up."""
 
 import hashlib
-import os
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,10 +11,15 @@ from filelock import FileLock
 from skillgrow.errors import HarnessError
 from skillgrow.files.hashing import digest
 from skillgrow.files.writing import remove_tree, write_atomic
+from skillgrow.skill import Tree
+from skillgrow.skill.tree import is_real_folder
 from skillgrow.store.database import Database
 from skillgrow.store.evaluations import Evaluations
+from skillgrow.store.folder import SkillFolder
+from skillgrow.store.garbage import clear_run, size_of
 from skillgrow.store.live import LiveSkill
 from skillgrow.store.observations import Observations
+from skillgrow.store.purge import needs_pruning, prune, purge
 from skillgrow.store.rulings import Rulings
 from skillgrow.store.runs import Runs
 from skillgrow.store.traces import Traces
@@ -26,7 +31,7 @@ STORE_FOLDER = ".skillgrow"
 class Store:
     def __init__(self, root: Path) -> None:
         self._root, self.folder = root, root / STORE_FOLDER
-        self._locks = self.folder / "locks"
+        self._locks, self._repository = self.folder / "locks", self.folder / "versions.git"
         self._locks.mkdir(parents=True, exist_ok=True)
         self._database = Database(self.folder / "store.sqlite")
         if not (self.folder / ".gitignore").exists():
@@ -37,6 +42,7 @@ class Store:
         self.traces = Traces(self._database)
         for (skill,) in self._database.query("SELECT skill FROM swaps"):
             self.live(skill, self.folders()[skill]).recover()
+        self._finish_purge()
 
     def close(self) -> None:
         self._database.close()
@@ -50,7 +56,7 @@ class Store:
         return {name: self._root / folder for name, folder in rows}
 
     def versions(self, skill: str) -> Versions:
-        return Versions(self._database, self.folder / "versions.git", skill)
+        return Versions(self._database, self._repository, self.lock("snapshots"), skill)
 
     def rulings(self, skill: str) -> Rulings:
         return Rulings(self._database, skill)
@@ -59,7 +65,9 @@ class Store:
         if self.folders().get(skill) != folder:
             stored = folder.relative_to(self._root) if folder.is_relative_to(self._root) else folder
             self._database.query("INSERT OR REPLACE INTO skills VALUES (?, ?)", [skill, stored.as_posix()])
-        return LiveSkill(self._database, self.versions(skill), folder, self.lock(f"skill {skill}"))
+        versions, still_ignored = self.versions(skill), self.folder / "ignored" / f"{digest(skill)[:16]}.json"
+        on_disk = SkillFolder(self._database, versions, folder, still_ignored)
+        return LiveSkill(versions, on_disk, self.lock(f"skill {skill}"))
 
     def damage(self) -> Iterator[str]:
         """Check everything durable against its hash, and say what is wrong."""
@@ -81,18 +89,48 @@ class Store:
     def collect_garbage(self) -> int:
         """Remove workspaces and caches, but not what a running or interrupted run needs. Returns bytes."""
         workspaces = self._root / "workspaces"
-        before = _size(self.folder) + _size(workspaces)
-        folders = [path for path in workspaces.glob("[0-9]*-*-*") if path.is_dir() and not path.is_symlink()]
-        running = [folder for folder in folders if self.runs.is_running(folder.name)]
-        for folder in set(folders) - set(running):
-            remove_tree(folder)
-        if not running:
-            remove_tree(self.folder / "cache")
+        listed = {run.id for run in self.runs.all()}
+        # A replay is not among the runs, but one that was killed has left its lock behind.
+        locked = {path.stem.removeprefix("run-") for path in self._locks.glob("run-*.lock")}
+        ours = [workspaces / run for run in sorted(listed | locked) if is_real_folder(workspaces / run)]
+        before = sum(map(size_of, [self.folder, *ours]))
+        idle = [folder for folder in ours if not self.runs.is_running(folder.name)]
+        for folder in idle:
+            clear_run(folder, self._versions_copied_to(folder))
+        if not any(map(self.runs.is_running, locked)):
+            if is_real_folder(self.folder / "cache"):
+                remove_tree(self.folder / "cache")
             self.observations.drop_cached()
             self._database.query("DELETE FROM bodies WHERE digest NOT IN (SELECT body FROM results)")
             self._database.query("VACUUM")
             self._database.query("PRAGMA wal_checkpoint(TRUNCATE)")
-        return max(0, before - _size(self.folder) - _size(workspaces))
+        return max(0, before - sum(map(size_of, [self.folder, *ours])))
+
+    def purge(self) -> dict[str, list[str]]:
+        """Take ignored files out of every stored version, for good. Returns their paths by skill."""
+        purged = {}
+        for skill, folder in self.folders().items():
+            live = self.live(skill, folder)
+            with self.lock(f"skill {skill}"), self.lock("snapshots"):
+                if paths := purge(self._database, self._repository, live.versions, live.scope()):
+                    purged[skill] = paths
+        self._finish_purge()
+        return purged
+
+    def _finish_purge(self) -> None:
+        if needs_pruning(self._repository):
+            with self.lock("snapshots"):
+                prune(self._database, self._repository)
+
+    def _versions_copied_to(self, folder: Path) -> dict[str, Tree]:
+        copied = {}
+        for (skill,) in self._database.query("SELECT skill FROM runs WHERE id = ?", [folder.name]):
+            versions = self.versions(skill)
+            for version in versions.all():
+                if (folder / version.version).exists():
+                    with suppress(HarnessError):
+                        copied[version.version] = versions.tree(version)
+        return copied
 
 
 def _unpacks_to(body: bytes, recorded: str) -> bool:
@@ -100,8 +138,3 @@ def _unpacks_to(body: bytes, recorded: str) -> bool:
         return hashlib.sha256(zlib.decompress(body)).hexdigest().startswith(recorded)
     except zlib.error:
         return False
-
-
-def _size(folder: Path) -> int:
-    paths = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return sum(path.stat().st_size for path in paths if path.is_file())

@@ -9,7 +9,6 @@ import pytest
 
 from skillgrow.errors import InputError
 from skillgrow.project.project import Project
-from skillgrow.skill import Tree
 from skillgrow.store import database, swap
 from tests.core.kit import HEADER, evolve_words, files_of, make_project
 
@@ -40,10 +39,7 @@ def states(cli):
     return [version["state"] for version in cli("history", "words", "--json").json["versions"]]
 
 
-@pytest.mark.parametrize("atomic", [True, False])
-def test_rollback_restores_every_byte_and_mode_and_can_be_undone(cli, skill, monkeypatch, atomic):
-    if not atomic:
-        monkeypatch.setattr(swap, "_exchange_atomically", lambda first, second: False)
+def test_rollback_restores_every_byte_and_mode_and_can_be_undone(cli, skill):
     original = files_of(skill)
     assert cli("apply", "words").code == 0
     applied = files_of(skill)
@@ -66,14 +62,13 @@ def test_a_hand_edit_is_kept_and_makes_the_pending_version_stale(cli, skill):
 
 
 def test_an_edit_saved_during_the_swap_is_not_lost(cli, skill, monkeypatch):
-    exchange = swap.Swap.exchange
-
-    def save_first(self):
+    def save_first(*arguments):
         (skill / "SKILL.md").write_text(HEADER + "just in time\n")
-        return exchange(self)
+        return swap.swap(*arguments)
 
-    monkeypatch.setattr(swap.Swap, "exchange", save_first)
-    cli("apply", "words")
+    monkeypatch.setattr("skillgrow.store.folder.swap", save_first)
+    refused = cli("apply", "words")
+    assert refused.code == 2 and "edited just now" in refused.err
     assert "+just in time" in cli("diff", "words", "v1", "v3").out
 
 
@@ -85,14 +80,14 @@ def test_a_rejected_version_cannot_become_live(cli, skill):
 
 
 def test_a_full_disk_leaves_the_old_skill(cli, skill, monkeypatch):
-    original, write = files_of(skill), Tree.write
+    original = files_of(skill)
 
-    def fill_up(self, folder):
-        write(self.without("SKILL.md"), folder)
+    def fill_up(path, data):
+        path.write_bytes(data[:9])
         raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patched:
-        patched.setattr(Tree, "write", fill_up)
+        patched.setattr(swap, "_write", fill_up)
         failed = cli("apply", "words")
     assert failed.code == 3 and "disk space" in failed.err
     assert files_of(skill) == original and list(skill.parent.iterdir()) == [skill]
