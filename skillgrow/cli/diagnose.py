@@ -44,14 +44,17 @@ def diagnose(
                 {**vars(found), "diagnoses": [{"id": d.id, **dict(d)} for d in found.diagnoses]}
             )
             return
+        lines = parts.subject.skill.text.split("\n")
     for diagnosis in found.diagnoses[:_SHOWN]:
-        _print(diagnosis)
-    more = f" The first {_SHOWN} are shown; --json has all." * (len(found.diagnoses) > _SHOWN)
+        _print(diagnosis, lines)
+    for remark in found.remarks:
+        terminal.say(remark)
+    more = f" The first {_SHOWN} are shown; --json has all." if len(found.diagnoses) > _SHOWN else ""
     read = f"{count(found.cases, 'train case')} and {count(found.traces, 'trace')}"
     terminal.say(f"{count(len(found.diagnoses), 'cause')} of failure in {read}.{more}", "bold")
 
 
-def _print(diagnosis: "Diagnosis") -> None:
+def _print(diagnosis: "Diagnosis", lines: list[str]) -> None:
     from skillgrow.report.sections import place, shorten
 
     blame = "" if diagnosis.fault == "skill" else f"; the fault of the {diagnosis.fault}, so no patch"
@@ -59,8 +62,8 @@ def _print(diagnosis: "Diagnosis") -> None:
     terminal.say(f"  {diagnosis.summary}")
     for evidence in diagnosis.evidence[:_QUOTES]:
         terminal.say(f"  {place(evidence)}: {shorten(evidence.quote)}", "dim")
-    if diagnosis.skill_lines:
-        terminal.say(f"  SKILL.md, line {', '.join(map(str, diagnosis.skill_lines))}")
+    for number in diagnosis.skill_lines:
+        terminal.say(f"  SKILL.md, line {number}: {shorten(''.join(lines[number - 1 : number]))}")
     if diagnosis.suggestion:
         terminal.say(f"  Try: {diagnosis.suggestion}")
     terminal.say()

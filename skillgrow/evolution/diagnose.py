@@ -7,6 +7,7 @@ from pathlib import Path
 
 from skillgrow.cases.splits import Ledger
 from skillgrow.config.project import BudgetConfig
+from skillgrow.judge.traces.remarks import remarks_on
 from skillgrow.project.parts import Parts
 from skillgrow.project.session import Observer, open_session, open_workspaces
 from skillgrow.project.suite import Suite, load_suite, no_cases
@@ -21,6 +22,8 @@ class Diagnosed:
     cases: int
     traces: int
     problems: Sequence[str]
+    remarks: Sequence[str] = ()
+    """What the traces hold that no diagnosis covers."""
 
 
 def run_diagnosis(
@@ -60,7 +63,8 @@ def run_diagnosis(
     problems += [result.error for result in results if result.error]
     if withheld := transcripts.withheld + len(inputs.of("holdout")):
         problems.append(f"{count(withheld, 'input')} of holdout tasks were kept from the judge.")
-    return Diagnosed(diagnoses, len(results), len(transcripts.traces), problems)
+    remarks = remarks_on(subject.skill, transcripts.traces, diagnoses, subject.model("judge") is not None)
+    return Diagnosed(diagnoses, len(results), len(transcripts.traces), problems, remarks)
 
 
 def _sort_paths(parts: Parts, paths: Sequence[Path]) -> tuple[Suite, list[Path]]:

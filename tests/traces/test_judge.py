@@ -3,12 +3,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillgrow.judge.traces import TraceJudge
+from skillgrow.judge.traces.remarks import remarks_on
 from skillgrow.patch.lessons import LessonProposer
 from skillgrow.protocols import Context
 from skillgrow.records import Case, CaseResult, Check, Failure, Output, Rejection, Step
+from skillgrow.skill import read_skill
 from skillgrow.traces import read_trace
 from tests.shared import DATA, needs_shared
-from tests.traces.transcripts import SKILL, bash, claude_stream, said, tool, trace, write_lines, write_skill
+from tests.traces.transcripts import (
+    SKILL,
+    bash,
+    claude_session,
+    claude_stream,
+    codex_rollout,
+    said,
+    tool,
+    trace,
+    write_lines,
+    write_skill,
+)
 
 DONE = said("assistant", "Done.")
 
@@ -91,35 +104,119 @@ def test_a_command_that_had_to_run_first_is_a_lesson(skill):
     assert "Run `pip install xlrd` first" in edits(skill, run("a"), run("b"))[0].text
 
 
+CRASH = "Traceback (most recent call last):\n  File \"<stdin>\", line 2, in <module>\nKeyError: 'total'"
+
+
 @pytest.mark.parametrize(
-    ("steps", "cause"),
+    "steps",
     [
-        (
-            [
-                tool("Write", "InputValidationError: no file_path", True, path="a"),
-                tool("Write", file_path="a"),
-            ],
-            ("own_tool_misused", "agent"),
-        ),
-        (
-            [bash("plot -x", "error: bad option", True, skill="charts"), bash("plot -y", skill="charts")],
-            ("under_another_skill", "environment"),
-        ),
-        (
-            [bash("plot -x", "error: bad option", True, skill=None), bash("plot -y", skill=None), DONE],
-            ("call_failed", "agent"),
-        ),
-        (
-            [bash("curl -s a", "curl: Could not resolve host", True), bash("curl -k a")],
-            ("blocked", "environment"),
-        ),
-        ([bash("fetch", "error: busy", True), bash("fetch")], ("call_failed", "environment")),
+        [tool("Write", "InputValidationError: no file_path", True, path="a"), tool("Write", file_path="a")],
+        [tool("replace", "Failed to edit, expected 1 occurrence", True)],
+        [bash("plot -x", "error: bad option", True, skill="charts"), bash("plot -y", skill="charts")],
+        [bash("plot -x", "error: bad option", True, skill=None), bash("plot -y", skill=None), DONE],
+        [bash("fetch", "error: busy", True), bash("fetch")],
+        [bash("pytest", "1 failed", True), tool("Edit"), bash("pytest")],
+        [bash("scripts/convert.py", "invalid row 3", True), tool("Edit"), bash("scripts/convert.py")],
     ],
 )
-def test_what_is_not_the_skills_fault_teaches_it_nothing(skill, steps, cause):
-    traces = trace("a", *steps), trace("b", *steps)
-    assert causes(skill, *traces) == [cause]
-    assert not edits(skill, *traces)
+def test_a_failed_call_with_no_lesson_is_no_diagnosis(skill, steps):
+    assert not causes(skill, trace("a", *steps), trace("b", *steps))
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        (bash("python <<EOF\nrows = {}\nrows['total']\nEOF", CRASH, True), "own_code_crashed"),
+        (bash("ledger north", "no such account", True), "call_failed"),
+        (tool("Read", "File content (2MB) exceeds maximum allowed size", True), "oversized_input"),
+    ],
+)
+def test_some_mishaps_tell_something_only_when_they_recur(skill, step, cause):
+    assert not causes(skill, trace("a", step))
+    assert causes(skill, trace("a", step), trace("b", step)) == [(cause, "skill")]
+
+
+def test_a_blocked_call_is_not_the_skills_fault(skill):
+    assert causes(skill, trace("a", bash("curl a", "Could not resolve host", True))) == [
+        ("blocked", "environment")
+    ]
+
+
+def test_one_run_is_enough_to_name_the_line_that_misled(skill):
+    [mended] = diagnose(skill, renamed_option("a"))
+    assert mended.suggestion.startswith("Line 7 says `--fmt`") and "`--format`" in mended.suggestion
+    [stuck] = diagnose(skill, trace("a", renamed_option("a").steps[0]))
+    assert (stuck.skill_lines, "Line 7 says `--fmt`" in stuck.suggestion) == ((7,), True)
+    (skill / "SKILL.md").write_text(SKILL.replace("--fmt", "--format"))
+    assert "Line 7 already says `--format`" in diagnose(skill, renamed_option("a"))[0].suggestion
+
+
+def test_a_crash_is_traced_to_the_example_or_the_script_line(skill):
+    (skill / "SKILL.md").write_text(SKILL + "```python\nprint(sheet.totals['total'])\n```\n")
+    copied = bash("python <<EOF\nimport sheet\nprint(sheet.totals['total'])\nEOF", CRASH, True)
+    printed = (
+        "  File \"scripts/convert.py\", line 19, in main\nFileNotFoundError: No such file: '/data/rates.tsv'"
+    )
+    example, script = diagnose(
+        skill, trace("a", copied, bash("python scripts/convert.py a.xlsx", printed, True))
+    )
+    assert (example.cause, example.skill_lines) == ("example_crashed", (11,))
+    assert "`/data/rates.tsv`: the script builds that path, at its line 19" in script.suggestion
+
+
+def test_a_failed_install_is_part_of_the_missing_dependency(skill):
+    command = "python scripts/convert.py"
+    steps = (
+        bash(command, "ModuleNotFoundError: No module named 'xlrd'", True),
+        bash("pip install xlrd", "error: pass --user", True),
+        bash("pip install xlrd --user"),
+        bash(command),
+    )
+    [found] = diagnose(skill, trace("a", *steps))
+    assert found.suggestion.endswith("Add at line 7: run `pip install xlrd --user` first.")
+
+
+def test_a_script_whose_output_puzzles_the_agent(skill):
+    looks = [bash(f"python scripts/convert.py a.xlsx{pipe}") for pipe in ("", " | head", " | grep Total")]
+    assert causes(skill, trace("a", *looks)) == [("unclear_output", "skill")]
+    assert not causes(skill, trace("a", looks[0], tool("Edit"), *looks[1:]))
+
+
+def test_a_tools_refusal_points_to_the_nearest_rule(skill):
+    [found] = diagnose(skill, trace("a", tool("publish", "Error: amounts must be in thousands")))
+    assert found.skill_lines == (8,)
+    query = "select name, sum(total) from {} group by name order by sum(total) descending limit five rows"
+    wrong, right = (tool("sql", query=query.format(table)) for table in ("customers", "Customer"))
+    [found] = diagnose(
+        skill, trace("a", wrong.model_copy(update={"text": "Error: no table customers"}), right)
+    )
+    assert "`Customer` in place of `customers`" in found.suggestion
+
+
+@pytest.mark.parametrize("forked", [True, False])
+def test_a_fork_does_not_make_one_failure_two(skill, tmp_path, forked):
+    failed = ("Bash", {"command": "python scripts/convert.py --fmt csv"}, "Error: unknown option --fmt")
+    scripts = [[("scripts/convert.py", 2)], [("ls", 0)]]
+    parent = "a" if forked else None
+    for pair in (
+        (claude_session("a", "Go.", failed), claude_session("b", "Go.", failed, copied_from=parent)),
+        (codex_rollout("a", scripts[0]), codex_rollout("b", *scripts, forked_from=parent)),
+    ):
+        [found] = diagnose(skill, *(read_trace(write_lines(tmp_path / "run.jsonl", run)) for run in pair))
+        assert len(found.cases) == (1 if forked else 2)
+
+
+def test_what_no_diagnosis_covers_is_folded_into_a_line_each(skill):
+    traces = [
+        trace("a", DONE, outcome="failed"),
+        trace("b", DONE, outcome="failed"),
+        trace("c", bash("plot", "error", True, skill="charts")),
+    ]
+    assert not diagnose(skill, *traces)
+    failed, quiet, other = remarks_on(read_skill(skill), traces, [], has_model=False)
+    assert "2 runs failed (a, b). Only a model could say more" in failed
+    assert "1 failed call" in quiet and "charts" in other
+    assert "--model" not in "".join(remarks_on(read_skill(skill), traces, [], has_model=True))
 
 
 def test_missing_and_misplaced_files_point_to_their_lines(skill):
@@ -174,6 +271,8 @@ def test_a_skill_that_was_never_in_play(skill):
     assert (ignored.cause, ignored.fault, ignored.skill_lines) == ("never_triggered", "skill", (3,))
     assert causes(skill, trace("b", answer, skills=("charts",))) == [("skill_not_offered", "environment")]
     assert not causes(skill, trace("c", answer, skills=("report",), outcome="passed"))
+    assert not causes(skill, trace("d", answer, skills=("report",), task="Rename this variable."))
+    assert causes(skill, trace("e", answer, skills=("report",), task="Sum up the sales."))
 
 
 def test_only_a_provider_error_that_ended_the_run_is_its_cause(skill):
@@ -181,7 +280,7 @@ def test_only_a_provider_error_that_ended_the_run_is_its_cause(skill):
     assert causes(skill, trace("a", bash("ls"), limited, outcome="failed")) == [
         ("rate_limited", "environment")
     ]
-    assert causes(skill, trace("b", limited, DONE, outcome="failed", reward=0)) == [("low_reward", "skill")]
+    assert not causes(skill, trace("b", limited, DONE, outcome="failed", reward=0))
     assert causes(skill, trace("c", said("user", "Go"), outcome="failed")) == [("no_response", "environment")]
 
 

@@ -1,38 +1,58 @@
-"""The lines of SKILL.md that a finding concerns."""
+"""Finding the lines of SKILL.md that speak of something."""
 
 import re
 from collections import Counter
+from functools import lru_cache
 
-from skillgrow.judge.traces.findings import Finding
 from skillgrow.skill import Skill
 
-_MOST_LINES = 5
+_MOST_LINES = 3
 _WORD = re.compile(r"[a-z]{4,}|(?=([\u3400-\u9fff]{2}))")
-_COMMON = re.compile(
-    r"\b(?:that|this|with|from|have|what|when|your|should|would|there|their|about|which|error|wrong|failed"
-    r"|please|were|been|into|only|also|then|than|them|they|must|will|does|test)\b"
+_ENDING = re.compile(r"(?<=\w{4})(?:ing|ed|es|s|e)$")
+_COMMON = frozenset(
+    "that this with from have what when your should would there their about which error wrong failed "  # noqa: SIM905
+    "please were been into only also then than them they must will does test cannot found".split()
 )
 
 
 def words_of(text: str) -> set[str]:
-    """The telling words of a text. Chinese has no spaces, so it gives pairs of characters."""
-    matches = _WORD.finditer(_COMMON.sub("", text.lower()))
-    return {(match[1] or match[0]).removesuffix("s") for match in matches}
+    """The stems of a text's telling words. Chinese has no spaces, so it gives pairs of characters."""
+    words = {match[1] or match[0] for match in _WORD.finditer(text.lower())}
+    return {_ENDING.sub("", word) for word in words - _COMMON}
 
 
-def lines_concerned(finding: Finding, skill: Skill) -> tuple[int, ...]:
-    """The lines that name what failed or, where none does, those that share most of its rarer words."""
-    if finding.lines or finding.fault != "skill":
-        return finding.lines
-    lines = skill.text.split("\n")
-    body = range(len(lines) - skill.body.count("\n"), len(lines) + 1)
-    for term in filter(None, finding.terms):
-        pattern = re.compile(rf"(?<![\w-]){re.escape(term)}(?![\w-])", re.I)
-        if naming := [number for number in body if pattern.search(lines[number - 1])]:
-            return tuple(naming[:_MOST_LINES])
-    wanted = words_of(" ".join([finding.about, *finding.terms]))
-    shared = {number: words_of(lines[number - 1]) & wanted for number in body}
+def naming(skill: Skill, *terms: str) -> tuple[int, ...]:
+    """The first lines that hold a term as a whole word. A later term is tried where an earlier finds none."""
+    for term in filter(None, terms):
+        pattern = re.compile(rf"(?<![\w-]){re.escape(term)}(?![\w-])", re.A)
+        if found := [number for number, line in _body(skill.text, skill.body) if pattern.search(line)]:
+            return tuple(found[:_MOST_LINES])
+    return ()
+
+
+def nearest(skill: Skill, text: str, least: int = 1) -> tuple[int, ...]:
+    """The one line that shares most of a text's rarer words, if it shares at least so many."""
+    wanted = words_of(text)
+    lines = _words_by_line(skill.text, skill.body)
+    shared = {number: words & wanted for number, words in lines.items()}
     uses = Counter(word for words in shared.values() for word in words)
-    weights = {number: sum(1 / uses[word] for word in words) for number, words in shared.items()}
-    best = sorted(weights, key=lambda number: -weights[number])[:2]
-    return tuple(sorted(number for number in best if weights[number] >= 0.5))
+    weights = {n: sum(1 / uses[word] for word in words) for n, words in shared.items() if len(words) >= least}
+    # A long line shares words with everything.
+    best = max(weights, key=lambda number: weights[number] / len(lines[number]) ** 0.5, default=None)
+    return (best,) if best and weights[best] >= 0.5 / least else ()
+
+
+def text_at(skill: Skill, number: int) -> str:
+    return skill.text.split("\n")[number - 1]
+
+
+@lru_cache(maxsize=1)
+def _body(text: str, body: str) -> list[tuple[int, str]]:
+    """The lines after the frontmatter, with their numbers. A heading is no instruction."""
+    numbered = list(enumerate(text.split("\n"), 1))[-body.count("\n") - 1 :]
+    return [(number, line) for number, line in numbered if not line.startswith("#")]
+
+
+@lru_cache(maxsize=1)
+def _words_by_line(text: str, body: str) -> dict[int, set[str]]:
+    return {number: words_of(line) for number, line in _body(text, body)}

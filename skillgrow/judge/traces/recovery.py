@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from skillgrow.judge.traces.calls import (
+    changes_files,
     command_of,
     complaint_of,
     only_looks,
@@ -16,6 +17,7 @@ from skillgrow.judge.traces.calls import (
     went_wrong,
 )
 from skillgrow.records import Step
+from skillgrow.wording import phrase
 
 _HORIZON = 12
 """How many calls later a success still counts as the answer to a failure."""
@@ -24,7 +26,7 @@ _LONGEST_TOKEN = 80
 _PLUMBING = (">", "2>", "|")
 _VARIES = "<value>"
 _NOT_FOUND = re.compile(r"not found|No such file|can't open file|No module named|Cannot find module", re.I)
-_EDITS = re.compile(r"write|edit|patch|file_change", re.I)
+_NAME = re.compile(r"(?<![\w-])[^\W\d]{3,}(?![\w-])")
 
 _Tokens = tuple[str, ...]
 
@@ -42,15 +44,19 @@ class Recovery:
     """A command that the agent ran first."""
     retried: bool = False
     """The same call worked with nothing changed."""
+    is_certain: bool = False
+    """The error itself names what was changed, so one run is enough to show the fix."""
 
     @property
     def advice(self) -> str:
         old, new = " ".join(self.removed), " ".join(self.added)
         if self.before:
-            return f"run `{' '.join(self.before)}` first"
+            return phrase("run `{command}` first", command=" ".join(self.before))
         if old and new:
-            return f"use `{new}` in place of `{old}`"
-        return f"add `{new}`" if new else f"leave out `{old}`" if old else ""
+            return phrase("use `{new}` in place of `{old}`", new=new, old=old)
+        if new:
+            return phrase("add `{new}`", new=new)
+        return phrase("leave out `{old}`", old=old) if old else ""
 
     @property
     def shape(self) -> tuple[tuple[str, ...], ...]:
@@ -73,13 +79,17 @@ def find_recovery(steps: Sequence[Step], failed: int, later: Sequence[int]) -> R
             continue
         between = [steps[earlier] for earlier in worked[:count]]
         if not (removed or added):
-            before = _preparation(between)
             same = command_of(step) == command_of(broken)
             retried = same and all(map(only_looks, between))
-            usable = same or _NOT_FOUND.search(complaint)
-            return Recovery(index, program, complaint, before=before if usable else (), retried=retried)
+            was_absent = bool(_NOT_FOUND.search(complaint))
+            before = _preparation(between) if same or was_absent else ()
+            is_certain = bool(before) and (was_absent or _is_named(before[1:], broken.text))
+            return Recovery(index, program, complaint, (), (), before, retried, is_certain)
+        if not command_of(broken) and not _is_quotable(removed):
+            removed, added = _renamed(broken, step, complaint)
         if _is_quotable(removed) and _is_quotable(added) and len(removed) < max(len(old), 2):
-            return Recovery(index, program, complaint, removed, added)
+            is_certain = _is_named((*removed, *added), broken.text)
+            return Recovery(index, program, complaint, removed, added, is_certain=is_certain)
         return Recovery(index, program, complaint)
     return None
 
@@ -111,6 +121,25 @@ def _difference(old: Sequence[str], new: Sequence[str], complaint: str) -> tuple
     return _joined(c[0] for c in named or changes), _joined(c[1] for c in named or changes)
 
 
+def _renamed(broken: Step, worked: Step, complaint: str) -> tuple[_Tokens, _Tokens]:
+    """Within a long argument, such as a query, the name that the complaint speaks of and its replacement."""
+    old, new = (
+        _NAME.findall(" ".join(tokens_of(step)).replace("\\n", " ")[:2000]) for step in (broken, worked)
+    )
+    mentioned = set(_NAME.findall(complaint))
+    for change, i, j, k, m in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if change == "replace" and j - i == m - k and old[i] in mentioned and _is_kin(old[i], new[k]):
+            return (old[i],), (new[k],)
+    return (), ()
+
+
+def _is_named(tokens: Sequence[str], output: str) -> bool:
+    """Whether an error's text holds one of these options or names. Values with digits belong to one task."""
+    words = set(re.findall(r"[\w-]+", output))
+    names = (token.partition("=")[0].rpartition("/")[2] for token in tokens)
+    return any(name in words and not re.search(r"\d", name) for name in names)
+
+
 def _joined(pieces: Iterable[Sequence[str]]) -> _Tokens:
     """Pieces that were not neighbours in the call have an ellipsis between them."""
     return tuple(token for piece in pieces if piece for token in ("…", *piece))[1:]
@@ -123,11 +152,7 @@ def _is_kin(old: str, new: str) -> bool:
 
 def _preparation(between: Sequence[Step]) -> tuple[str, ...]:
     """The one thing that the agent did between a failure and the same call's success."""
-    acts = [
-        step
-        for step in between
-        if not only_looks(step) and (command_of(step) or _EDITS.search(step.tool or ""))
-    ]
+    acts = [step for step in between if not only_looks(step) and (command_of(step) or changes_files(step))]
     if len(acts) != 1 or not command_of(acts[0]) or "\n" in command_of(acts[0]):
         return ()
     command = tuple(next(iter(segments(tokens_of(acts[0]))), ()))

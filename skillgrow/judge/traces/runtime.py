@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator
 
 from skillgrow.judge.traces.calls import shorten
-from skillgrow.judge.traces.findings import Finding, Run
+from skillgrow.judge.traces.lines import words_of
+from skillgrow.judge.traces.sightings import Sighting, TracedRun
+from skillgrow.traces.attribution import offered_skills
+from skillgrow.wording import joined, phrase
 
 _PROVIDER = {
     "quota_exceeded": r"quota|billing|credit balance|usage limit|hit your .{0,12}limit"
@@ -25,9 +28,9 @@ _UNKNOWN_SKILL = re.compile(
 )
 
 
-def ending(run: Run) -> Finding | None:
+def ending(run: TracedRun) -> Sighting | None:
     """The error that ended a run. One that the agent went on after explains nothing."""
-    steps = run.trace.steps
+    steps = run.steps
     acted = max((i for i, step in enumerate(steps) if step.kind in ("assistant", "tool")), default=-1)
     errors = [
         i for i in range(acted + 1, len(steps)) if steps[i].failed and not _LOAD_FAILURE.search(steps[i].text)
@@ -39,63 +42,71 @@ def ending(run: Run) -> Finding | None:
     for index in errors:
         said = shorten(steps[index].text, 160)
         if _OUT_OF_ROOM.search(said):
-            return Finding(
+            return Sighting(
                 "run_ended",
                 "out_of_steps_or_context",
-                f'The run hit a limit before it finished: "{said}"',
-                "Find the work that used up the run, and give the skill a shorter way or a script for it.",
+                phrase('The run hit a limit before it finished: "{error}"', error=said),
+                phrase(
+                    "Find the work that used up the run, and give the skill a shorter way or a script for it."
+                ),
                 (index,),
                 run.fault_at(index),
             )
         for cause, pattern in _PROVIDER.items():
             if re.search(pattern, said, re.I):
-                advice = (
+                advice = phrase(
                     "This says nothing about the skill. Put the account or service right and run it again."
                 )
-                summary = f'The model provider ended the run: "{said}"'
-                return Finding("provider_error", cause, summary, advice, (index,), "environment")
+                summary = phrase('The model provider ended the run: "{error}"', error=said)
+                return Sighting("provider_error", cause, summary, advice, (index,), "environment")
     said = shorten(max((steps[index].text for index in errors), key=len), 160)
-    summary = f'The agent\'s runtime stopped the run: "{said}"'
-    return Finding(
-        "run_ended", "aborted", summary, "Run it again.", tuple(errors), "environment", key=said[:40]
+    summary = phrase('The agent\'s runtime stopped the run: "{error}"', error=said)
+    return Sighting(
+        "run_ended", "aborted", summary, phrase("Run it again."), tuple(errors), "environment", key=said[:40]
     )
 
 
-def _silence(run: Run) -> Finding:
-    return Finding(
-        "provider_error",
-        "no_response",
-        "The agent never answered, and the trace does not say why.",
-        "Look in the agent's own output for a quota or login error, and run it again.",
-        (len(run.trace.steps) - 1,),
-        "environment",
-    )
+def _silence(run: TracedRun) -> Sighting:
+    if run.trace.usage.output_tokens:
+        summary = phrase("The model spent tokens, but gave no answer and made no call.")
+        advice = phrase("This says nothing about the skill. Run it again, or use another model.")
+    else:
+        summary = phrase("The agent never answered, and the trace does not say why.")
+        advice = phrase("Look in the agent's own output for a quota or login error, and run it again.")
+    return Sighting("provider_error", "no_response", summary, advice, (len(run.steps) - 1,), "environment")
 
 
-def load_failures(run: Run) -> Iterator[Finding]:
+def load_failures(run: TracedRun) -> Iterator[Sighting]:
     reasons: dict[str, dict[str, int]] = {}
-    for index, step in enumerate(run.trace.steps):
+    for index, step in enumerate(run.steps):
         if step.failed and (match := _LOAD_FAILURE.search(step.text[:2000])):
-            reasons.setdefault(match[2] or "no reason given", {}).setdefault(match[1], index)
+            reasons.setdefault(shorten(match[2], 120) or phrase("no reason given"), {}).setdefault(
+                match[1], index
+            )
         elif step.failed and (match := _UNKNOWN_SKILL.search(step.text[:2000])):
-            reasons.setdefault("the agent does not know the name", {}).setdefault(match[1] or match[2], index)
+            reasons.setdefault(phrase("the agent does not know the name"), {}).setdefault(
+                match[1] or match[2], index
+            )
     for reason, places in reasons.items():
         names = sorted(places, key=lambda name: (not run.is_ours(name), name))
         ours = run.is_ours(names[0])
         mended = "frontmatter" in reason and not run.skill.flaw and run.skill.description
         if not ours:
-            advice = f"{run.skill.name} is not one of them. Check them with: skillgrow lint PATH"
+            advice = phrase(
+                "{skill} is not one of them. Check them with: skillgrow lint PATH", skill=run.skill.name
+            )
         elif mended:
-            advice = "This SKILL.md has sound frontmatter, so the agent had another copy. Install this one."
+            advice = phrase(
+                "This SKILL.md has sound frontmatter, so the agent had another copy. Install this one."
+            )
         else:
-            advice = (
+            advice = phrase(
                 "Start SKILL.md with a name and a description between --- lines, then run skillgrow lint."
             )
-        yield Finding(
+        yield Sighting(
             "skill_loading",
             "skill_not_loaded",
-            f"{', '.join(names)} failed to load ({shorten(reason, 120)}), so the agent worked without "
-            + ("it." if len(names) == 1 else "them."),
+            phrase("The agent could not load {skills}: {why}.", skills=", ".join(names), why=reason),
             advice,
             tuple(places[name] for name in names),
             "skill" if ours and not mended else "environment",
@@ -104,31 +115,50 @@ def load_failures(run: Run) -> Iterator[Finding]:
         )
 
 
-def absence(run: Run) -> Finding | None:
+def absence(run: TracedRun) -> Sighting | None:
     """The skill took no part in a run that did not pass, as far as the format can tell."""
     trace = run.trace
     if trace.outcome == "passed" or not trace.skills or any(map(run.is_ours, run.skills_used)):
         return None
-    first_act = next((i for i, step in enumerate(trace.steps) if step.kind in ("assistant", "tool")), None)
-    if first_act is None:
+    if not any(step.kind in ("assistant", "tool") for step in run.steps):
         return None
-    if not any(map(run.is_ours, trace.skills)):
-        return Finding(
-            "skill_loading",
-            "skill_not_offered",
-            f"{run.skill.name} was not among the skills that the agent could choose from.",
-            "Install it where the agent looks. If it was there, it failed to load: run skillgrow lint.",
-            (first_act,),
-            "environment",
-        )
+    return _not_offered(run) if run.lacked_skill else _not_chosen(run)
+
+
+def _not_offered(run: TracedRun) -> Sighting:
+    listing = next((i for i, step in enumerate(run.steps) if offered_skills(step.text)), 0)
+    offered = shorten(", ".join(run.trace.skills), 100)
+    return Sighting(
+        "skill_loading",
+        "skill_not_offered",
+        phrase(
+            "The agent did not have {skill}. It was offered: {others}", skill=run.skill.name, others=offered
+        ),
+        phrase("Install it where the agent looks. If it was there, it failed to load: run skillgrow lint."),
+        (listing,),
+        "environment",
+    )
+
+
+def _not_chosen(run: TracedRun) -> Sighting | None:
+    """Unless the run is known to have failed, a task that shares no word with the skill did not need it."""
+    task = run.trace.task
+    is_related = not task or words_of(task) & words_of(f"{run.skill.name} {run.skill.description}")
+    if run.trace.outcome != "failed" and not is_related:
+        return None
+    said = [phrase("The agent was offered {skill} and never loaded it.", skill=run.skill.name)]
+    if run.skills_used:
+        said.append(phrase("It chose {others}.", others=", ".join(run.skills_used)))
     numbered = enumerate(run.skill.text.splitlines(), 1)
-    rivals = f" It chose {', '.join(run.skills_used)}." if run.skills_used else ""
-    return Finding(
+    return Sighting(
         "skill_trigger",
         "never_triggered",
-        f"The agent was offered {run.skill.name} and never loaded it.{rivals}",
-        "An agent chooses by the description alone. Say there when to use the skill, in these tasks' words.",
-        (first_act,),
+        joined(said),
+        phrase(
+            "An agent chooses by the description alone. If the skill is meant for these requests, "
+            "say there when to use it, in their words."
+        ),
+        (next(i for i, step in enumerate(run.steps) if step.kind != "system"),),
         "skill",
         lines=tuple(number for number, line in numbered if line.startswith("description:"))[:1] or (1,),
     )

@@ -1,14 +1,14 @@
-"""Calls that failed: whose fault each was, and what the agent did about it."""
+"""Calls that failed. Only those that say something about the skill are reported."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from pathlib import PurePosixPath
 
+from skillgrow.judge.traces import scripts
 from skillgrow.judge.traces.calls import (
     command_of,
     complaint_of,
+    is_own_tool,
     only_looks,
     program_of,
     signature_of,
@@ -16,166 +16,217 @@ from skillgrow.judge.traces.calls import (
     went_wrong,
 )
 from skillgrow.judge.traces.conduct import REFUSED
-from skillgrow.judge.traces.findings import Finding, Run
-from skillgrow.judge.traces.recovery import find_recovery
-from skillgrow.records import Step
-
-_OWN_TOOL = re.compile(
-    r"(?:multi|notebook)?(?:read|write|edit)(?:_file)?|glob|grep|ls|skill|get_skill|toolsearch|todo_?write"
-    r"|update_plan|apply_patch|file_change|str_replace\w*|task|agent",
-    re.I,
-)
-_MISUSE = re.compile(
-    r"InputValidationError|schema_error|No such tool|unknown tool|not a valid tool|failed to parse function"
-    r"|Validation failed for tool|Error invoking tool|Your proposed edit|No replacement was performed",
-    re.I,
-)
-_OUTSIDE = re.compile(
-    r"could not resolve host|name resolution|network is unreachable|connection (?:refused|reset)|rate.?limit"
-    r"|no space left|requires? approval|requested permissions|permission_denied|service unavailable|quota",
-    re.I,
-)
-_DEPENDENCY = re.compile(
-    r"No module named '?([\w-]+)|Cannot find (?:module|package) '([\w@][^']*)'|command not found: ([\w.+-]+)"
-    r"|(?<![\w./+-])([\w.+-]+): (?:command not found|not found$)"
-)
-_NO_FILE = re.compile(r"No such file|does not exist|can't open file|file not found|find module|ENOENT", re.I)
-_PATH = re.compile(r"[\w.~/\\-]+\.\w+")
-_BUNDLED = re.compile(r"(?:^|/)((?:scripts|references?|assets|templates|rules)/.+)")
+from skillgrow.judge.traces.lines import naming, nearest, text_at
+from skillgrow.judge.traces.recovery import Recovery, find_recovery
+from skillgrow.judge.traces.sightings import Sighting, TracedRun
+from skillgrow.wording import phrase
 
 
-def tool_errors(run: Run) -> Iterator[Finding]:
-    steps = run.trace.steps
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.I)
+
+
+_MISUSE = _any_of(
+    "InputValidationError",
+    "schema_error",
+    "(?:no such|unknown|not a valid) tool",
+    "unknown skill",
+    "failed to parse function",
+    "Validation failed for tool",
+    "Error invoking tool",
+    "Your proposed edit",
+    "No replacement was performed",
+)
+_OUTSIDE = _any_of(
+    "could not resolve host|name resolution|network is unreachable|connection (?:refused|reset)",
+    "rate.?limit|quota|service unavailable|no space left",
+    "requires? approval|approval policy|requested permissions|permission_denied",
+)
+_DEPENDENCY = _any_of(
+    r"No module named '?([\w-]+)",
+    r"Cannot find (?:module|package) '([\w@][^']*)'",
+    r"command not found: ([\w.+-]+)",
+    r"(?<![\w./+-])([\w.+-]+): (?:command not found|not found$)",
+)
+_BAD_USAGE = _any_of(
+    r"(?:unknown|unrecognized|invalid|illegal|unexpected|no|no such) (?:option|flag|argument|choice|command)",
+    r"(?:unknown|unrecognized|unsupported|invalid)\b.* ['\"`]?--\w",
+    r"^usage:|arguments are required|missing (?:required )?(?:option|argument)",
+)
+_TOO_LARGE = _any_of(
+    "exceeds? (?:the )?maximum allowed", "file (?:is )?too (?:large|big)", "file size exceeds"
+)
+_OPTION = re.compile(r"(?<![\w-])--?[a-z][\w-]*", re.I)
+
+
+def tool_errors(run: TracedRun) -> Iterator[Sighting]:
+    preparing: Recovery | None = None
     for place, index in enumerate(run.calls):
-        step = steps[index]
-        if (
-            not went_wrong(step)
-            or REFUSED.search(step.text[:300])
-            or "unknown skill" in step.text[:99].lower()
-        ):
+        step = run.steps[index]
+        if not went_wrong(step) or REFUSED.search(step.text[:300]) or _MISUSE.search(step.text[:300]):
             continue
-        finding = _missing_file(run, index) or _classify(run, index)
-        if finding.fault == "environment" and finding.cause != "blocked":
-            yield _under_another_skill(finding, step)
-        elif recovery := find_recovery(steps, index, run.calls[place + 1 : place + 50]):
-            if recovery.retried and finding.fault == "skill":
-                finding = replace(
-                    finding, fault="environment", suggestion="Nothing in the skill need change."
-                )
-            yield replace(finding, steps=(index, recovery.step), recovery=recovery)
-        else:
-            yield finding
+        # A first attempt at the command that mended an earlier failure is part of that failure.
+        if preparing and index < preparing.step and program_of(step) in preparing.before:
+            continue
+        recovery = find_recovery(run.steps, index, run.calls[place + 1 : place + 50])
+        if sighting := _sight(run, index, recovery):
+            preparing = recovery
+            steps = (index, recovery.step) if recovery else sighting.steps
+            yield replace(sighting, steps=steps, recovery=recovery)
 
 
-def _classify(run: Run, index: int) -> Finding:
-    step = run.trace.steps[index]
-    program, complaint = program_of(step), complaint_of(step)
-    failed = partial(
-        Finding,
-        category="tool_error",
-        summary=f'`{program}` failed: "{complaint}"',
-        steps=(index,),
-        key=f"{program} {signature_of(complaint)}",
-    )
-    if _MISUSE.search(step.text[:300]) or (_OWN_TOOL.fullmatch(step.tool or "") and not command_of(step)):
-        advice = "The agent misused one of its own tools. That is no lesson for the skill."
-        return failed(cause="own_tool_misused", suggestion=advice, fault="agent", key=program)
+def _sight(run: TracedRun, index: int, recovery: Recovery | None) -> Sighting | None:
+    step, fault = run.steps[index], run.fault_at(index)
+    complaint = complaint_of(step)
+    if fault == "environment" or run.lacked_skill or (recovery and recovery.retried):
+        return None
     if _OUTSIDE.search(complaint):
-        advice = "The machine, the network or a permission stopped the call, and not the skill."
-        return failed(cause="blocked", suggestion=advice, fault="environment")
-    fault = run.fault_at(index)
+        return None if recovery or run.trace.outcome == "passed" else _blocked(run, index)
+    if fault != "skill":
+        return None
+    if missing := scripts.missing_file(run, index):
+        return missing
+    if is_own_tool(step) or only_looks(step):
+        return _oversized(run, index) if _TOO_LARGE.search(complaint) else None
     if needed := _DEPENDENCY.search(complaint):
-        name = next(filter(None, needed.groups()))
-        return failed(
-            cause="missing_dependency",
-            summary=f'`{name}` is not installed: "{complaint}"',
-            suggestion=f"Say in SKILL.md how to get `{name}`, or what to use without it.",
-            fault=fault,
-            key=name,
-            terms=(name,),
-        )
-    if _is_our_script(run, step, program):
-        return failed(
-            cause="script_failed",
-            summary=f'The skill\'s script `{program}` failed: "{complaint}"',
-            suggestion="Mend the script, or the way that SKILL.md says to call it.",
-            fault=fault,
-            terms=(program,),
-        )
-    if only_looks(step):
-        advice = "The agent was only looking around. That is no lesson for the skill."
-        return failed(cause="own_tool_misused", suggestion=advice, fault="agent", key="looking")
-    if "Traceback (most" in step.text and _is_own_code(run, index, program):
-        return failed(
-            cause="own_code_crashed",
-            summary=f'Code that the agent wrote crashed: "{complaint}"',
-            suggestion="If that keeps happening, give the skill a tested script or a note on the pitfall.",
-            fault="agent" if fault == "skill" else fault,
-            key=signature_of(complaint),
-        )
-    advice = "Say in SKILL.md what this call needs." if fault == "skill" else "No skill was active yet."
-    return failed(cause="call_failed", suggestion=advice, fault=fault, terms=(program,), about=complaint)
+        return _dependency(run, index, next(filter(None, needed.groups())), recovery)
+    if command_of(step) and _BAD_USAGE.search(complaint) and (misled := _bad_usage(run, index)):
+        return misled
+    if scripts.is_our_script(run, step):
+        # A checker that passes once the agent has reworked its output has done its job.
+        is_checking = recovery and not recovery.advice and "Traceback (most" not in step.text
+        return None if is_checking else scripts.script_failure(run, index)
+    if "Traceback (most" in step.text and _is_own_code(run, index):
+        return scripts.crashed_example(run, index) or _own_crash(run, index)
+    return _failed_command(run, index, recovery) if command_of(step) else _broken_rule(run, index, recovery)
 
 
-def _is_own_code(run: Run, index: int, program: str) -> bool:
-    step = run.trace.steps[index]
+def _failed(run: TracedRun, index: int, cause: str, advice: str, lines: tuple[int, ...]) -> Sighting:
+    program, complaint = program_of(run.steps[index]), complaint_of(run.steps[index])
+    summary = phrase('`{program}` failed: "{error}".', program=program, error=complaint.rstrip("."))
+    key = f"{program} {signature_of(complaint)}"
+    return Sighting("tool_error", cause, summary, advice, (index,), "skill", key, lines)
+
+
+def _blocked(run: TracedRun, index: int) -> Sighting:
+    advice = phrase(
+        "The machine, the network or a permission stopped the call. Allow it and run again, "
+        "or say in SKILL.md what to do without it."
+    )
+    return replace(_failed(run, index, "blocked", advice, ()), fault="environment")
+
+
+def _oversized(run: TracedRun, index: int) -> Sighting:
+    count = sum(run.steps[i].failed and bool(_TOO_LARGE.search(run.steps[i].text[:300])) for i in run.calls)
+    return Sighting(
+        "tool_error",
+        "oversized_input",
+        phrase("The agent tried {n:time} to read files that are too large for its file reader.", n=count),
+        phrase(
+            "Say early in SKILL.md that the inputs are too large to read, and give a command or script "
+            "that prints their structure and a few records."
+        ),
+        (index,),
+        "skill",
+        tells="always" if count > 1 else "if_repeated",
+    )
+
+
+def _dependency(run: TracedRun, index: int, name: str, recovery: Recovery | None) -> Sighting:
+    step, lines = run.steps[index], naming(run.skill, name)
+    is_ours = bool(lines) or scripts.is_our_script(run, step)
+    if is_ours:
+        summary = phrase("The skill relies on `{name}`, which was not installed.", name=name)
+    else:
+        summary = phrase("The agent reached for `{name}`, which was not installed.", name=name)
+    advice = phrase("Say in SKILL.md how to get `{name}`, or what to use without it.", name=name)
+    lines = lines or (naming(run.skill, program_of(step)) if is_ours else ())
+    sighting = Sighting("tool_error", "missing_dependency", summary, advice, (index,), "skill", name, lines)
+    return sighting if is_ours or (recovery and recovery.before) else replace(sighting, tells="if_repeated")
+
+
+def _bad_usage(run: TracedRun, index: int) -> Sighting | None:
+    """A program refused the way in which SKILL.md says to call it."""
+    step = run.steps[index]
+    program = program_of(step)
+    if not (lines := naming(run.skill, program)):
+        return None
+    cause = "script_failed" if scripts.is_our_script(run, step) else "call_failed"
+    for option in _OPTION.findall(complaint_of(step)):
+        if option in tokens_of(step) and (showing := naming(run.skill, option)):
+            showing = tuple(line for line in showing if program in text_at(run.skill, line)) or showing
+            advice = phrase(
+                "Line {line} says `{option}`, which `{program}` refuses. Correct it from the program's help.",
+                line=showing[0],
+                option=option,
+                program=program,
+            )
+            return _failed(run, index, cause, advice, showing)
+    advice = phrase("At line {line}, show the whole call with every option that it needs.", line=lines[0])
+    return _failed(run, index, cause, advice, lines)
+
+
+def _own_crash(run: TracedRun, index: int) -> Sighting:
+    complaint = complaint_of(run.steps[index])
+    return Sighting(
+        "tool_error",
+        "own_code_crashed",
+        phrase(
+            'In several runs, code that the agent wrote crashed in the same way: "{error}".', error=complaint
+        ),
+        phrase("Warn of this pitfall in SKILL.md, or give the skill a tested script for that step."),
+        (index,),
+        "skill",
+        signature_of(complaint),
+        nearest(run.skill, complaint, least=2),
+        tells="if_repeated",
+    )
+
+
+def _failed_command(run: TracedRun, index: int, recovery: Recovery | None) -> Sighting | None:
+    """A command that passes once the agent has reworked its own code, as a test does, is ordinary work."""
+    step = run.steps[index]
+    if recovery and not recovery.advice:
+        return None
+    advice = phrase(
+        "No run found a way round this. Say in SKILL.md what `{program}` needs, or what to use instead.",
+        program=program_of(step),
+    )
+    if recovery:
+        advice = phrase("Each run got round this differently. Show one call that works in SKILL.md.")
+    sighting = _failed(run, index, "call_failed", advice, naming(run.skill, program_of(step)))
+    return sighting if recovery and recovery.is_certain else replace(sighting, tells="if_repeated")
+
+
+def _broken_rule(run: TracedRun, index: int, recovery: Recovery | None) -> Sighting:
+    """A tool of the task refused a call. Its message states a rule that the agent did not keep to."""
+    step = run.steps[index]
+    tool = program_of(step)
+    lines = nearest(run.skill, complaint_of(step), least=2) or naming(run.skill, tool)
+    if lines:
+        advice = phrase(
+            "Line {line} comes nearest to this rule, and it did not prevent the call. "
+            "State the rule there as something to check before calling `{tool}`.",
+            line=lines[0],
+            tool=tool,
+        )
+    else:
+        advice = phrase(
+            "No line of SKILL.md seems to state this rule. Add it as a check before calling `{tool}`.",
+            tool=tool,
+        )
+    sighting = _failed(run, index, "call_failed", advice, lines)
+    is_telling = recovery.is_certain if recovery else run.trace.outcome != "passed"
+    return sighting if is_telling else replace(sighting, tells="if_repeated")
+
+
+def _is_own_code(run: TracedRun, index: int) -> bool:
+    step = run.steps[index]
     if "\n" in command_of(step) or "-c" in tokens_of(step):
         return True
-    earlier = (run.trace.steps[call] for call in run.calls if call < index)
+    program = program_of(step)
+    earlier = (run.steps[call] for call in run.calls if call < index)
     return any(
         program in str(other.arguments) and program_of(other) != program and not only_looks(other)
         for other in earlier
-    )
-
-
-def _is_our_script(run: Run, step: Step, program: str) -> bool:
-    return "." in program and (
-        any(token.startswith("<skill>") and token.endswith(program) for token in tokens_of(step))
-        or any((run.folder / folder / program).is_file() for folder in (".", "scripts"))
-    )
-
-
-def _missing_file(run: Run, index: int) -> Finding | None:
-    """A script or reference that the agent expected the skill to have."""
-    step = run.trace.steps[index]
-    complaint = next((line for line in reversed(step.text.splitlines()) if _NO_FILE.search(line)), "")[:500]
-    if not complaint or _MISUSE.search(step.text[:300]):
-        return None
-    # A program's own name often opens its complaint, so the last path is the one that is missing.
-    named = _PATH.findall(complaint)[-1:] or _PATH.findall(str(step.arguments)[:500])[:1]
-    path = _within_skill(run, named[0].replace("\\", "/")) if named else None
-    if path is None:
-        return None
-    if (run.folder / path).exists():
-        cause, summary = "wrong_path", f"The agent looked for `{path}` in the wrong place."
-        advice = "Say in SKILL.md that its paths are relative to the skill's folder."
-    else:
-        cause, summary = "missing_file", f"The agent needed `{path}`, which the skill does not have."
-        advice = "Add the file, or correct the lines that name it."
-    terms = (path, PurePosixPath(path).name)
-    return Finding(
-        "skill_files", cause, summary, advice, (index,), run.fault_at(index), key=path, terms=terms
-    )
-
-
-def _within_skill(run: Run, path: str) -> str | None:
-    if ".." in path or max(map(len, path.split("/"))) > 200:
-        return None
-    for name in (run.skill.name, run.skill.folder_name):
-        if f"skills/{name}/" in path:
-            return path.partition(f"skills/{name}/")[2].lstrip("/")
-    if (bundled := _BUNDLED.search(path)) and bundled[1] in run.skill.text:
-        return bundled[1]
-    return next((link for link in run.skill.links if f"/{path}".endswith(f"/{link}")), None)
-
-
-def _under_another_skill(finding: Finding, step: Step) -> Finding:
-    return Finding(
-        "tool_error",
-        "under_another_skill",
-        f"While {step.skill} was active: {finding.summary}",
-        f"Diagnose {step.skill} with the same traces.",
-        finding.steps,
-        "environment",
-        key=step.skill or "",
     )

@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from skillgrow.judge.traces.recovery import Recovery
-from skillgrow.records import Fault, Trajectory
+from skillgrow.records import Fault, Step, Trajectory
 from skillgrow.skill import Skill
+from skillgrow.traces.run import SUB_AGENT
 
 
 @dataclass(frozen=True)
-class Run:
+class TracedRun:
     """One trajectory, seen from the skill that is being diagnosed."""
 
     name: str
@@ -18,6 +20,10 @@ class Run:
     trace: Trajectory
     skill: Skill
     folder: Path
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.trace.steps
 
     def is_ours(self, skill_name: str | None) -> bool:
         return skill_name in (self.skill.name, self.skill.folder_name)
@@ -29,29 +35,37 @@ class Run:
 
     @cached_property
     def skills_used(self) -> list[str]:
-        return list(dict.fromkeys(step.skill for step in self.trace.steps if step.skill))
+        return list(dict.fromkeys(step.skill for step in self.steps if step.skill))
 
     @cached_property
     def calls(self) -> list[int]:
-        return [index for index, step in enumerate(self.trace.steps) if step.kind == "tool"]
+        return [index for index, step in enumerate(self.steps) if step.kind == "tool"]
+
+    @cached_property
+    def lacked_skill(self) -> bool:
+        """The agent had a list of skills, and this one was not on it."""
+        offered = self.trace.skills
+        return bool(offered) and not any(map(self.is_ours, (*offered, *self.skills_used)))
 
     def fault_at(self, index: int) -> Fault:
         """Where a trace names no skill at all, the user's word that it is this skill's is taken."""
-        active = self.trace.steps[index].skill
-        if self.is_ours(active) or not self.skills_used:
+        active = self.steps[index].skill
+        if self.is_ours(active) or not (self.skills_used or self.lacked_skill):
             return "skill"
         return "environment" if active else "agent"
 
     @property
     def last_word(self) -> int:
         """The agent's last message or, failing that, the last step."""
-        spoken = [index for index, step in enumerate(self.trace.steps) if step.kind == "assistant"]
-        return spoken[-1] if spoken else len(self.trace.steps) - 1
+        spoken = [
+            i for i, step in enumerate(self.steps) if step.kind == "assistant" and step.speaker != SUB_AGENT
+        ]
+        return spoken[-1] if spoken else len(self.steps) - 1
 
 
 @dataclass(frozen=True)
-class Finding:
-    """One sighting of a cause. Those that agree in cause, key and fault become one diagnosis."""
+class Sighting:
+    """A cause, seen once. Those that agree in cause, key and fault become one diagnosis."""
 
     category: str
     cause: str
@@ -61,10 +75,8 @@ class Finding:
     """The decisive one first."""
     fault: Fault
     key: str = ""
-    terms: tuple[str, ...] = ()
-    """Names that the lines of SKILL.md concerned would hold, the most telling first."""
-    about: str = ""
-    """Prose that those lines would share words with, where no name is known."""
     lines: tuple[int, ...] = ()
-    """The lines concerned, where the detector knows them."""
+    """The lines of SKILL.md concerned."""
     recovery: Recovery | None = None
+    tells: Literal["always", "if_repeated"] = "always"
+    """Whether one run is enough for it to tell the author something."""
