@@ -17,6 +17,7 @@ from skillgrow.llm.messages import Message, Reply, ToolSpec
 from skillgrow.llm.quoting import clip
 from skillgrow.llm.structured import Schema, parse
 from skillgrow.records import Usage
+from skillgrow.redaction import Redactor
 
 Memo = Callable[[str, Callable[[], str]], str]
 """Given a request's hash and a function that makes the call, returns the stored or the new reply."""
@@ -42,8 +43,11 @@ class ModelClient:
         memo: Memo | None = None,
         prompts: Path | None = None,
         ask_agent: AskAgent | None = None,
+        redactor: Redactor | None = None,
     ) -> None:
         self.config = config
+        self.redactor = redactor or Redactor()
+        """Every request passes through it."""
         self.usage = Usage()
         """Everything so far. A reply from the memo counts once, so a resumed run knows its whole cost."""
         self._name = config.agent or config.name or "the model"
@@ -93,6 +97,7 @@ class ModelClient:
 
     def hide_key(self, text: str) -> str:
         """Text that is safe to record, though a tool may have come across this model's key."""
+        text = self.redactor.hide(text)
         return text if self.config.agent else self._endpoint.hide_key(text)
 
     def chat(
@@ -102,6 +107,7 @@ class ModelClient:
         on_text: Callable[[str], None] | None = None,
     ) -> Reply:
         """The next message, streamed to `on_text` if that is given. An empty one is asked for once more."""
+        messages = self.redactor.hide(messages)
 
         def call() -> Reply:
             first = self._call(messages, tools=tools, on_text=on_text)
@@ -146,6 +152,7 @@ class ModelClient:
             ]
 
     def _json(self, messages: Sequence[Message], schema: dict[str, Any], salt: object) -> Reply:
+        messages = self.redactor.hide(messages)
         return self._once([messages, salt], lambda: self._call(messages, schema=schema))
 
     def _once(self, request: object, call: Callable[[], Reply]) -> Reply:

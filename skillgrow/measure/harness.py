@@ -15,6 +15,7 @@ from skillgrow.measure.budget import Budget
 from skillgrow.measure.grader import Grader
 from skillgrow.protocols import Runner
 from skillgrow.records import Case, Output, Task
+from skillgrow.redaction import Redactor
 from skillgrow.runners.user_code import path_digest
 from skillgrow.store.observations import Execution, Observations, Slot
 from skillgrow.store.workspaces import Workspaces
@@ -37,6 +38,8 @@ class Harness:
     cached: bool = True
     """Whether earlier runs' observations count. If not, this run's take their place."""
     on_result: Callable[[], None] = lambda: None
+    redactor: Redactor = field(default_factory=Redactor)
+    """Outputs and checks pass through it before they are stored. Only the grader sees the true output."""
 
     unreadable: dict[str, str] = field(default_factory=dict, init=False)
     """Why, for each case whose input could not be read."""
@@ -57,7 +60,8 @@ class Harness:
             if self._stop.is_set():
                 return None
             try:
-                found = self._observe(job, *placed[id(job.arm)])
+                with self.redactor.hiding_errors():
+                    found = self._observe(job, *placed[id(job.arm)])
                 if found is None:
                     self.skipped = True
                     return None
@@ -105,7 +109,7 @@ class Harness:
             return Observation(**dict(self.grader.refused(case, execution.error)))
         checks = self.observations.checks(number, grading) if known else None
         if checks is None:
-            checks = self.grader(case, execution.output)
+            checks = self.redactor.hide(self.grader(case, self.redactor.reveal(execution.output)))
             self.observations.add_checks(number, grading, checks)
         return Observation(id=number, case=case, output=execution.output, checks=self.grader.ruled(checks))
 
@@ -153,9 +157,9 @@ class Harness:
         while self.budget.take():
             attempts += 1
             try:
-                return Execution(self.run_id, attempts, runner(folder, task), None)
+                return Execution(self.run_id, attempts, self.redactor.hide(runner(folder, task)), None)
             except InputError as error:
-                return Execution(self.run_id, attempts, Output(), str(error))
+                return Execution(self.run_id, attempts, Output(), self.redactor.hide(str(error)))
             except Exception as error:
                 broken = error
                 if attempts > len(_PAUSES) or self._stop.wait(_PAUSES[attempts - 1]):

@@ -82,6 +82,7 @@ class RubricGrader:
 
     def __call__(self, case: Case, output: Output, rubrics: Mapping[str, Expectation]) -> dict[str, Check]:
         """One call grades them all. A grade that is missing or misquotes is asked for again, alone."""
+        output = self._client.redactor.hide(output)  # Its quotes are of the work as it was shown.
         graded, questions = {}, []
         for name, expectation in rubrics.items():
             try:

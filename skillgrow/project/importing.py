@@ -66,12 +66,12 @@ def unsearched(subject: Subject, places: Iterable[Place]) -> list[Place]:
 
 def search_sessions(subject: Subject, places: Sequence[Place]) -> Offer:
     """The sessions that used the skill, and that the store lacks or holds a shorter copy of."""
-    offer, store = Offer(), subject.project.store.traces
+    offer = Offer()
     for place in places:
         for path in place.files:
             stamp, problems = stamp_of(path), list[str]()
             for trace in read_traces([path], _unless_empty(problems), _names(subject)):
-                if store.novelty(subject.name, trace) != "known":
+                if _is_news(subject, trace):
                     day = date.fromtimestamp(path.stat().st_mtime)
                     offer.sessions.append(
                         FoundSession(place.agent, path, day, trace.tool_calls, trace.failed_calls)
@@ -88,7 +88,7 @@ def import_offer(subject: Subject, offer: Offer, outcome: Outcome | None = None)
     paths = dict.fromkeys(session.path for session in offer.sessions)
     traces = read_traces(paths, _unless_empty(done.problems), _names(subject))
     # One file may hold sessions that were imported before. The outcome is not meant for those.
-    _store(subject, (t for t in traces if store.novelty(subject.name, t) != "known"), outcome, done)
+    _store(subject, (t for t in traces if _is_news(subject, t)), outcome, done)
     if not done.problems:
         store.note_searched(subject.name, {str(path): stamp for path, stamp in offer.stamps.items()})
     return done
@@ -96,7 +96,7 @@ def import_offer(subject: Subject, offer: Offer, outcome: Outcome | None = None)
 
 def _store(subject: Subject, traces: Iterable[Trajectory], outcome: Outcome | None, done: Imported) -> None:
     store = subject.project.store.traces
-    for trace in traces:
+    for trace in map(subject.redactor.hide, traces):
         if outcome and trace.outcome == "unknown":
             trace = trace.model_copy(update={"outcome": outcome})
         match store.add(subject.name, trace):
@@ -110,6 +110,10 @@ def _store(subject: Subject, traces: Iterable[Trajectory], outcome: Outcome | No
         done.foreign_lines += trace.foreign_lines
         if note := skipped_lines(trace):
             done.notes.append(note)
+
+
+def _is_news(subject: Subject, trace: Trajectory) -> bool:
+    return subject.project.store.traces.novelty(subject.name, subject.redactor.hide(trace)) != "known"
 
 
 def _names(subject: Subject) -> set[str]:

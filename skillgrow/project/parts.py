@@ -197,7 +197,11 @@ class Parts:
         prompts = self.subject.project.root / "prompts"
         self._clients.append(
             ModelClient(
-                model, memo=self._remembered if remember else None, prompts=prompts, ask_agent=ask_agent
+                model,
+                memo=self._remembered if remember else None,
+                prompts=prompts,
+                ask_agent=ask_agent,
+                redactor=self.subject.redactor,
             )
         )
         return self._clients[-1]

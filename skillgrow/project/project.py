@@ -11,7 +11,9 @@ from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import InputError
 from skillgrow.files.validation import suggest, validate
 from skillgrow.project.plugins import scenario_class
+from skillgrow.project.secrets import find_secrets
 from skillgrow.protocols import Sandbox, Scenario, Setup
+from skillgrow.redaction import Redactor
 from skillgrow.sandboxes import open_sandbox
 from skillgrow.skill import SKILL_FILE, Skill, Tree, find_skills, read_skill
 from skillgrow.store.loans import Loans
@@ -209,6 +211,15 @@ class Subject:
             return []
         loans = Loans.find(self.live.scope(), ["evals", *self.hidden])
         return [str(self.folder / path) for path in loans.linked if (self.folder / path).exists()]
+
+    @cached_property
+    def redactor(self) -> Redactor:
+        """Hides the models' keys, the variables that the skill is given, and what its .env files hold."""
+        models = self.project.config.models
+        configured = (models.default, models.run, models.judge, models.propose)
+        keys = [self.overrides.api_key_env, *(model.api_key_env for model in configured if model)]
+        names = [*filter(None, keys), "OPENAI_API_KEY"]
+        return find_secrets(self.project.root, self.folder, self.config.sandbox.env, names)
 
     @cached_property
     def sandbox(self) -> Sandbox:

@@ -41,6 +41,7 @@ def open_session(
     with open_workspaces(subject, run) as workspaces, parts.placed_runner() as (runner, workers):
         budget = Budget(limits, parts.model_usage)
         harness = Harness(subject.name, grader, store.observations, workspaces, budget, run, workers, cached)
+        harness.redactor = subject.redactor
         bare = bare_arm(parts.required_runner(), runner, cases)
         if isinstance(parts.runner, FunctionRunner):
             # What a function closes over may change as it runs. A resumed run still finds its own work.
@@ -68,6 +69,7 @@ def open_workspaces(subject: Subject, run: str) -> Iterator[Workspaces]:
         folder = project.root / "workspaces" / run
         workspaces = Workspaces(folder, subject.folder, subject.hidden, subject.live.scope())
         try:
-            yield workspaces
+            with subject.redactor.hiding_errors():
+                yield workspaces
         finally:
             workspaces.take_back()

@@ -27,7 +27,7 @@ def gather_transcripts(
     found, holdout, seen = Transcripts(), suite.of("holdout"), set[str]()
     stored = subject.project.store.traces
     named = read_traces(paths, lambda error: found.problems.append(str(error)))
-    labelled = (stored.labelled(subject.name, trace) for trace in named)
+    labelled = (stored.labelled(subject.name, subject.redactor.hide(trace)) for trace in named)
     for trace in chain(labelled, stored.of(subject.name) if imported else ()):
         # A file that has grown since its import has another digest, and the same id.
         if trace.id in seen or trace.digest in seen:

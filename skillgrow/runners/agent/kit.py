@@ -10,6 +10,7 @@ from skillgrow.config.agent import AgentConfig
 from skillgrow.config.model import ModelConfig
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.llm import ModelClient
+from skillgrow.redaction import Redactor
 from skillgrow.runners.agent.loop import Agent
 from skillgrow.runners.agent.servers import Servers
 from skillgrow.runners.agent.shelf import Shelf
@@ -23,8 +24,15 @@ ALL_TOOLS = ("read", "write", "shell")
 class Kit:
     """It reads the project's files once, so that a pickled copy works on a machine without them."""
 
-    def __init__(self, config: AgentConfig, model: ModelConfig, sandbox: SandboxConfig, root: Path) -> None:
-        self.config, self.model = config, model
+    def __init__(
+        self,
+        config: AgentConfig,
+        model: ModelConfig,
+        sandbox: SandboxConfig,
+        root: Path,
+        redactor: Redactor | None = None,
+    ) -> None:
+        self.config, self.model, self._redactor = config, model, redactor
         self.sandbox = open_sandbox(sandbox)
         self.servers = Servers(root / config.mcp, sandbox.timeout) if config.mcp else None
         reader = ModelClient(model, prompts=root / "prompts")
@@ -35,7 +43,7 @@ class Kit:
 
     @cached_property
     def client(self) -> ModelClient:
-        return ModelClient(self.model, ask_agent=ask_agent)
+        return ModelClient(self.model, ask_agent=ask_agent, redactor=self._redactor)
 
     @property
     def has_tools(self) -> bool:

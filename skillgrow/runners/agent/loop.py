@@ -73,6 +73,8 @@ class Agent:
         if call.name not in tools:
             raise ToolError(f"There is no tool named {call.name}. There are: {', '.join(tools) or 'none'}.")
         tool, arguments = tools[call.name], arguments_of(call)
+        # The model saw a placeholder for each secret. A file that it writes back must hold the value again.
+        arguments = self.client.redactor.reveal(arguments)
         if not isinstance(arguments, dict):
             raise ToolError("The arguments must be one JSON object.")
         tool.check(arguments)
