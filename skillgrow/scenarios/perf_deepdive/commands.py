@@ -1,4 +1,4 @@
-"""`skillgrow perf`: screen two pyperf results, then take one benchmark apart."""
+"""`skillgrow perf`: screen two benchmark results, then take one benchmark apart."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,20 +7,23 @@ import typer
 
 from skillgrow.terminal import JsonFlag, print_blocks, print_json, print_table, say, warn
 
-app = typer.Typer(help="Compare CPython builds or platforms, and explain a gap.", no_args_is_help=True)
+app = typer.Typer(help="Compare benchmark results, and explain a gap in CPython.", no_args_is_help=True)
 
+_NAMED = 8
 _NOISE_HELP = "The gap, in percent, that still counts as noise."
 
 
 @app.command()
 def compare(
-    base: Annotated[Path, typer.Argument(help="A pyperf result, as .json or .json.gz.")],
+    base: Annotated[
+        Path, typer.Argument(help="The JSON of pyperf, Google Benchmark, pytest-benchmark or KernelBench.")
+    ],
     head: Annotated[Path, typer.Argument(help="The result to compare with it.")],
     noise_band: Annotated[float, typer.Option(min=0, help=_NOISE_HELP)] = 3,
     json: JsonFlag = False,
 ) -> None:
     """List the benchmarks that are worth a deep dive, the widest gap first."""
-    from skillgrow.scenarios.perf_deepdive.screen import screen, screen_block
+    from skillgrow.scenarios.perf_deepdive.screen import PYPERF, screen, screen_block
 
     result = screen(base, head, noise_band)
     if json:
@@ -30,9 +33,14 @@ def compare(
     print_table(block.columns, block.rows)
     worth = sum(row.deep_dive for row in result.benchmarks)
     say(f"\nGeometric mean speedup (base / head): {result.geometric_mean:.4f}x", "bold")
-    say(f"{worth} of {len(result.benchmarks)} differ between processes, by more than {noise_band:g}%.")
-    for name, why in result.skipped.items():
-        warn(f"Left out {name}: {why}.")
+    test = "between processes" if result.tool == PYPERF else "significantly"
+    say(f"{worth} of {len(result.benchmarks)} differ {test}, by more than {noise_band:g}%.")
+    if single := sum(min(row.base_samples, row.head_samples) < 2 for row in result.benchmarks):
+        say(f"{single} have only one sample on a side, so they were not tested. Run them with repetitions.")
+    for why in dict.fromkeys(result.skipped.values()):
+        names = [name for name, reason in result.skipped.items() if reason == why]
+        more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+        warn(f"Left out {', '.join(names[:_NAMED])}{more}: {why}.")
 
 
 @app.command()

@@ -6,7 +6,7 @@ import math
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, variance
 from typing import Any
 
 import pyperf
@@ -14,9 +14,11 @@ import pyperf
 from skillgrow import limits
 from skillgrow.errors import InputError
 from skillgrow.files.text import decode
-from skillgrow.stats import Comparison, welch
+from skillgrow.stats import Comparison, t_critical, welch
 
 _GZIP = b"\x1f\x8b"
+_PYPERF_TABLE_ROWS = (100, 80, 60, 50, 40, 30)
+"""Past 30 degrees of freedom, pyperf rounds down to one of these, and from 200 it takes the normal."""
 # These describe one execution or name the benchmark. The rest of pyperf's metadata is the environment.
 _INCIDENTAL = {
     *("boot_time", "cpu_freq", "cpu_temp", "date", "duration", "load_avg_1min", "runnable_threads", "uptime"),
@@ -40,6 +42,14 @@ class Result:
         return [value for process in self.processes for value in process]
 
     @property
+    def count(self) -> int:
+        return len(self.values)
+
+    @property
+    def variance(self) -> float:
+        return variance(self.values)
+
+    @property
     def mean(self) -> float:
         return fmean(self.values)
 
@@ -47,18 +57,9 @@ class Result:
 def read_results(data: bytes, source: Path) -> dict[str, Result]:
     """The benchmarks that have values, by name."""
     try:
-        suite = pyperf.BenchmarkSuite.loads(decode(_unpacked(data, source), source)[0])
+        suite = pyperf.BenchmarkSuite.loads(result_text(data, source))
         return {bench.get_name(): _result(bench) for bench in suite if bench.get_nvalue()}
-    except (
-        ValueError,
-        KeyError,
-        TypeError,
-        AttributeError,
-        RecursionError,
-        OSError,
-        EOFError,
-        zlib.error,
-    ) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(
             f"this is not a pyperf result ({error}).",
             file=source,
@@ -66,18 +67,22 @@ def read_results(data: bytes, source: Path) -> dict[str, Result]:
         ) from error
 
 
-def _unpacked(data: bytes, source: Path) -> bytes:
-    if not data.startswith(_GZIP):
-        return data
-    with gzip.open(io.BytesIO(data)) as stream:
-        data = stream.read(limits.TEXT_FILE_BYTES + 1)
+def result_text(data: bytes, source: Path) -> str:
+    if data.startswith(_GZIP):
+        try:
+            with gzip.open(io.BytesIO(data)) as stream:
+                data = stream.read(limits.TEXT_FILE_BYTES + 1)
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(
+                f"it cannot be unpacked ({error}).", file=source, hint="Check that it was copied whole."
+            ) from error
     if len(data) > limits.TEXT_FILE_BYTES:
         raise InputError(
             f"it unpacks to more than {limits.TEXT_FILE_BYTES // limits.MB} MB.",
             file=source,
             hint="Keep fewer benchmarks, with `pyperf convert --include-benchmark`.",
         )
-    return data
+    return decode(data, source)[0]
 
 
 def _result(bench: Any) -> Result:
@@ -107,12 +112,13 @@ def pyperf_significant(base: Result, head: Result) -> bool:
     Given unequal counts, single values or no variance, it says "significant" untested. Welch's test
     answers for it there.
     """
-    from pyperf._utils import is_significant
-
     first, second = base.values, head.values
-    if len(first) == len(second) > 1 and len({*first}) + len({*second}) > 2:
-        return bool(is_significant(first, second)[0])
-    return welch(first, second).p < 0.05
+    if not (len(first) == len(second) > 1 and len({*first}) + len({*second}) > 2):
+        return welch(first, second).p < 0.05
+    error = math.sqrt((base.variance + head.variance) / len(first))
+    df = 2 * len(first) - 2
+    row = next((row for row in _PYPERF_TABLE_ROWS if df >= row), df)
+    return abs(base.mean - head.mean) / error >= (1.96 if df >= 200 else round(t_critical(row), 3))
 
 
 def gap_percent(base: Result, head: Result) -> float:
