@@ -173,6 +173,10 @@ class Scenario(ABC):
         """Grades against `Case.expected`. A case's own `checks` are graded beside it."""
         return None
 
+    def check_case(self, case: Case) -> None:
+        """Raise InputError if the scorer could not use this case. It is asked before a draft is confirmed."""
+        return
+
     def judge(self) -> Judge | None:
         return None
 

@@ -17,6 +17,7 @@ from dashboard.records import command
 from skillgrow.cases import drafts, load_cases
 from skillgrow.errors import InputError
 from skillgrow.measure.checks import as_text
+from skillgrow.project.drafting import confirm_draft
 from skillgrow.project.project import Subject
 from skillgrow.records import Case
 
@@ -110,8 +111,13 @@ def _confirm(case: Case, path: Path, seen: bytes, key: str, subject: Subject, re
             files[-1].write_bytes(upload.getvalue())
         given = files or ([] if form.get(f"no files {key}") else None)
         try:
-            drafts.confirm(
-                path, input=edited("input"), expected=edited("expected"), checks=checks, files=given
+            confirm_draft(
+                subject,
+                case.id,
+                input=edited("input"),
+                expected=edited("expected"),
+                checks=checks,
+                files=given,
             )
         except InputError as error:  # Its last line advises options of the command line.
             raise InputError(str(error).splitlines()[0].removeprefix(f"{path}: ")) from error

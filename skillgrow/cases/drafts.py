@@ -1,39 +1,42 @@
-"""From a failed trace to a draft case, and from a draft to a case that counts."""
+"""Draft cases on disk: one YAML file each, which is not run while it says `draft: true`."""
 
 import io
 import json
 import re
 import shutil
-from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from pydantic import JsonValue
 
+from skillgrow.cases import load_cases
+from skillgrow.cases.trace_files import files_of
 from skillgrow.errors import InputError
 from skillgrow.files.documents import read_document
 from skillgrow.files.validation import validate
 from skillgrow.files.writing import write_atomic
-from skillgrow.records import Case, Step, Trajectory
+from skillgrow.records import Case, Trajectory
+from skillgrow.wording import joined, phrase
 
-_MOST_FILES = 10
-_FILE = re.compile(
-    r"(?<![\w./~%$*{}:-])[~\w./-]*\w\.(?:csv|tsv|xlsx?|docx?|pptx?|pdf|jsonl?|ya?ml|toml|xml|txt|md|html|db"
-    r"|sqlite|parquet|nc|nml|png|jpe?g|mp[34]|wav|zip|py|[jt]s|log)(?![\w/])",
-    re.A,
-)
-_WRITERS = re.compile("write|create|file_change|patch", re.I)
-_WRITTEN = re.compile(r"""(?:(?<![<=>-])>|-o|--out\w*|Add File:|save\(|to_csv\(|to_excel\()[ ="']*$""")
-_LISTS_FOLDER = re.compile(r"""\bls(?: -\w+)*["']""")
-_NOT_THE_TASKS = re.compile(r"skills/|^scripts/|(?:SKILL|AGENTS|CLAUDE)\.md")
-_HEADER = """\
-# A draft: it is not run until you confirm it with `skillgrow traces confirm`.
-# The files and checks are guesses from the trace. Keep, correct or delete them.
-"""
+MODEL_DRAFTED = "model-drafted"
+"""The tag of a case that a model wrote. It stays after the case is confirmed."""
+
+_HEADER = "# A draft: it is not run until you confirm it with `skillgrow cases confirm`.\n"
+_FROM_A_TRACE = "# The files and checks are guesses from the trace. Keep, correct or delete them.\n"
+_FROM_A_MODEL = "# A model wrote it. Correct it, or delete this file.\n"
+_NOT_IN_A_COMMENT = re.compile("[\x7f-\x9f\u2028\u2029\ufffe\uffff]")
+_GRADED_BY = ("expected", "checks", "should_trigger", "expect_error")
 
 
 def draft_path(folder: Path, case_id: str) -> Path:
     return folder / f"{re.sub(r'[^0-9A-Za-z_一-鿿-]+', '-', case_id)}.yaml"
+
+
+def draft_files(folder: Path) -> list[Path]:
+    """Those that are drafts of one case each. They are not parsed, so a broken one is among them."""
+    marked = re.compile(rb"^draft: *true", re.M | re.I)
+    return [path for path in sorted(folder.glob("[!.]*.yaml")) if marked.search(path.read_bytes())]
 
 
 def write_draft(trace: Trajectory, folder: Path, files: Sequence[Path] | None = None) -> Path:
@@ -44,13 +47,13 @@ def write_draft(trace: Trajectory, folder: Path, files: Sequence[Path] | None = 
     path = draft_path(folder, trace.id)
     if path.exists():
         return path
-    inputs, outputs = _files_of(trace)
+    inputs, outputs = files_of(trace)
     case: dict[str, Any] = {"id": path.stem, "draft": True, "trace": trace.id}
     if trace.task_id:
         case["group"] = trace.task_id
     case["input"] = trace.task or None
     guessed = [f".inputs/{path.stem}/{name}" for name in inputs]
-    case["files"] = guessed if files is None else _copy_inputs(files, path)
+    case["files"] = guessed if files is None else _copy_inputs(_distinct(files, path), path)
     case["checks"] = [{"file_exists": name} for name in outputs] + [
         {"rubric": f"The output does not have this fault: {said}"} for said in trace.feedback
     ]
@@ -58,8 +61,22 @@ def write_draft(trace: Trajectory, folder: Path, files: Sequence[Path] | None = 
     notes = "".join(
         f"# The user went on: {json.dumps(text[:200], ensure_ascii=False)}\n" for text in later[:5]
     )
-    write_atomic(path, _HEADER + re.sub("[\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", notes) + _as_yaml(case))
+    write_atomic(path, _HEADER + _FROM_A_TRACE + _NOT_IN_A_COMMENT.sub(" ", notes) + _as_yaml(case))
     return path
+
+
+def write_suggestion(path: Path, fields: Mapping[str, Any], inputs: Mapping[str, str]) -> None:
+    """Write a model's draft, and the texts of its input files by their bare names."""
+    files = {f".inputs/{path.stem}/{name}": text for name, text in inputs.items()}
+    for name, text in files.items():
+        write_atomic(path.parent / name, text)
+    case = {"id": path.stem, "draft": True, **fields, "files": list(files)}
+    write_atomic(path, _HEADER + _FROM_A_MODEL + _as_yaml(_without_blanks(case)))
+
+
+def read_draft(path: Path) -> Case:
+    """As it is written, with its files' paths relative to its own."""
+    return validate(Case, _read(path), path)
 
 
 def lacking(path: Path) -> list[str]:
@@ -69,55 +86,99 @@ def lacking(path: Path) -> list[str]:
 
 def confirm(
     path: Path,
+    vet: Callable[[Case], None],
     *,
     input: JsonValue = None,
     expected: JsonValue = None,
     checks: Sequence[JsonValue] | None = None,
     files: Sequence[Path] | None = None,
 ) -> Case:
-    """Make a draft count. What is given replaces what the draft suggests, and files are copied beside it."""
+    """Make a draft count, unless `vet` raises. What is given replaces what the draft suggests."""
     given = {"input": input, "expected": expected, "checks": None if checks is None else list(checks)}
-    data = _read(path) | {key: value for key, value in given.items() if value is not None}
+    data = _read(path) | _stated(given)
     data.pop("draft", None)
+    data["expected"] = _answer(data.get("expected"))
     if files is not None:
-        data["files"] = [str(file.absolute()) for file in files]
-    validate(Case, data, path)
+        data["files"] = [str(file.absolute()) for file in _distinct(files, path)]
     if gaps := list(_gaps(data, path.parent)):
         raise InputError(
-            f"the draft still lacks {'; '.join(gaps)}.",
+            phrase("the draft still lacks {what}.", what=joined(gaps, "; ")),
             file=path,
             hint="Edit the file, or pass --input, --expected, --contains or --file.",
         )
+    vet(_loaded(data, path))
     if files is not None:
         data["files"] = _copy_inputs(files, path)
-    write_atomic(path, _as_yaml({key: value for key, value in data.items() if value not in (None, [])}))
-    return validate(Case, data, path)
+    write_atomic(path, _as_yaml(_without_blanks(data)))
+    return read_draft(path)
+
+
+def reopen(path: Path) -> None:
+    """Make a case a draft again."""
+    data = _read(path)
+    write_atomic(path, _HEADER + _as_yaml({"id": data["id"]} | data | {"draft": True}))
+
+
+def _loaded(data: dict[str, Any], path: Path) -> Case:
+    """The case as a run would read it, from a hidden copy beside the draft."""
+    trial = path.with_name(f".{path.name}")
+    write_atomic(trial, _as_yaml(_without_blanks(data)))
+    try:
+        found = load_cases(trial)
+    finally:
+        trial.unlink()
+    if found.unreadable:
+        raise InputError(found.unreadable[0].message.replace(trial.name, path.name))
+    return found.cases[0]
+
+
+def _answer(typed: JsonValue) -> JsonValue:
+    """An answer that is JSON is kept as data, so that spacing and the order of keys do not count."""
+    if not isinstance(typed, str):
+        return typed
+    try:
+        data: JsonValue = json.loads(typed)
+        json.dumps(data, allow_nan=False)
+    except (ValueError, RecursionError):
+        return typed
+    return typed if data is None or isinstance(data, str) else data
 
 
 def _read(path: Path) -> dict[str, Any]:
     data = read_document(path)
-    if not isinstance(data, dict):
-        raise InputError("this is not one case.", file=path, hint="Name a file that `traces draft` wrote.")
-    return {"id": path.stem} | {key: value for key, value in data.items() if value is not None}
+    if not isinstance(data, dict) or "cases" in data:
+        raise InputError(phrase("this is not one case."), file=path, hint="Set `draft` in the file by hand.")
+    return {"id": path.stem} | _stated(data)
+
+
+def _stated(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in data.items() if value is not None}
+
+
+def _without_blanks(data: Mapping[str, Any]) -> dict[str, Any]:
+    """An empty list is kept only as the expected answer."""
+    return {key: value for key, value in _stated(data).items() if value != [] or key == "expected"}
 
 
 def _gaps(data: dict[str, Any], folder: Path) -> Iterator[str]:
     if data.get("input") in (None, ""):
-        yield "the prompt, which the trace does not record"
-    if not any(
-        data.get(key) not in (None, []) for key in ("expected", "checks", "should_trigger", "expect_error")
-    ):
-        yield "an expected answer or a check"
-    if absent := [
-        Path(str(name)).name for name in data.get("files", ()) if not (folder / str(name)).exists()
-    ]:
-        yield f"the input files {', '.join(absent)}"
+        yield phrase("the prompt, which the trace does not record")
+    if not _without_blanks(data).keys() & _GRADED_BY:
+        yield phrase("an expected answer or a check")
+    listed = data.get("files", [])
+    names = map(str, listed if isinstance(listed, list) else [listed])
+    if absent := [Path(name).name for name in names if not (folder / name).exists()]:
+        yield phrase("the input files {names}", names=", ".join(absent))
+
+
+def _distinct(files: Sequence[Path], case_file: Path) -> Sequence[Path]:
+    if len({file.name for file in files}) < len(files):
+        raise InputError(phrase("two input files have the same name."), file=case_file, hint="Rename one.")
+    return files
 
 
 def _copy_inputs(files: Sequence[Path], case_file: Path) -> list[str]:
     """The folder is hidden, so that an input in JSON or YAML is never taken for a case."""
-    if len({file.name for file in files}) < len(files):
-        raise InputError("two input files have the same name.", file=case_file, hint="Rename one.")
     names = [f".inputs/{case_file.stem}/{file.name}" for file in files]
     for file, name in zip(files, names, strict=True):
         target = case_file.parent / name
@@ -127,38 +188,6 @@ def _copy_inputs(files: Sequence[Path], case_file: Path) -> list[str]:
         elif file.resolve() != target.resolve():
             shutil.copyfile(file, target)
     return names
-
-
-def _files_of(trace: Trajectory) -> tuple[list[str], list[str]]:
-    """The names of the files that the agent read before it wrote them, and of the results that it wrote."""
-    written: dict[str, bool] = {}
-    listing = ""
-    for step in trace.steps:
-        if step.kind != "tool" or step.failed:
-            continue
-        for name, is_written in _mentions(step):
-            # What the task names, and a listing of the folder did not show, was still to be made.
-            is_new = bool(listing) and name in trace.task and name not in listing
-            written.setdefault(name, is_written or is_new)
-        if _LISTS_FOLDER.search(str(step.arguments)):
-            listing += step.text
-    outputs = [name for name in written if written[name] and (name in trace.task or not name.endswith(".py"))]
-    return [name for name in written if not written[name]][:_MOST_FILES], outputs[:_MOST_FILES]
-
-
-def _mentions(step: Step) -> Iterator[tuple[str, bool]]:
-    arguments = step.arguments if isinstance(step.arguments, dict) else {"input": step.arguments}
-    for key, value in arguments.items():
-        text = str(value) if key != "description" else ""
-        is_target = bool(_WRITERS.search(step.tool or "")) and key in ("path", "file_path", "changes")
-        for match in _FILE.finditer(text):
-            before, after = (
-                text[max(match.start() - 16, 0) : match.start()],
-                text[match.end() : match.end() + 6],
-            )
-            if not _NOT_THE_TASKS.search(match[0]):
-                is_written = is_target or _WRITTEN.search(before) or re.match(r"""["'], ?["']w""", after)
-                yield PurePosixPath(match[0]).name, bool(is_written)
 
 
 def _as_yaml(case: dict[str, Any]) -> str:

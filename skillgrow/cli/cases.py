@@ -3,7 +3,7 @@
 import typer
 
 from skillgrow import terminal
-from skillgrow.cli import options
+from skillgrow.cli import drafts, options
 
 app = typer.Typer(help="See a skill's cases, and draft more.", no_args_is_help=True)
 
@@ -24,3 +24,7 @@ def list_cases(
         terminal.print_json({"cases": rows, "unreadable": found.unreadable})
     else:
         terminal.print_table(["case", "checks"], [list(row.values()) for row in rows])
+
+
+app.command("suggest")(drafts.suggest)
+app.command("confirm")(drafts.confirm)

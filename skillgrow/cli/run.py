@@ -116,6 +116,7 @@ def _make_case(
     project: "Project", subject: "Subject", transcript: "Transcript", expected: str | None, as_json: bool
 ) -> None:
     from skillgrow.cases import drafts
+    from skillgrow.project.drafting import confirm_draft
     from skillgrow.traces import redact_trajectory
 
     with transcript.open() as conversation:
@@ -125,7 +126,7 @@ def _make_case(
     path = drafts.write_draft(trace, project.cases_path(subject.name), transcript.inputs(trajectory))
     if expected is not None:
         # The draft's checks are guesses from a run that went wrong, and nobody has read them.
-        drafts.confirm(path, expected=expected, checks=[])
+        confirm_draft(subject, path.stem, expected=expected, checks=[])
     if as_json:
         print_json({"case": path.stem, "file": path, "draft": expected is None})
     elif expected is None:

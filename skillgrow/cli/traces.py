@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from skillgrow.cli import trace_import
+from skillgrow.cli import drafts, trace_import
 from skillgrow.errors import InputError
 from skillgrow.terminal import JsonFlag, print_json, print_table, say, warn
 from skillgrow.wording import count
@@ -86,66 +86,8 @@ def remove(skill: _Skill, traces: Annotated[list[str], typer.Argument(metavar="T
             say(f"Removed {trace.id}.")
 
 
-@app.command()
-def draft(
-    skill: _Skill,
-    traces: Annotated[
-        list[str] | None, typer.Argument(metavar="TRACE", help="By default, all that did not pass.")
-    ] = None,
-    as_json: JsonFlag = False,
-) -> None:
-    """Write a draft case for each imported trace. A draft is not run until it is confirmed."""
-    from skillgrow.cases.drafts import lacking, write_draft
-    from skillgrow.project.project import Project
-
-    with Project.require() as project:
-        name, store = project.skill(skill).name, project.store.traces
-        wanted = traces or [s.id for s in store.summaries(name) if s.outcome != "passed"]
-        paths = [write_draft(store.get(trace_id, name), project.cases_path(name)) for trace_id in wanted]
-    drafts = [{"id": path.stem, "path": path, "lacks": lacking(path)} for path in paths]
-    if as_json:
-        print_json({"drafts": drafts})
-    elif not paths:
-        say(f"There is no failed trace to draft from. Import some with: skillgrow traces import {skill} PATH")
-    else:
-        print_table(("case", "still lacks"), ((path.stem, "; ".join(lacking(path))) for path in paths))
-        say(f"The files are in {paths[0].parent}. Read each, then: skillgrow traces confirm {skill} CASE")
-
-
-@app.command()
-def confirm(
-    skill: _Skill,
-    case: Annotated[str, typer.Argument(help="The draft's id.")],
-    prompt: Annotated[str | None, typer.Option("--input", help="The prompt.")] = None,
-    expected: Annotated[str | None, typer.Option(help="The exact answer.")] = None,
-    contains: Annotated[list[str] | None, typer.Option(help="Text that the answer must hold.")] = None,
-    file: Annotated[list[Path] | None, typer.Option(help="An input file, to copy beside the case.")] = None,
-    no_files: Annotated[bool, typer.Option("--no-files", help="The task needs no input files.")] = False,
-    as_json: JsonFlag = False,
-) -> None:
-    """Confirm a draft, so that it counts. Options replace what the draft suggests."""
-    from skillgrow.cases import drafts
-    from skillgrow.files.validation import suggest
-    from skillgrow.project.project import Project
-
-    with Project.require() as project:
-        folder = project.cases_path(project.skill(skill).name)
-    path = drafts.draft_path(folder, case)
-    if not path.is_file():
-        known = [other.stem for other in folder.glob("*.yaml")]
-        hint = suggest(case, known) if known else f"Write drafts with: skillgrow traces draft {skill}"
-        raise InputError(f'there is no draft "{case}".', file=folder, hint=hint)
-    confirmed = drafts.confirm(
-        path,
-        input=prompt,
-        expected=expected,
-        checks=[{"contains": text} for text in contains or ()] if contains or expected else None,
-        files=file or ([] if no_files else None),
-    )
-    if as_json:
-        print_json({"case": confirmed, "path": path})
-    else:
-        say(f"Confirmed {confirmed.id}. It now counts in replay and evolve.")
+app.command("draft")(drafts.draft)
+app.command("confirm")(drafts.confirm)
 
 
 def _load(file: Path) -> "Iterator[Trajectory]":

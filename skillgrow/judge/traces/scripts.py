@@ -119,15 +119,15 @@ def reruns(run: TracedRun) -> Iterator[Sighting]:
         if changes_files(step):
             edits += 1
         elif command_of(step) and "\n" not in command_of(step) and not went_wrong(step):
-            for command in segments(takewhile(lambda token: token != "|", tokens_of(step)))[-1:]:
-                repeats[edits, tuple(command)].append(index)
+            for last in segments(takewhile(lambda token: token != "|", tokens_of(step)))[-1:]:
+                repeats[edits, tuple(last)].append(index)
     for (_, command), indexes in repeats.items():
         # The same command line every time is a loop, or else it polls something.
         is_varied = len({command_of(run.steps[index]) for index in indexes}) > 1
         if len(indexes) >= _RERUNS and is_varied and run.fault_at(indexes[0]) == "skill":
-            last = run.steps[indexes[-1]]
-            program = program_of(last)
-            if (lines := naming(run.skill, program)) or is_our_script(run, last):
+            step = run.steps[indexes[-1]]
+            program = program_of(step)
+            if (lines := naming(run.skill, program)) or is_our_script(run, step):
                 yield _rerun(program, " ".join(command), indexes, lines)
 
 
