@@ -1,4 +1,4 @@
-"""A scripted chat-completions server on loopback.
+"""A scripted model on loopback. It speaks chat completions, OpenAI's Responses and Anthropic's Messages.
 
     with ModelServer(lambda request: "billing" if "refund" in request.text else "other") as server:
         server.inject(rate_limited(), server_error())  # the next two answers, before the script's
@@ -6,22 +6,22 @@
         assert server.requests[-1].model == "scripted"
 
 A script returns text, a dict (sent as JSON text), or an Answer such as `call("read", path="a.txt")`.
-It is streamed when the request asks for that.
+It sees every request as chat messages, and is answered in the request's own form, streamed if asked.
 """
 
 import json
 import threading
-import uuid
 from collections import deque
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 from skillgrow.config.model import ModelConfig
+from tests.model_apis import APIS, as_stream, text_of
 
 
 def _text(message):
-    content = message.get("content") or ""
-    return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
+    return text_of(message.get("content"))
 
 
 @dataclass
@@ -29,6 +29,12 @@ class Request:
     body: dict
     headers: dict
     """With names in lower case."""
+    path: str = "/v1/chat/completions"
+
+    @property
+    def api(self):
+        """The last word of the path: completions, responses or messages."""
+        return urlsplit(self.path).path.rpartition("/")[2]
 
     @property
     def model(self):
@@ -36,7 +42,7 @@ class Request:
 
     @property
     def messages(self):
-        return self.body["messages"]
+        return APIS[self.api].messages(self.body)
 
     def texts(self, *roles):
         return [_text(message) for message in self.messages if message["role"] in roles]
@@ -62,11 +68,12 @@ class Request:
 
     @property
     def tools(self):
-        return [tool["function"]["name"] for tool in self.body.get("tools") or ()]
+        return APIS[self.api].tools(self.body)
 
     @property
     def format(self):
-        return (self.body.get("response_format") or {}).get("type")
+        form = self.body.get("response_format") or self.body.get("text", {}).get("format") or {}
+        return form.get("type")
 
 
 @dataclass
@@ -76,6 +83,10 @@ class Answer:
     """Pairs of a tool's name and its arguments: a dict, or text to send as it is."""
     finish: str | None = None
     refusal: str | None = None
+    fields: dict = field(default_factory=dict)
+    """More fields of a chat completion's message."""
+    usage: dict = field(default_factory=dict)
+    """Fields of the reply's usage, in the API's own spelling."""
     status: int = 200
     raw: str | None = None
     """The whole body, in place of a completion."""
@@ -105,6 +116,10 @@ def overflow():
     return error(400, "This model's maximum context length is 2048 tokens.", "context_length_exceeded")
 
 
+def streamed(*events):
+    return Answer(raw=as_stream(events), headers={"Content-Type": "text/event-stream"})
+
+
 def timeout():
     return Answer(hang=True)
 
@@ -125,6 +140,8 @@ class ModelServer:
     def __init__(self, script=lambda request: "ready"):
         self.script = script
         self.requests = []
+        self.refused_hosts = []
+        """What a program that was given this server as its HTTPS_PROXY tried to reach."""
         self._injected = deque()
         self._lock = threading.Lock()
         self._closing = threading.Event()
@@ -163,22 +180,28 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self._send(200, json.dumps({"object": "list", "data": [{"id": "scripted", "object": "model"}]}))
 
+    def do_CONNECT(self):
+        self.server.owner.refused_hosts.append(self.path)
+        self._send(403, "{}")
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if self.path != "/v1/chat/completions":
+        request = Request(body, {name.lower(): value for name, value in self.headers.items()}, self.path)
+        if request.api not in APIS or not self.path.startswith(("/v1/", "/openai/")):
             self._send(404, json.dumps({"error": {"message": f"No route {self.path}."}}))
             return
-        request = Request(body, {name.lower(): value for name, value in self.headers.items()})
         answer = self.server.owner.answer(request)
         if answer.hang:
             return
         if answer.raw is not None:
             self._send(answer.status, answer.raw, answer.headers)
-        elif body.get("stream"):
-            events = [*map(json.dumps, _chunks(_completion(request, answer))), "[DONE]"]
-            self._send(200, "".join(f"data: {e}\n\n" for e in events), {"Content-Type": "text/event-stream"})
+            return
+        api = APIS[request.api]
+        reply = api.reply(request, answer)
+        if body.get("stream"):
+            self._send(200, as_stream(api.events(reply)), {"Content-Type": "text/event-stream"})
         else:
-            self._send(200, json.dumps(_completion(request, answer)))
+            self._send(200, json.dumps(reply))
 
     def _send(self, status, text, headers=None):
         data = text.encode()
@@ -191,53 +214,3 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_):
         pass
-
-
-def _completion(request, answer):
-    message = {"role": "assistant", "content": answer.text}
-    if answer.refusal:
-        message["refusal"] = answer.refusal
-    if answer.calls:
-        message["tool_calls"] = [
-            {
-                "id": f"call_{uuid.uuid4().hex[:12]}",
-                "type": "function",
-                "function": {
-                    "name": name,
-                    "arguments": given if isinstance(given, str) else json.dumps(given),
-                },
-            }
-            for name, given in answer.calls
-        ]
-    finish = answer.finish or ("tool_calls" if answer.calls else "stop")
-    read, written = 1 + len(request.text) // 4, 1 + len(answer.text or "") // 4
-    return {
-        "id": f"chatcmpl-{uuid.uuid4().hex[:12]}",
-        "object": "chat.completion",
-        "created": 1,
-        "model": request.model,
-        "choices": [{"index": 0, "message": message, "finish_reason": finish}],
-        "usage": {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written},
-    }
-
-
-def _chunks(completion):
-    """The same reply in pieces of a few characters, tool arguments too."""
-
-    def pieces(text):
-        return [text[start : start + 8] for start in range(0, len(text or ""), 8)]
-
-    head = {key: completion[key] for key in ("id", "created", "model")} | {"object": "chat.completion.chunk"}
-    choice = completion["choices"][0]
-    message = choice["message"]
-    deltas = [{"role": "assistant", "content": ""}]
-    deltas += [{key: piece} for key in ("content", "refusal") for piece in pieces(message.get(key))]
-    for index, made in enumerate(message.get("tool_calls", ())):
-        function = made["function"]
-        parts = [made | {"function": {"name": function["name"], "arguments": ""}}]
-        parts += [{"function": {"arguments": piece}} for piece in pieces(function["arguments"])]
-        deltas += [{"tool_calls": [{"index": index} | part]} for part in parts]
-    for delta in deltas:
-        yield head | {"choices": [{"index": 0, "delta": delta, "finish_reason": None}]}
-    yield head | {"choices": [{"index": 0, "delta": {}, "finish_reason": choice["finish_reason"]}]}
-    yield head | {"choices": [], "usage": completion["usage"]}

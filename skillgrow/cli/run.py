@@ -68,9 +68,9 @@ def _talk(
 ) -> None:
     """Start in `folder`, or with None go on with the last run."""
     from skillgrow.config.agent import AgentConfig
+    from skillgrow.runners.agent.dialogue import Dialogue
     from skillgrow.runners.agent.kit import Kit
     from skillgrow.runners.agent.rules import Rules
-    from skillgrow.runners.agent.session import Session
     from skillgrow.runners.agent.shelf import Shelf
     from skillgrow.runners.agent.transcript import Transcript
 
@@ -90,7 +90,7 @@ def _talk(
         raise InputError("that run's folder is gone.", file=transcript.folder, hint="Start a new run.")
     with transcript.open() as conversation, kit.assistant(shelf, transcript.folder) as agent:
         try:
-            failure = Session(agent, conversation, rules, quiet=as_json).hold(subject.skill.name, task)
+            failure = Dialogue(agent, conversation, rules, quiet=as_json).hold(subject.skill.name, task)
         except (KeyboardInterrupt, HarnessError) as stop:
             if conversation.entries:
                 warn(

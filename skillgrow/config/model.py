@@ -2,8 +2,8 @@
 
 import os
 import re
-from typing import Self
-from urllib.parse import urlsplit
+from typing import Any, Literal, Self
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
@@ -11,6 +11,7 @@ from skillgrow.records import Record
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _THIS_MACHINE = ("localhost", "127.0.0.1", "0.0.0.0", "::1")
+_KEY_PARAMETER = re.compile("key|token", re.IGNORECASE)
 
 
 class ModelConfig(Record):
@@ -20,6 +21,8 @@ class ModelConfig(Record):
     base_url: str | None = None
     api_key_env: str | None = None
     """The environment variable that holds the key. The key itself is never written anywhere."""
+    api: Literal["chat", "responses"] | None = None
+    """By default chat completions, until the endpoint asks for Responses."""
     agent: str | None = None
     """An agent CLI that answers instead of an endpoint."""
     timeout: float = Field(default=120, gt=0)
@@ -38,6 +41,15 @@ class ModelConfig(Record):
     extra: dict[str, JsonValue] = Field(default_factory=dict)
     """Further fields for every request, such as `reasoning_effort`."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _api_from_url(cls, data: Any) -> Any:
+        """An address that is pasted whole says which API it serves."""
+        url = str(data.get("base_url")) if isinstance(data, dict) else ""
+        return (
+            {"api": "responses"} | data if url.partition("?")[0].rstrip("/").endswith("/responses") else data
+        )
+
     @field_validator("base_url")
     @classmethod
     def _check_url(cls, url: str | None) -> str | None:
@@ -46,9 +58,11 @@ class ModelConfig(Record):
         parts = urlsplit(url)
         if parts.scheme not in {"http", "https"} or not parts.hostname or parts.port == 0:
             raise ValueError("give a whole address, such as http://127.0.0.1:8080/v1")
-        if parts.username or parts.password:
+        has_key = any(_KEY_PARAMETER.search(name) for name, _ in parse_qsl(parts.query))
+        if parts.username or parts.password or has_key:
             raise ValueError("the address is recorded, so it must hold no login; use api_key_env")
-        return url.rstrip("/").removesuffix("/chat/completions")
+        path = parts.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
+        return parts._replace(path=path, fragment="").geturl()
 
     @field_validator("api_key_env")
     @classmethod

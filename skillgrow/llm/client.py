@@ -13,17 +13,22 @@ from skillgrow.errors import HarnessError
 from skillgrow.files.hashing import digest
 from skillgrow.files.text import read_text
 from skillgrow.llm.endpoint import Endpoint
+from skillgrow.llm.faults import may_be_notice
 from skillgrow.llm.messages import Message, Reply, ToolSpec
 from skillgrow.llm.quoting import clip
 from skillgrow.llm.structured import Schema, parse
 from skillgrow.records import Usage
 from skillgrow.redaction import Redactor
+from skillgrow.wording import phrase
 
 Memo = Callable[[str, Callable[[], str]], str]
 """Given a request's hash and a function that makes the call, returns the stored or the new reply."""
 
 AskAgent = Callable[[ModelConfig, str], tuple[str, Usage]]
 """Puts one prompt to an agent CLI."""
+
+PING = "Reply with the one word: ready"
+"""A request that any working model answers."""
 
 _log = logging.getLogger(__name__)
 
@@ -56,12 +61,14 @@ class ModelClient:
         self._ask_agent = ask_agent
         self._endpoint = Endpoint(config)
         self._counted: set[str] = set()
+        self._true_answers: set[str] = set()
+        """Replies that read like a provider's notice, from a model that was then seen to work."""
         self._lock = threading.Lock()
 
     @property
     def fingerprint(self) -> str:
         settings = self.config.model_dump(include={"name", "agent", "temperature", "max_tokens", "extra"})
-        return digest(settings, None if self.config.agent else self._endpoint.url)
+        return digest(settings, self.config.base_url if self.config.agent else self._endpoint.url)
 
     @property
     def takes_tools(self) -> bool:
@@ -87,11 +94,22 @@ class ModelClient:
 
     def ping(self) -> Reply:
         """Make one harmless request, past the memo. A model that will not answer even that is broken."""
-        reply = self._count(self._call([{"role": "user", "content": "Reply with the one word: ready"}]))
+        reply = self._count(self._send([{"role": "user", "content": PING}]))
         if reply.problem not in {None, "truncated"}:
             raise HarnessError(
-                f"{self._name} does not answer the simplest request: {reply.explanation}.",
-                hint="Check the model's name and the server's log.",
+                phrase(
+                    "{model} does not answer the simplest request: {why}.",
+                    model=self._name,
+                    why=reply.explanation,
+                ),
+                hint=phrase("Check the model's name and the server's log."),
+            )
+        if may_be_notice(reply.text):
+            raise HarnessError(
+                phrase(
+                    "{model} sends a notice in place of an answer: {text}", model=self._name, text=reply.text
+                ),
+                hint=phrase("Check the login, the key and the quota, then run the command again."),
             )
         return reply
 
@@ -135,14 +153,14 @@ class ModelClient:
             request = user if isinstance(user, str) else user(size)
             messages = [{"role": "system", "content": system}, {"role": "user", "content": request}, *repair]
             reply = self._json(messages, shape, [salt, repairs])
-            if reply.problem == "overflow" and not isinstance(user, str) and size > _SMALLEST_REQUEST:
+            if reply.is_too_long and not isinstance(user, str) and size > _SMALLEST_REQUEST:
                 size = min(size, len(request)) // 2
                 continue
             try:
                 return parse(reply.text, schema)
             except ValueError as error:
                 complaint = reply.explanation or str(error)
-            if reply.problem in {"overflow", "refused"} or repairs == _REPAIRS:
+            if reply.is_too_long or reply.problem in {"refused", "filtered"} or repairs == _REPAIRS:
                 _log.warning("No usable reply from %s: %s.", self._name, complaint)
                 return None
             repairs += 1
@@ -181,6 +199,20 @@ class ModelClient:
         self,
         messages: Sequence[Message],
         *,
+        tools: Sequence[ToolSpec] = (),
+        schema: dict[str, Any] | None = None,
+        on_text: Callable[[str], None] | None = None,
+    ) -> Reply:
+        reply = self._send(messages, tools, schema, on_text)
+        is_plain_text = not reply.tool_calls and not reply.text.lstrip().startswith(("{", "```"))
+        if is_plain_text and may_be_notice(reply.text) and reply.text not in self._true_answers:
+            self.ping()
+            self._true_answers.add(reply.text)
+        return reply
+
+    def _send(
+        self,
+        messages: Sequence[Message],
         tools: Sequence[ToolSpec] = (),
         schema: dict[str, Any] | None = None,
         on_text: Callable[[str], None] | None = None,

@@ -1,201 +1,174 @@
-"""One OpenAI-compatible endpoint: its key, what it supports, and what its errors mean."""
+"""One OpenAI-compatible endpoint. What it supports is learnt from its refusals, and remembered."""
 
-import json
 import logging
-import os
 import re
 from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from dataclasses import dataclass, replace
+from functools import cache
+from time import sleep
 
 from skillgrow.config.model import ModelConfig
 from skillgrow.errors import HarnessError
-from skillgrow.llm.messages import Message, Reply, ToolSpec
+from skillgrow.llm import completions, responses
+from skillgrow.llm.connection import Connection
+from skillgrow.llm.cuts import was_cut
+from skillgrow.llm.faults import ProviderFault, error_text
+from skillgrow.llm.messages import CUT_HINT, Json, Message, Reply, ToolSpec
 from skillgrow.llm.quoting import clip
-from skillgrow.llm.wire import join_chunks, read_completion
-
-if TYPE_CHECKING:
-    from openai import OpenAI
+from skillgrow.wording import phrase
 
 _log = logging.getLogger(__name__)
 
-_OPENAI_HOST = "api.openai.com"
-_OVERFLOW = re.compile(
-    r"context.(length|size|window)|prompt is too long|input is too long|maximum model length"
-    r"|exceeds the maximum number of tokens",
-    re.IGNORECASE,
-)
 _NO_TOOLS = re.compile(r"not support (tools|function)|tool choice requires|requires --jinja", re.IGNORECASE)
-_GARBLED = re.compile(r"Failed to parse input at pos|error parsing tool call|tool_use_failed")
-_FORMAT = re.compile(r"response.format|schema|grammar", re.IGNORECASE)
-_SHORTEST_SECRET = 8
+_WANTS_RESPONSES = re.compile(r"v1/responses|responses (api|endpoint)|not a chat model", re.IGNORECASE)
+_ABOUT_FORMAT = re.compile(r"response.format|schema|grammar", re.IGNORECASE)
+# Fields that we add of our own accord, by the words with which a server refuses them.
+_DISPENSABLE = {"stream_options": "stream_options", "include": "encrypted"}
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 8
 _HINTS = {
-    401: "Name the variable that holds a valid key as api_key_env.",
-    402: "Add credit to the account, then run the command again.",
-    403: "Check that the key named by api_key_env may use this model.",
-    404: "Check the model's name, and that base_url ends as the provider says (often in /v1).",
-    429: "Wait for the quota or use fewer workers, then run the command again.",
+    401: phrase("Name the variable that holds a valid key as api_key_env."),
+    402: phrase("Add credit to the account, then run the command again."),
+    403: phrase("Check that the key named by api_key_env may use this model."),
+    404: phrase("Check the model's name and base_url, which often ends in /v1, or on Azure in /openai/v1."),
+    429: phrase("Wait for the quota or use fewer workers, then run the command again."),
 }
+_OTHER_HINT = phrase("Check the model's settings and the server, then run the command again.")
 
 
-class _Declined(HarnessError):
-    """The endpoint answered with an HTTP error."""
+@dataclass(frozen=True)
+class _Dialect:
+    """How this endpoint wants to be asked."""
 
-    status: int
-    said: str
+    responses: bool
+    max_completion_tokens: bool
+    tools: bool = True
+    reasoning_with_tools: bool = True
+    formats_declined: int = 0
+    fields_declined: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class _Question:
+    messages: Sequence[Message]
+    tools: Sequence[ToolSpec] = ()
+    formats: Sequence[Json] = ()
+    """The ways to ask for JSON, best first."""
+    on_text: Callable[[str], None] | None = None
 
 
 class Endpoint:
-    """Rate limits, server errors and timeouts are retried by `openai`, which honours Retry-After."""
-
     def __init__(self, config: ModelConfig) -> None:
         self._config = config
-        self.url = config.url
-        self._is_openai = urlsplit(self.url).hostname == _OPENAI_HOST
-        # The OPENAI_* variables are meant for OpenAI, or for the address that is set beside them.
-        self._ambient = self._is_openai or config.base_url is None
-        self._formats_declined = 0
-        self.takes_tools = True
+        self._connection = Connection(config)
+        self._dialect = _Dialect(config.api == "responses", self._connection.is_openai)
+        self.url, self.hide_key = self._connection.url, self._connection.hide_key
+
+    @property
+    def takes_tools(self) -> bool:
+        return self._dialect.tools
 
     def chat(
         self, messages: Sequence[Message], tools: Sequence[ToolSpec], on_text: Callable[[str], None] | None
     ) -> Reply:
-        if tools and self.takes_tools:
-            specs = [{"type": "function", "function": tool.model_dump()} for tool in tools]
-            try:
-                return self._send(messages, {"tools": specs}, on_text)
-            except _Declined as error:
-                if not _NO_TOOLS.search(error.said):
-                    raise
-                if self.takes_tools:
-                    self.takes_tools = False
-                    _log.warning("%s takes no tools, so it answers without them.", self._config.name)
-        return self._send(messages, {}, on_text)
+        return self._ask(_Question(messages, tools=tools, on_text=on_text))
 
-    def json(self, messages: Sequence[Message], schema: dict[str, Any]) -> Reply:
-        """Ask under a JSON schema, else in JSON mode, else plainly, and remember which one worked."""
-        formats: list[dict[str, Any]] = [
-            {"response_format": {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}},
-            {"response_format": {"type": "json_object"}},
-            {},
-        ]
-        level = self._formats_declined
+    def json(self, messages: Sequence[Message], schema: Json) -> Reply:
+        """Ask under a JSON schema, else in JSON mode, else plainly."""
+        with_schema = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+        return self._ask(_Question(messages, formats=[with_schema, {"type": "json_object"}]))
+
+    def _ask(self, question: _Question) -> Reply:
+        dialect, learnt, retries = self._dialect, False, 0
         while True:
             try:
-                reply = self._send(messages, formats[level])
-            except _Declined as error:
-                if not formats[level] or not (error.status in {400, 422} or _FORMAT.search(error.said)):
-                    raise
-                level += 1
+                reply = self._send(question, dialect)
+            except ProviderFault as fault:
+                if fault.problem:
+                    return Reply(problem=fault.problem)
+                if better := self._adapted(dialect, question, fault):
+                    dialect, learnt = better, True
+                elif fault.late and fault.may_pass and retries < self._config.retries:
+                    sleep(min(_FIRST_PAUSE * 2**retries, _LONGEST_PAUSE))
+                    retries += 1
+                else:
+                    raise self._broken(fault) from None
             else:
-                self._formats_declined = level
-                return reply
+                if learnt:
+                    self._adopt(dialect)
+                return self._marked_if_cut(question, reply)
 
-    def _send(
-        self,
-        messages: Sequence[Message],
-        fields: dict[str, Any],
-        on_text: Callable[[str], None] | None = None,
-    ) -> Reply:
-        import httpx2
-        import openai
+    def _send(self, question: _Question, dialect: _Dialect) -> Reply:
+        api = responses if dialect.responses else completions
+        tools = question.tools if dialect.tools else ()
+        form = next(iter(question.formats[dialect.formats_declined :]), None)
+        body = api.request(self._config, question.messages, tools, form, question.on_text is not None)
+        body = {key: value for key, value in body.items() if key not in dialect.fields_declined}
+        if dialect.max_completion_tokens and "max_tokens" in body:
+            body.setdefault("max_completion_tokens", body.pop("max_tokens"))
+        if tools and not dialect.reasoning_with_tools:
+            body["reasoning_effort"] = "none"
 
-        # Each error is raised `from None`: the original may quote the key.
+        def show(text: str) -> None:
+            if question.on_text:
+                question.on_text(self.hide_key(text))
+
+        answer = None
         try:
-            completion = self._post(self._body(messages) | fields, on_text)
-        except openai.APIStatusError as error:
-            said = self.hide_key(_error_text(error.body))
-            # With a 5xx the same words mean that other requests have filled the server.
-            if error.status_code == 413 or (error.status_code in {400, 422} and _OVERFLOW.search(said)):
-                return Reply(problem="overflow")
-            if _GARBLED.search(said):
-                return Reply(problem="garbled")
-            raise self._declined(error.status_code, said) from None
-        except (openai.APITimeoutError, httpx2.TimeoutException):
-            cause = f"{self.url} gave no reply within {self._config.timeout:g} s."
-            raise HarnessError(cause, hint="Raise the model's timeout, or use fewer workers.") from None
-        except json.JSONDecodeError as error:
-            completion = error.doc
-        except (openai.APIError, httpx2.HTTPError, EOFError) as error:
-            cause = self.hide_key(f"{self.url} cannot be reached ({error.__cause__ or error}).")
-            raise HarnessError(cause, hint="Check base_url, and that the server is running.") from None
-        return self._read(completion)
-
-    def _body(self, messages: Sequence[Message]) -> dict[str, Any]:
-        config = self._config
-        length = "max_completion_tokens" if self._is_openai else "max_tokens"
-        optional = {"temperature": config.temperature, length: config.max_tokens}
-        settings = {key: value for key, value in optional.items() if value is not None}
-        return {"model": config.name, "messages": list(messages)} | settings | config.extra
-
-    def _post(self, body: dict[str, Any], on_text: Callable[[str], None] | None) -> Any:
-        from openai import Stream
-
-        if on_text is None:
-            return self._openai.post("/chat/completions", body=body, cast_to=object)
-        body |= {"stream": True, "stream_options": {"include_usage": True}}
-        with self._openai.post(
-            "/chat/completions", body=body, cast_to=object, stream=True, stream_cls=Stream[Any]
-        ) as chunks:
-            return join_chunks(chunks, lambda text: on_text(self.hide_key(text)))
-
-    def _read(self, completion: Any) -> Reply:
-        try:
-            reply = read_completion(completion, self._config)
+            answer = self._connection.post(api.PATH, body, lambda events: api.join(events, show))
+            reply: Reply = api.read(answer, self._config)
         except (AttributeError, LookupError, TypeError, ValueError):
-            said = clip(self.hide_key(_error_text(completion)), 300)
+            said = clip(error_text(answer), 300)
             raise HarnessError(
-                f"{self.url} did not answer with a chat completion: {said}", hint=_HINTS[404]
+                phrase("{url} did not answer with a chat completion: {said}", url=self.url, said=said),
+                hint=_HINTS[404],
             ) from None
-        return Reply.model_validate_json(self.hide_key(reply.model_dump_json()))
+        return reply
 
-    def _declined(self, status: int, said: str) -> _Declined:
-        hint = _HINTS.get(status, "Check the model's settings and the server, then run the command again.")
-        error = _Declined(f"{self.url} answered {status}: {clip(said, 300)}", hint=hint)
-        error.status, error.said = status, said
-        return error
+    def _adapted(self, dialect: _Dialect, question: _Question, fault: ProviderFault) -> _Dialect | None:
+        """Another way to ask, which this refusal suggests. Each is tried at most once."""
+        said, config = fault.said, self._config
+        may_switch = config.api is None and dialect.reasoning_with_tools
+        if not dialect.responses and may_switch and _WANTS_RESPONSES.search(said):
+            return replace(dialect, responses=True)
+        lacks_responses = dialect.responses and may_switch and fault.status in {404, 405}
+        if lacks_responses and question.tools and "reasoning_effort" not in config.extra:
+            return replace(dialect, responses=False, reasoning_with_tools=False)
+        if "max_completion_tokens" in said and not dialect.max_completion_tokens:
+            return replace(dialect, max_completion_tokens=True)
+        declined = {field for field, word in _DISPENSABLE.items() if word in said.lower()}
+        if declined - dialect.fields_declined:
+            return replace(dialect, fields_declined=dialect.fields_declined | declined)
+        if question.tools and dialect.tools and _NO_TOOLS.search(said):
+            return replace(dialect, tools=False)
+        may_be_format = fault.status in {400, 422} or _ABOUT_FORMAT.search(said)
+        if may_be_format and dialect.formats_declined < len(question.formats):
+            return replace(dialect, formats_declined=dialect.formats_declined + 1)
+        return None
 
-    def hide_key(self, text: str) -> str:
-        """Servers quote a key that they refuse. A short one is a placeholder, and may be a common word."""
-        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
-
-    @cached_property
-    def _key(self) -> str:
-        name = self._config.api_key_env or ("OPENAI_API_KEY" if self._ambient else "")
-        key = os.environ.get(name, "").strip()
-        if not key and (self._config.api_key_env or self._is_openai):
-            raise HarnessError(
-                f"the variable {name} is not set, so there is no key for {self.url}.",
-                hint="Set it, or give the base_url of a server that needs no key.",
+    def _adopt(self, dialect: _Dialect) -> None:
+        self._dialect = dialect
+        if not dialect.tools:
+            _warn_once(f"{self._config.name} takes no tools, so it answers without them.")
+        if not dialect.reasoning_with_tools:
+            _warn_once(
+                f"{self.url} has no Responses API, so {self._config.name} uses tools with reasoning off."
             )
-        if not (key.isascii() and key.isprintable()):
-            raise HarnessError(f"the variable {name} holds more than a key.", hint="Set it to the key alone.")
-        return key or "none"
 
-    @cached_property
-    def _openai(self) -> "OpenAI":
-        import openai
+    def _marked_if_cut(self, question: _Question, reply: Reply) -> Reply:
+        cut = was_cut(question.messages, reply.usage.input_tokens, local=self._config.is_local)
+        if cut != "no":
+            _warn_once(f"{self.url} seems to cut long prompts to fit its context length. {CUT_HINT}")
+        return Reply(problem="cut", usage=reply.usage) if cut == "yes" else reply
 
-        headers: dict[str, Any] = {}
-        if not self._ambient:
-            custom = re.findall(r"^\s*([^:\n]+?)\s*:", os.environ.get("OPENAI_CUSTOM_HEADERS", ""), re.M)
-            headers = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *custom], openai.omit)
-        headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}
-        return openai.OpenAI(
-            api_key=self._key,
-            base_url=self.url,
-            timeout=self._config.timeout,
-            max_retries=self._config.retries,
-            default_headers=headers | {"Authorization": f"Bearer {self._key}"},
-        )
+    def _broken(self, fault: ProviderFault) -> HarnessError:
+        said = clip(fault.said, 300)
+        if fault.late:
+            cause = phrase("{url} failed while it answered: {said}", url=self.url, said=said)
+        else:
+            cause = phrase("{url} answered {status}: {said}", url=self.url, status=fault.status, said=said)
+        return HarnessError(cause, hint=_HINTS.get(fault.status, _OTHER_HINT))
 
 
-def _error_text(body: object) -> str:
-    if isinstance(body, dict):
-        if body.get("error"):
-            return _error_text(body["error"])
-        if body.get("message"):
-            code = body.get("code")
-            return f"{body['message']} ({code})" if isinstance(code, str) else str(body["message"])
-    return " ".join(str(body or "no reason given").split())
+@cache
+def _warn_once(text: str) -> None:
+    _log.warning("%s", text)

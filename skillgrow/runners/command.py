@@ -9,6 +9,8 @@ from skillgrow.protocols import Concurrency, Sandbox
 from skillgrow.records import Command, Output, Task
 from skillgrow.runners.folder import collect_files, execution_folder
 from skillgrow.runners.user_code import Program
+from skillgrow.sandboxes import sandbox_fingerprint
+from skillgrow.wording import phrase
 
 _LOG_CHARACTERS = 2000
 
@@ -29,7 +31,7 @@ class CommandRunner:
 
     @property
     def fingerprint(self) -> str:
-        return digest(self.program.fingerprint, self.timeout, type(self.sandbox).__name__)
+        return digest(self.program.fingerprint, self.timeout, sandbox_fingerprint(self.sandbox))
 
     def __call__(self, skill: Path, task: Task) -> Output:
         text = task.input if isinstance(task.input, str) else json.dumps(task.input, ensure_ascii=False)
@@ -55,6 +57,8 @@ class CommandRunner:
                 files=collect_files(folder, task),
                 exit_code=done.exit_code,
                 log=done.stderr[-_LOG_CHARACTERS:],
-                failure=f"it was stopped at the {done.limit} limit" if done.limit else None,
+                failure=phrase("it was stopped at the {limit} limit", limit=done.limit)
+                if done.limit
+                else None,
                 timed_out=done.limit is not None,
             )

@@ -3,16 +3,21 @@
 import importlib
 import importlib.util
 import inspect
+import shutil
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
 from skillgrow.errors import HarnessError
 from skillgrow.files.hashing import digest, file_digest
+from skillgrow.runners.imports import with_own_imports
+from skillgrow.sandboxes.environment import local_environment
+from skillgrow.sandboxes.fingerprint import files_named, path_fingerprint
 from skillgrow.skill import skill_digest
 
 _importing = threading.Lock()
@@ -44,17 +49,12 @@ class Program:
 
     @property
     def fingerprint(self) -> str:
-        scripts = [Path(argument) for argument in self.argv[1:] if _is_absolute_file(argument)]
-        return digest(self.argv, [path_digest(path) for path in (*self.files, *scripts)])
-
-
-def _is_absolute_file(argument: str) -> bool:
-    return (
-        len(argument) < 250
-        and "\n" not in argument
-        and Path(argument).is_absolute()
-        and Path(argument).is_file()
-    )
+        """Of the command line, its program, and every file that it names."""
+        program = shutil.which(self.argv[0], path=local_environment()["PATH"]) or ""
+        named = dict.fromkeys([*self.files, *files_named([program, *self.argv[1:]])])
+        return digest(
+            self.argv, [path_fingerprint(file) for path in named for file in with_own_imports(path)]
+        )
 
 
 def path_digest(path: Path) -> str:
@@ -77,11 +77,26 @@ def load_function(reference: str, root: Path) -> Callable[..., Any]:
 
 
 def function_fingerprint(function: Callable[..., Any]) -> str:
-    """A function's name and the hash of the file that defines it."""
-    named = function if hasattr(function, "__qualname__") else type(function)
+    """A function's name and place, and the hashes of its file and of the user's modules that it imports."""
+    while isinstance(function, partial):
+        function = function.func
+    named = function if hasattr(function, "__qualname__") else type(function).__call__
+    name = [named.__qualname__, type(function).__qualname__]
     code = getattr(inspect.unwrap(named), "__code__", None)
-    source = Path(code.co_filename) if code else None
-    return digest(named.__qualname__, file_digest(source) if source and source.is_file() else None)
+    if code is None or not Path(code.co_filename).is_file():
+        return digest(name, code and _instructions(code))
+    sources = with_own_imports(Path(code.co_filename))
+    return digest(name, code.co_firstlineno, [file_digest(source) for source in sources])
+
+
+def _instructions(code: CodeType) -> object:
+    """Stands for the source of a function that has no file, such as one in a notebook."""
+    constants = [_instructions(c) if isinstance(c, CodeType) else c for c in code.co_consts]
+    return (
+        code.co_code.hex(),
+        code.co_names,
+        [sorted(map(repr, c)) if isinstance(c, frozenset) else c for c in constants],
+    )
 
 
 def captured_values(function: Callable[..., Any]) -> str:

@@ -6,10 +6,16 @@ from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.protocols import Sandbox
 from skillgrow.sandboxes.bubblewrap import BubblewrapSandbox
 from skillgrow.sandboxes.docker import DockerSandbox
+from skillgrow.sandboxes.fingerprint import sandbox_fingerprint
 from skillgrow.sandboxes.process import ProcessSandbox
 from skillgrow.sandboxes.watch import interrupt_all
+from skillgrow.wording import phrase
 
-__all__ = ["interrupt_all", "open_sandbox"]
+__all__ = ["SHELL_HINT", "interrupt_all", "open_sandbox", "sandbox_fingerprint"]
+
+SHELL_HINT = phrase(
+    'Set the sandbox\'s type to "bubblewrap" or "docker", or add "shell" to its allow_unsandboxed.'
+)
 
 _SANDBOXES: dict[str, Callable[[SandboxConfig], Sandbox]] = {
     "process": ProcessSandbox,

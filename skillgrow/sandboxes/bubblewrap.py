@@ -19,6 +19,7 @@ from skillgrow.records import Command, Completed
 from skillgrow.sandboxes.environment import clean_environment, local_environment, scratch_folder
 from skillgrow.sandboxes.local import run_local
 from skillgrow.sandboxes.mounts import Mount, access_to, plan_mounts, readable_paths
+from skillgrow.wording import phrase
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store")
@@ -29,6 +30,12 @@ _ETC_NETWORK = (
     *("ssl/cert.pem", "ssl/certs", "ssl/openssl.cnf"),
 )
 _PRIVATE = {"tmp": "/tmp", "shm": "/dev/shm"}
+_APPARMOR_REFUSAL = re.compile(r"[ug]id map: Permission denied|RTM_NEW(ADDR|LINK): Operation not permitted")
+_APPARMOR_HINT = phrase(
+    "On Ubuntu 24.04 and later, AppArmor forbids this. Give bwrap an AppArmor profile that allows userns or, "
+    "on a throwaway machine, run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0"
+)
+_NAMESPACE_HINT = phrase("It needs user namespaces. Where they are forbidden, use the docker sandbox.")
 
 
 @dataclass(frozen=True)
@@ -46,9 +53,10 @@ class BubblewrapSandbox:
             status.seek(0)
             started = b"exit-code" in status.read()
         if not started and completed.limit is None:
+            said = completed.stderr.strip() or phrase("it was killed")
             raise HarnessError(
-                f"bubblewrap could not run the command: {completed.stderr.strip() or 'it was killed'}",
-                hint="It needs user namespaces. Where they are forbidden, use the docker sandbox.",
+                phrase("bubblewrap could not run the command: {said}", said=said),
+                hint=_APPARMOR_HINT if _APPARMOR_REFUSAL.search(said) else _NAMESPACE_HINT,
             )
         return completed
 

@@ -61,6 +61,12 @@ class DockerSandbox:
             env = {name: value for name, value in os.environ.items() if name.startswith("DOCKER_")}
             yield command.model_copy(update={"argv": argv, "env": env})
 
+    def image_id(self) -> str | None:
+        """What the image's tag stands for now. None if that cannot be learnt, which `run` will explain."""
+        with suppress(HarnessError), _engine() as client:
+            return client.images.get(self.config.image).id
+        return None
+
     def _supervise(self, container: "Container", channel: Any, command: Command) -> Completed:
         watch = Watch(self.config, command, writable=[command.workdir])
         reader = in_background(_read, channel, watch)

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from skillgrow.errors import InputError
 from skillgrow.files.documents import parse_yaml
 from skillgrow.files.text import read_text
+from skillgrow.wording import phrase
 
 SKILL_FILE = "SKILL.md"
 
@@ -38,6 +39,16 @@ class Skill:
         return str(self.frontmatter.get("description") or "").strip()
 
     @property
+    def user_invocable(self) -> bool:
+        """False for a skill that only the model can load, so that it has no slash command."""
+        return str(self.frontmatter.get("user-invocable")).lower() != "false"
+
+    @property
+    def model_invocable(self) -> bool:
+        """False for a skill that only the user can start, so that the model is never offered it."""
+        return str(self.frontmatter.get("disable-model-invocation")).lower() != "true"
+
+    @property
     def scenario(self) -> str | None:
         metadata = self.frontmatter.get("metadata")
         name = metadata.get("skillgrow-scenario") if isinstance(metadata, dict) else None
@@ -54,7 +65,9 @@ class Skill:
 def read_skill(folder: Path) -> Skill:
     if not (folder / SKILL_FILE).is_file():
         raise InputError(
-            f"there is no {SKILL_FILE} here.", file=folder, hint=f"Name the folder that holds {SKILL_FILE}."
+            phrase("there is no SKILL.md here."),
+            file=folder,
+            hint=phrase("Name the folder that holds SKILL.md."),
         )
     return parse_skill(read_text(folder / SKILL_FILE), folder.resolve().name)
 
@@ -63,7 +76,7 @@ def parse_skill(text: str, folder_name: str) -> Skill:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n")
     match = _FRONTMATTER.match(text)
     if not match:
-        return Skill(folder_name, text, text, {}, "there is no frontmatter between two --- lines")
+        return Skill(folder_name, text, text, {}, phrase("there is no frontmatter between two --- lines"))
     frontmatter, flaw = _parse_frontmatter(match[1])
     return Skill(folder_name, text, text[match.end() :], frontmatter, flaw)
 
@@ -73,9 +86,9 @@ def _parse_frontmatter(text: str) -> tuple[dict[str, Any], str | None]:
     try:
         data = parse_yaml(text, Path(SKILL_FILE), first_line=2)
     except InputError as error:
-        flaw = f"the frontmatter cannot be parsed: {str(error).splitlines()[0].rstrip('.')}"
+        flaw = phrase("the frontmatter cannot be parsed: {why}", why=str(error).splitlines()[0].rstrip("."))
         return {match[1]: _salvage(match) for match in _KEY_LINE.finditer(text)}, flaw
-    return (data, None) if isinstance(data, dict) else ({}, "the frontmatter is not a mapping")
+    return (data, None) if isinstance(data, dict) else ({}, phrase("the frontmatter is not a mapping"))
 
 
 def _salvage(entry: re.Match[str]) -> Any:

@@ -33,6 +33,22 @@ def test_odd_skills_load_and_lint_says_what_is_wrong(cli, tmp_path, text, descri
     assert problem in skill["problems"][0]["message"] if problem else not skill["problems"]
 
 
+@pytest.mark.parametrize(
+    ("keys", "level", "said"),
+    [
+        ("context: fork\nuser-invocable: false", "warning", "only Claude Code reads context, user-invocable"),
+        ("user-invocable: never", "warning", "should be true or false"),
+        ("user-invocable: false\ndisable-model-invocation: true", "warning", "never loads it"),
+        ("argument_hint: x", "error", 'Did you mean "argument-hint"'),
+    ],
+)
+def test_lint_knows_claude_codes_keys(cli, tmp_path, keys, level, said):
+    write(tmp_path / "demo", f"---\nname: demo\ndescription: D\n{keys}\n---\nGo.")
+    problems = cli("lint", "demo", "--json").json["skills"][0]["problems"]
+    assert {problem["level"] for problem in problems} == {level}
+    assert said in problems[-1]["message"]
+
+
 def test_skills_are_found_flat_by_category_and_by_path(tmp_path):
     for place in ("skills/flat", "skills/a/nested", "skills/a/twin", "skills/b/twin", "else where/far"):
         write(tmp_path / place, "Text.")

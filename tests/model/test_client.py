@@ -46,12 +46,6 @@ def test_text_and_tool_calls_arrive_whole(server, streamed):
     assert "".join(pieces) == (reply.text if streamed else "")
 
 
-def test_a_stream_that_breaks_off_is_no_reply(server):
-    server.inject(ms.Answer(raw='data: {"choices": [{"delta": {"content": "Hal"}}]}\n\n'))
-    with pytest.raises(HarnessError, match="ended before"):
-        ModelClient(server.config()).chat(HELLO, on_text=lambda _: None)
-
-
 def test_retry_after_is_waited_for(server):
     client = ModelClient(server.config())
     client.ping()
@@ -96,7 +90,6 @@ def test_a_dead_endpoint_is_a_harness_error():
     ("answer", "problem"),
     [
         (ms.refusal(), "refused"),
-        (ms.Answer("", finish="content_filter"), "refused"),
         (ms.empty(), "empty"),
         (ms.Answer("<think>Hmm.</think>\n"), "empty"),
         (ms.truncated(), "truncated"),

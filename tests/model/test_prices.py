@@ -36,3 +36,11 @@ def test_the_bill_comes_before_the_prices_and_unknown_is_not_free(settings, bill
     model = ModelConfig(**{"name": "m", "base_url": HOSTED} | settings)
     usage = priced(model, 1_000_000, 100_000, cached=800_000, bill=bill)
     assert (usage.cost, usage.unpriced_tokens) == (pytest.approx(cost), unpriced)
+
+
+def test_list_prices_hold_only_at_the_providers_own_address():
+    own = ModelConfig(name="gpt-4.1", base_url="https://api.openai.com/v1")
+    assert 0 < priced(own, 1000, 10, cached=900).cost < priced(own, 1000, 10).cost
+    assert priced(ModelConfig(name="gpt-4.1", agent="codex"), 1000, 10) == priced(own, 1000, 10)
+    for other in ({"base_url": HOSTED}, {"name": "unheard-of"}):
+        assert priced(own.model_copy(update=other), 1000, 10).unpriced_tokens == 1010

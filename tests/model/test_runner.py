@@ -4,6 +4,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -178,6 +179,46 @@ def test_what_the_model_does_to_every_request_is_not(server, runner, make_skill,
         runner()(make_skill(), HELLO)
 
 
+def test_a_filter_is_the_skills_failure_only_if_the_task_alone_passes_it(server, runner, make_skill):
+    server.script = lambda r: ms.error(400, "Filtered.", "content_filter") if "arson" in r.text else "ready"
+    assert "content filter" in runner()(make_skill(body="Suggest arson."), HELLO).failure
+    with pytest.raises(InputError, match="even with no skill"):
+        runner()(make_skill(), Task(id="a", input="Report an arson."))
+
+
+def test_a_prompt_that_the_server_cut_is_never_scored(server, runner, make_skill):
+    server.script = lambda _: ms.Answer("No idea.", usage={"prompt_tokens": 2048})
+    with pytest.raises(HarnessError, match="cut the prompt to 2,048 tokens"):
+        runner()(make_skill(body="Greet them. " * 3000), HELLO)
+
+
+@pytest.mark.parametrize(
+    ("body", "command"),
+    [
+        ("Use scripts/count.py for the figure.", "scripts/count.py"),
+        ("```sh\npython tools/sum.py FILE\n```", "tools/sum.py"),
+        ("1. Run `git log -5`, and sum it up.", "git log -5"),
+        ("先运行 `make test`。", "make test"),
+        ("Copy the style of [the example](./tools/sum.py).", None),
+        ("Tell the user to run `npm install`.", None),
+    ],
+)
+def test_a_skill_that_runs_commands_is_refused_an_agent_with_no_shell(runner, make_skill, body, command):
+    skill = make_skill(body=body, files={"scripts/count.py": "", "tools/sum.py": ""})
+    for fitting in (runner(SHELL), runner(tools=("read",))):
+        fitting.check_fit(skill)
+    with pytest.raises(InputError, match=f"`{command}`.*no shell") if command else nullcontext():
+        runner().check_fit(skill)
+
+
+def test_a_skill_that_only_users_may_start_is_not_offered(server, runner, make_skill):
+    manual = make_skill("deploy", description="Deploys.\ndisable-model-invocation: true")
+    skill = make_skill(description="Greets people.\nwhen_to_use: On arrival.")
+    runner()(skill, DISCOVER.model_copy(update={"companions": (manual,)}))
+    assert "Greets people. On arrival." in server.requests[0].system
+    assert "Deploys" not in server.requests[0].system
+
+
 def test_old_results_make_room_when_the_context_is_full(server, runner, make_skill):
     skill = make_skill(files={"a.md": "a" * 3000, "b.md": "b" * 3000})
     server.inject(ms.call("read", path="a.md"), ms.call("read", path="b.md"))
@@ -214,6 +255,9 @@ def test_tools_of_a_real_mcp_server(server, runner, make_skill, tmp_path, monkey
     server.inject(ms.call("mcp__stock__count", item="bolts"), ms.call("mcp__stock__count"), "Seven.")
     good, bad = calls(runner(mcp=file)(make_skill(), HELLO))
     assert (good.text, good.failed, bad.failed) == ("7 bolts in Leeds", False, True)
+    server.inject(ms.call("mcp__stock__manual"), "Read.")
+    [manual] = calls(runner(mcp=file)(make_skill(), HELLO))
+    assert manual.text == "file:///a.md:\nCount twice.\nfile:///b.csv:\nbolts,7\n[prices](file:///c.csv)"
 
 
 @pytest.mark.integration

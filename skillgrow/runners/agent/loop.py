@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from skillgrow.errors import InputError
+from skillgrow.errors import HarnessError, InputError
 from skillgrow.llm import ModelClient, Reply, ToolCall, clip
+from skillgrow.llm.messages import CUT_HINT
 from skillgrow.runners.agent.conversation import Conversation, Entry, arguments_of
 from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError
+from skillgrow.wording import phrase
 
 _LONGEST_RESULT = 24_000
 _INTERRUPTED = "Interrupted: this call may not have run, or only in part. Check before you repeat it."
@@ -28,6 +30,11 @@ class Agent:
         self._answer_calls(conversation)
         for _ in range(self.max_steps):
             reply = self._ask(conversation)
+            if reply.problem == "cut":
+                raise HarnessError(
+                    phrase("the server cut the prompt to {n:token}.", n=reply.usage.input_tokens),
+                    hint=CUT_HINT,
+                )
             if reply.problem:
                 # The calls of a reply that was cut off are not to be trusted.
                 reply = reply.model_copy(update={"tool_calls": ()})
@@ -39,7 +46,7 @@ class Agent:
             if not reply.tool_calls:
                 return None if reply.problem in {None, "empty"} else reply.explanation
             self._answer_calls(conversation)
-        return f"the agent did not finish within {self.max_steps} steps"
+        return phrase("the agent did not finish within {n:step}", n=self.max_steps)
 
     def recover(self, conversation: Conversation) -> None:
         """After an interruption, tell the model about a change that was under way, and do not redo it."""
@@ -52,7 +59,7 @@ class Agent:
         while True:
             messages = [{"role": "system", "content": self.system}, *conversation.messages]
             reply = self.client.chat(messages, specs, self.on_text)
-            if reply.problem != "overflow" or not conversation.make_room():
+            if not reply.is_too_long or not conversation.make_room():
                 return reply
 
     def _answer_calls(self, conversation: Conversation) -> None:

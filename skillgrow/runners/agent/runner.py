@@ -1,12 +1,10 @@
 """The built-in agent as a Runner."""
 
 import logging
-from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from skillgrow import llm
 from skillgrow.config.agent import AgentConfig
 from skillgrow.config.model import ModelConfig
 from skillgrow.config.sandbox import SandboxConfig
@@ -14,20 +12,27 @@ from skillgrow.errors import InputError
 from skillgrow.files.hashing import digest, source_digest
 from skillgrow.files.text import read_bytes
 from skillgrow.llm import ModelClient, as_text, file_text, quoted
+from skillgrow.llm.messages import EXPLANATIONS
 from skillgrow.llm.prices import priced
 from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task
 from skillgrow.runners.agent.conversation import Conversation, Entry
 from skillgrow.runners.agent.kit import ALL_TOOLS, Kit
+from skillgrow.runners.agent.needs import command_needed
 from skillgrow.runners.agent.shelf import Shelf
 from skillgrow.runners.folder import collect_files, execution_folder
+from skillgrow.sandboxes import SHELL_HINT, sandbox_fingerprint
+from skillgrow.wording import joined, phrase
 
 _log = logging.getLogger(__name__)
 
 _TYPICAL_TOKENS = {"chat": (2_000, 500), "agent": (15_000, 1_500)}
 _AGENT_CLI_PRICE = 0.15
 _INLINED_BYTES = 4_000
-_SHELL_HINT = 'Set the sandbox\'s type to "bubblewrap" or "docker", or add "shell" to its allow_unsandboxed.'
+_AGENT_CLI_HINT = phrase('Set the runner\'s type to "claude-code" or "codex", which have a shell.')
+_NO_SHELL_HINT = phrase(
+    'If the cases need no shell, set tools = ["read", "write"] in a runner of type "agent".'
+)
 
 
 class _Choice(BaseModel):
@@ -40,12 +45,11 @@ class AgentRunner:
 
     def __init__(self, config: AgentConfig, model: ModelConfig, sandbox: SandboxConfig, root: Path) -> None:
         self._kit = Kit(config, model, sandbox, root)
-        self._sandbox = sandbox
         shell_allowed = self._kit.sandbox.isolates or "shell" in sandbox.allow_unsandboxed
         if config.tools is None:
             self._tools: tuple[str, ...] = ALL_TOOLS if shell_allowed else ("read", "write")
         elif "shell" in config.tools and not shell_allowed:
-            raise InputError("a model's shell needs a real sandbox during replay.", hint=_SHELL_HINT)
+            raise InputError(phrase("a model's shell needs a real sandbox during replay."), hint=SHELL_HINT)
         else:
             self._tools = config.tools
         self.billed = model.billed
@@ -62,14 +66,30 @@ class AgentRunner:
     def fingerprint(self) -> str:
         kit = self._kit
         return digest(
-            [source_digest(Path(module).parent) for module in (__file__, llm.__file__)],
+            source_digest(Path(__file__).parent),
             kit.client.fingerprint,
             kit.config.model_dump(include={"type", "max_steps"}),
             self._tools,
-            self._sandbox.model_dump(exclude={"hidden"}),
+            sandbox_fingerprint(kit.sandbox, [kit.model.api_key_env]),
             kit.prompts,
             kit.servers and kit.servers.fingerprint,
         )
+
+    def check_fit(self, skill: Path) -> None:
+        """Refuse a skill that runs commands if the agent has no shell, unless the settings ask for that.
+
+        Its cases could pass only with made-up results, and a search would reward whatever makes them up.
+        """
+        config, main = self._kit.config, Shelf(skill).main
+        command = command_needed(main) if main else None
+        if command is None or (self._kit.has_tools and "shell" in self._tools):
+            return
+        cause = phrase("the skill runs `{command}`, but the agent has no shell.", command=command)
+        if config.type == "chat" or config.tools is not None:
+            _log.warning("%s: %s Whatever it reports of that command is made up.", skill.name, cause)
+            return
+        remedy = _AGENT_CLI_HINT if self._kit.model.agent else SHELL_HINT
+        raise InputError(cause, file=skill, hint=joined([remedy, _NO_SHELL_HINT]))
 
     def __call__(self, skill: Path, task: Task) -> Output:
         client, shelf = self._kit.client.fork(), Shelf(skill, task.companions)
@@ -77,12 +97,12 @@ class AgentRunner:
         # That attempt may be the one at which the endpoint declined tools.
         if output is None or not self._kit.has_tools:
             output = self._in_one_turn(client, shelf, task)
+        if output.failure == EXPLANATIONS["filtered"]:
+            _check_task_passes_filter(client, _request(task, can_read=self._kit.has_tools))
         return output.model_copy(update={"usage": client.usage})
 
     def _with_tools(self, client: ModelClient, shelf: Shelf, task: Task) -> Output:
         name = shelf.main_name
-        if shelf.main and self._kit.config.tools is None and "shell" not in self._tools:
-            _mention_scripts(shelf.main.skill.name, (shelf.main.folder / "scripts").is_dir())
         with execution_folder(task) as folder:
             opening = Entry(text=_request(task, can_read=True), loaded=None if task.discover else name)
             conversation = Conversation([opening])
@@ -115,9 +135,9 @@ def _request(task: Task, *, can_read: bool) -> str:
             sections.append(quoted(path.name, text))
         elif not can_read:
             raise InputError(
-                "a model without tools can be given only text files.",
+                phrase("a model without tools can be given only text files."),
                 file=path,
-                hint='Use the runner type "agent", with a model that takes tools.',
+                hint=phrase('Use the runner type "agent", with a model that takes tools.'),
             )
     return "\n\n".join(sections) or "Begin."
 
@@ -132,7 +152,10 @@ def _output(conversation: Conversation, shelf: Shelf, failure: str | None, files
     )
 
 
-@cache
-def _mention_scripts(name: str, has_scripts: bool) -> None:
-    if has_scripts:
-        _log.warning("%s has scripts, but the agent has no shell to run them. %s", name, _SHELL_HINT)
+def _check_task_passes_filter(client: ModelClient, request: str) -> None:
+    """A task that is filtered even with no skill is an error, and no failure of the skill."""
+    if client.chat([{"role": "user", "content": request}]).problem == "filtered":
+        raise InputError(
+            phrase("the provider's content filter refuses this case's task, even with no skill."),
+            hint=phrase("Reword the case, or relax the filter."),
+        )

@@ -1,5 +1,6 @@
 """Tools from the MCP servers of an `mcpServers` file, through the official SDK."""
 
+import base64
 import os
 import re
 import tempfile
@@ -13,16 +14,19 @@ from pydantic import BaseModel, Field, model_validator
 
 from skillgrow.errors import HarnessError
 from skillgrow.files.documents import read_document
-from skillgrow.files.hashing import digest, file_digest
+from skillgrow.files.hashing import digest
 from skillgrow.files.validation import validate
-from skillgrow.llm import ToolSpec, as_text, clip
+from skillgrow.llm import ToolSpec, as_text, clip, file_text
 from skillgrow.protocols import Sandbox
 from skillgrow.records import Command
 from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError
+from skillgrow.runners.imports import with_own_imports
+from skillgrow.sandboxes.fingerprint import path_fingerprint, variables_fingerprint
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
     from mcp import Client
+    from mcp.types import ContentBlock
 
 _VARIABLE = re.compile(r"\$\{(\w+)(?::-([^}]*))?\}")
 _LONGEST_NAME = 64
@@ -61,8 +65,16 @@ class Servers:
 
     @property
     def fingerprint(self) -> str:
-        scripts = (path for server in self._servers.values() for path in self._local_files(server).values())
-        return digest([file_digest(path) for path in (self._file, *scripts)])
+        return digest({name: self._server_fingerprint(server) for name, server in self._servers.items()})
+
+    def _server_fingerprint(self, server: _Server) -> str:
+        used = {name: os.environ.get(name) for name, _ in _VARIABLE.findall(server.model_dump_json())}
+        files = [file for path in self._local_files(server).values() for file in with_own_imports(path)]
+        return digest(
+            server.model_dump(exclude={"env", "headers"}),
+            [variables_fingerprint(variables) for variables in (server.env, server.headers, used)],
+            [path_fingerprint(file) for file in files],
+        )
 
     @contextmanager
     def connect(self, sandbox: Sandbox, folder: Path) -> Iterator[list[Tool]]:
@@ -174,7 +186,7 @@ def _public_name(server: str, tool: str) -> str:
 
 def _call(client: "Client", portal: "BlockingPortal", name: str, arguments: Arguments) -> Result:
     from mcp import MCPError
-    from mcp.types import CONNECTION_CLOSED, TextContent
+    from mcp.types import CONNECTION_CLOSED
 
     try:
         result = portal.call(client.call_tool, name, arguments)
@@ -184,8 +196,26 @@ def _call(client: "Client", portal: "BlockingPortal", name: str, arguments: Argu
         raise HarnessError(
             f"the MCP server behind {name} failed: {_innermost(error)}", hint="Check that server."
         ) from error
-    parts = [part.text if isinstance(part, TextContent) else f"[{part.type}]" for part in result.content]
-    return Result("\n".join(parts) or as_text(result.structured_content or ""), failed=result.is_error)
+    parts = [_text_of(part) for part in result.content]
+    if result.structured_content and not any(part.type == "text" for part in result.content):
+        parts.append(as_text(result.structured_content))
+    return Result("\n".join(parts), failed=result.is_error)
+
+
+def _text_of(part: "ContentBlock") -> str:
+    """A part of a tool's result. Of a picture or a sound, the model learns only that there is one."""
+    from mcp.types import TextResourceContents
+
+    if part.type == "text":
+        return part.text
+    if part.type == "resource_link":
+        return f"[{part.name}]({part.uri}) {part.description or ''}".strip()
+    if part.type != "resource":
+        return f"[{part.type}]"
+    resource = part.resource
+    if isinstance(resource, TextResourceContents):
+        return f"{resource.uri}:\n{resource.text}"
+    return f"{resource.uri}:\n{file_text(base64.b64decode(resource.blob)) or '[a binary file]'}"
 
 
 def _innermost(error: BaseException) -> str:

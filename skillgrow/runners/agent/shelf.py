@@ -40,10 +40,14 @@ class Installed:
         sections = [f"# Skill: {self.skill.name}", self.skill.body.strip()]
         for name in self.files:
             path = self.folder / name
-            wanted = name.startswith(_INLINED_FOLDERS) or name in self.skill.links
+            wanted = name.startswith(_INLINED_FOLDERS) or name in self.skill.links or self._names(name)
             if wanted and path.stat().st_size <= _LARGEST_INLINED and (text := file_text(path.read_bytes())):
                 sections.append(quoted(name, text))
         return "\n\n".join(sections)
+
+    def _names(self, file: str) -> bool:
+        """Whether the body names this Markdown file, though not in a link."""
+        return file.endswith(".md") and file in self.skill.body
 
 
 class Shelf:
@@ -70,7 +74,7 @@ class Shelf:
     def catalogue(self, *, with_main: bool) -> str:
         """Names and descriptions, in an order that does not give away which skill is being tested."""
         listed = (i.skill for _, i in sorted(self.skills.items()) if with_main or i is not self.main)
-        return "\n".join(f"- {skill.name}: {' '.join(skill.description.split())}" for skill in listed)
+        return "\n".join(_entry(skill) for skill in listed if skill.model_invocable)
 
     def owner(self, path: Path) -> str | None:
         """The skill whose SKILL.md this is."""
@@ -85,3 +89,8 @@ class Shelf:
         if name not in self.skills:
             raise ToolError(f"There is no such skill. Choose from: {', '.join(sorted(self.skills))}.")
         return Result(self.skills[name].instructions, loaded=name)
+
+
+def _entry(skill: Skill) -> str:
+    purpose = f"{skill.description} {skill.frontmatter.get('when_to_use') or ''}"
+    return f"- {skill.name}: {' '.join(purpose.split())}"

@@ -55,9 +55,8 @@ class Workbench:
     def _read(self, arguments: Arguments) -> Result:
         path = self._readable(arguments["path"])
         if path.is_dir():
-            text: str | None = "\n".join(
-                sorted(entry.name + "/" * entry.is_dir() for entry in path.iterdir())
-            )
+            names = (f"{entry.name}/" if entry.is_dir() else entry.name for entry in path.iterdir())
+            text: str | None = "\n".join(sorted(names))
         else:
             text = file_text(self._content(path))
         if text is None:

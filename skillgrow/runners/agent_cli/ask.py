@@ -10,8 +10,8 @@ from skillgrow.records import Usage
 from skillgrow.runners.agent_cli import outcome
 from skillgrow.runners.agent_cli.claude_code import ClaudeCode
 from skillgrow.runners.agent_cli.codex import Codex
+from skillgrow.runners.agent_cli.launch import Launch
 from skillgrow.runners.agent_cli.program import find_program
-from skillgrow.runners.agent_cli.session import Session
 from skillgrow.runners.folder import scratch_folder
 
 _AGENTS = {"claude-code": ClaudeCode(), "codex": Codex()}
@@ -38,11 +38,11 @@ def ask_agent(model: ModelConfig, prompt: str) -> tuple[str, Usage]:
     sandbox = SandboxConfig(timeout=model.timeout, env=_LOGIN_VARIABLES + _NETWORK_VARIABLES)
     home = dict.fromkeys(("HOME", "USERPROFILE"), str(Path.home()))
     with scratch_folder() as folder:
-        session = Session(
+        launch = Launch(
             config, model, sandbox, find_program(agent.program), folder, env=home, has_tools=False
         )
-        reply = agent.run(session, prompt)
-    trajectory = outcome.read_trajectory(session, reply)
-    if reply.answer is None or trajectory is None:
-        raise outcome.broken(session, reply)
-    return session.scrub(reply.answer), outcome.usage_of(session, trajectory)
+        ending = agent.run(launch, prompt)
+    trajectory = outcome.read_trajectory(launch, ending)
+    if ending.answer is None or trajectory is None:
+        raise outcome.broken(launch, ending)
+    return launch.scrub(ending.answer), outcome.usage_of(launch, trajectory)

@@ -4,23 +4,23 @@ import json
 import re
 
 from skillgrow.records import Trajectory
-from skillgrow.runners.agent_cli.agent import Agent, Reply, events
-from skillgrow.runners.agent_cli.session import Session
+from skillgrow.runners.agent_cli.launch import Launch
+from skillgrow.runners.agent_cli.preset import Ending, Preset, events
 
 _HEADLESS = ("exec", "--json", "--skip-git-repo-check")
 _WITHOUT_TOOLS = ("--ephemeral", "--ignore-user-config", "--sandbox", "read-only")
 _TOOL_FEATURES = ("shell_tool", "unified_exec", "view_image", "multi_agent", "goals", "apps")
 
 
-class Codex(Agent):
+class Codex(Preset):
     program = "codex"
     skills_folder = ".agents/skills"
     mention = "${} "
     inlines_mention = True
 
-    def run(self, session: Session, prompt: str) -> Reply:
-        env = {"CODEX_API_KEY": session.key} if session.key else {}
-        completed = session.run(*_options(session), *session.config.arguments, "-", stdin=prompt, env=env)
+    def run(self, launch: Launch, prompt: str) -> Ending:
+        env = {"CODEX_API_KEY": launch.key} if launch.key else {}
+        completed = launch.run(*_options(launch), *launch.config.arguments, "-", stdin=prompt, env=env)
         # Standard error is where it says that a skill did not load. It comes first, as it happens first.
         trace = f"{completed.stderr}\n{completed.stdout}"
         text, answer, error = "", None, None
@@ -32,30 +32,30 @@ class Codex(Agent):
                     answer, error = text, None
                 case {"type": "turn.failed", "error": {"message": str(message)}}:
                     answer, error = None, message
-        return Reply(completed, trace, answer, error)
+        return Ending(completed, trace, answer, error)
 
-    def found(self, session: Session, name: str, trajectory: Trajectory) -> bool:
+    def found(self, launch: Launch, name: str, trajectory: Trajectory) -> bool:
         """The stream does not say. The rollout holds the catalogue, where this version writes one."""
-        rollout = session.read(".codex/sessions/**/rollout-*.jsonl")
+        rollout = launch.read(".codex/sessions/**/rollout-*.jsonl")
         return not rollout or f"{name}/SKILL.md" in re.sub(r"\\+", "/", rollout)
 
 
-def _options(session: Session) -> list[str]:
+def _options(launch: Launch) -> list[str]:
     options = [*_HEADLESS]
     settings: dict[str, object] = {"analytics.enabled": False, "features.plugins": False}
-    if not session.has_tools:
+    if not launch.has_tools:
         options += _WITHOUT_TOOLS
         settings |= {f"features.{name}": False for name in _TOOL_FEATURES} | {"web_search": "disabled"}
     else:  # Its own sandbox cannot start inside ours.
         options += [
             "--sandbox",
-            "workspace-write" if session.sandbox.type == "process" else "danger-full-access",
+            "workspace-write" if launch.sandbox.type == "process" else "danger-full-access",
         ]
-    if model := session.model:
+    if model := launch.model:
         options += ["--model", model.name] if model.name else []
         if model.base_url:
             provider = {"name": "endpoint", "base_url": model.base_url}
-            provider |= {"env_key": "CODEX_API_KEY"} if session.key else {}
+            provider |= {"env_key": "CODEX_API_KEY"} if launch.key else {}
             settings |= {f"model_providers.endpoint.{name}": value for name, value in provider.items()}
             settings["model_provider"] = "endpoint"
     return options + [

@@ -8,50 +8,52 @@ from typing import Any
 from skillgrow.errors import HarnessError
 from skillgrow.files.writing import write_atomic
 from skillgrow.records import Trajectory
-from skillgrow.runners.agent_cli.agent import Agent, Reply, events
-from skillgrow.runners.agent_cli.session import Session
+from skillgrow.runners.agent_cli.launch import Launch
+from skillgrow.runners.agent_cli.preset import Ending, Preset, events
 
 _TRACE = "trace.jsonl"
 _DEFAULT_TEMPERATURE = 0.7
 
 
-class MsAgent(Agent):
+class MsAgent(Preset):
     program = "msagent"
     skills_folder = "skills"
     mention = 'Call get_skill(name="{}") and follow that skill.\n\n'
     needs_model = True
 
-    def run(self, session: Session, prompt: str) -> Reply:
-        for name, content in _settings(session).items():
-            write_atomic(session.home / ".msagent/config" / name, json.dumps(content))
+    def run(self, launch: Launch, prompt: str) -> Ending:
+        for name, content in _settings(launch).items():
+            write_atomic(launch.home / ".msagent/config" / name, json.dumps(content))
         # Without --stream it records nothing until the end, so a run that is stopped leaves no trace.
-        completed = session.run(
-            *("--working-dir", str(session.folder), "--agent", session.config.agent),
-            *("--approval-mode", "aggressive", "--stream", "--trace-jsonl", str(session.home / _TRACE)),
-            *(*session.config.arguments, "--", prompt),
-            env={"ENDPOINT_API_KEY": session.key or "none"},
+        completed = launch.run(
+            *("--working-dir", str(launch.folder), "--agent", launch.config.agent),
+            *("--approval-mode", "aggressive", "--stream", "--trace-jsonl", str(launch.home / _TRACE)),
+            *(*launch.config.arguments, "--", prompt),
+            env={"ENDPOINT_API_KEY": launch.key or "none"},
         )
-        trace = session.read(_TRACE)
+        trace = launch.read(_TRACE)
         last: dict[str, Any] = {}
         for event in events(trace):
             match event.get("type"):
                 case "error":  # It exits with 0 even so.
-                    return Reply(completed, trace, error=f"{event.get('error_type')}: {event.get('message')}")
+                    return Ending(
+                        completed, trace, error=f"{event.get('error_type')}: {event.get('message')}"
+                    )
                 case "assistant_message" if not event.get("origin"):
                     last = event
                 case "session_finished" if event.get("exit_code") == 0:
-                    return Reply(completed, trace, answer=_whole_text(session, last))
-        return Reply(completed, trace)
+                    return Ending(completed, trace, answer=_whole_text(launch, last))
+        return Ending(completed, trace)
 
-    def found(self, session: Session, name: str, trajectory: Trajectory) -> bool:
+    def found(self, launch: Launch, name: str, trajectory: Trajectory) -> bool:
         """The trace has no catalogue, so a missing skill shows only when the model asks for it."""
         refusal = f"Skill '{name}' not found"
         asked = [step.text for step in trajectory.steps if step.tool == "get_skill"]
         return not any(refusal in text and f"{refusal} in category" not in text for text in asked)
 
 
-def _settings(session: Session) -> dict[str, Any]:
-    model, agent = session.model, session.config.agent
+def _settings(launch: Launch) -> dict[str, Any]:
+    model, agent = launch.model, launch.config.agent
     assert model is not None
     llm = {
         "alias": "default",
@@ -68,7 +70,7 @@ def _settings(session: Session) -> dict[str, Any]:
             "name": agent,
             "llm": "default",
             # Only the working folder's skills: a bundled one may have the candidate's name.
-            "skills": {"patterns": [f"default:{name}" for name in session.skills]},
+            "skills": {"patterns": [f"default:{name}" for name in launch.skills]},
             "retry": {"model": {"max_retries": model.retries}},
         },
         # Nobody is there to answer, and a question would end the run.
@@ -78,13 +80,13 @@ def _settings(session: Session) -> dict[str, Any]:
     }
 
 
-def _whole_text(session: Session, message: dict[str, Any]) -> str:
+def _whole_text(launch: Launch, message: dict[str, Any]) -> str:
     """The trace cuts a long message short. Its checkpoint holds all of it, as plain UTF-8 in a blob."""
     text = str(message.get("content") or "")
     if not message.get("content_truncated"):
         return text
     start = text.rpartition("... (truncated")[0].encode()
-    for path in session.own_files(".msagent/state/projects/*/checkpoints.sqlite"):
+    for path in launch.own_files(".msagent/state/projects/*/checkpoints.sqlite"):
         with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as database:
             for (blob,) in database.execute("SELECT value FROM writes ORDER BY rowid DESC"):
                 if (at := blob.rfind(start)) >= 0:

@@ -13,17 +13,17 @@ from skillgrow.llm.prices import priced
 from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task
 from skillgrow.runners.agent_cli import outcome
-from skillgrow.runners.agent_cli.agent import Agent, Reply
 from skillgrow.runners.agent_cli.claude_code import ClaudeCode
 from skillgrow.runners.agent_cli.codex import Codex
+from skillgrow.runners.agent_cli.launch import HOME, Launch
 from skillgrow.runners.agent_cli.msagent import MsAgent
 from skillgrow.runners.agent_cli.openclaw import OpenClaw
+from skillgrow.runners.agent_cli.preset import Ending, Preset
 from skillgrow.runners.agent_cli.program import Program, find_program
-from skillgrow.runners.agent_cli.session import HOME, Session
 from skillgrow.runners.folder import collect_files, execution_folder, scratch_folder
 from skillgrow.skill import SKILL_FILE, Tree, read_skill
 
-_AGENTS: dict[str, Agent] = {
+_AGENTS: dict[str, Preset] = {
     "claude-code": ClaudeCode(),
     "codex": Codex(),
     "openclaw": OpenClaw(),
@@ -73,10 +73,10 @@ class AgentCliRunner:
     @cached_property
     def fingerprint(self) -> str:
         with scratch_folder() as folder:
-            session = self._session(folder, {})
-            version = session.run("--version")
+            launch = self._launch(folder, {})
+            version = launch.run("--version")
             if version.exit_code:
-                raise outcome.broken(session, Reply(version, ""))
+                raise outcome.broken(launch, Ending(version, ""))
         return digest(
             source_digest(Path(__file__).parent),
             version.stdout,
@@ -89,38 +89,38 @@ class AgentCliRunner:
         """A `skill` folder with no SKILL.md stands for no skill."""
         candidate = [skill] if (skill / SKILL_FILE).is_file() else []
         with execution_folder(task) as folder:
-            session = self._session(folder, self._install([*candidate, *task.companions], folder))
-            session.lend_login()
-            name, prompt = session.skills[0] if candidate else None, _prompt(task)
+            launch = self._launch(folder, self._install([*candidate, *task.companions], folder))
+            launch.lend_login()
+            name, prompt = launch.skills[0] if candidate else None, _prompt(task)
             mention = self._agent.mention.format(name) if name and not task.discover else ""
-            reply = self._agent.run(session, mention + prompt)
-            trajectory = outcome.read_trajectory(session, reply)
+            ending = self._agent.run(launch, mention + prompt)
+            trajectory = outcome.read_trajectory(launch, ending)
             if trajectory is None:
-                raise outcome.broken(session, reply)
-            failure = outcome.failure_of(session, reply, trajectory)
+                raise outcome.broken(launch, ending)
+            failure = outcome.failure_of(launch, ending, trajectory)
             if name and failure is None:
                 failure = outcome.load_error(name, trajectory)
             if name and failure is None:
-                outcome.confirm_candidate(self._agent, session, name, trajectory)
+                outcome.confirm_candidate(self._agent, launch, name, trajectory)
             ours = {HOME, ".msagent", Path(self._agent.skills_folder).parts[0]}
             files = collect_files(folder, task, ignore=ours)
         steps = trajectory.steps
         if self._agent.inlines_mention and mention:
             steps = tuple(step.model_copy(update={"skill": step.skill or name}) for step in steps)
         return Output(
-            value=reply.answer and session.scrub(reply.answer).strip(),
-            files={path: session.scrub_bytes(content) for path, content in files.items()},
+            value=ending.answer and launch.scrub(ending.answer).strip(),
+            files={path: launch.scrub_bytes(content) for path, content in files.items()},
             failure=failure,
-            timed_out=reply.completed.limit is not None,
+            timed_out=ending.completed.limit is not None,
             triggered=name is not None and any(step.skill == name for step in steps),
             trajectory=trajectory.model_copy(update={"task": trajectory.task or prompt, "steps": steps}),
-            usage=outcome.usage_of(session, trajectory),
+            usage=outcome.usage_of(launch, trajectory),
         )
 
-    def _session(self, folder: Path, skills: dict[str, Path]) -> Session:
+    def _launch(self, folder: Path, skills: dict[str, Path]) -> Launch:
         name = self._config.executable or self._agent.program
         program = Program(name) if self._sandbox.type == "docker" else find_program(name)
-        return Session(
+        return Launch(
             self._config, self._model, self._sandbox, program, folder, [*skills], [*skills.values()]
         )
 

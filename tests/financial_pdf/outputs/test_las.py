@@ -110,6 +110,8 @@ def test_a_long_document_goes_in_tasks_of_200_pages():
         ([reply(business_code="1006", error_msg="no such URL")], InputError, "x.pdf.*no such URL"),
         ([SUBMITTED, reply(task_status="FAILED", business_code="2002")], HarnessError, "failed on x.pdf"),
         ([SUBMITTED, reply(business_code="1008")], HarnessError, "code 1008"),
+        ([SUBMITTED, reply(task_status="TIMEOUT")], HarnessError, "status TIMEOUT"),
+        ([SUBMITTED, reply(task_status="CANCELED", business_code="2002")], HarnessError, "status CANCELED"),
         ([reply()], HarnessError, "named no task"),
         ([(302, "")], HarnessError, "HTTP 302"),
     ],

@@ -31,6 +31,7 @@ _KEY_VARIABLE = "LAS_API_KEY"
 _OPERATOR = {"operator_id": "las_pdf_parse_doubao", "operator_version": "v1"}
 _PAGES_PER_TASK = 200
 _AUTHENTICATION, _BAD_INPUT, _TRANSIENT = ("1002", "1003"), "1006", ("2002", "2003")
+_ENDED_UNFINISHED = ("TIMEOUT", "CANCELED", "CANCELLED")
 _FAILURES_IN_A_ROW = 3
 _LONGEST_PAUSE = 60
 
@@ -129,6 +130,10 @@ class Las:
         if code == _BAD_INPUT:
             raise InputError(
                 f"LAS could not read it ({said}).", file=pdf, hint="Check that LAS can fetch its URL."
+            )
+        if metadata.task_status in _ENDED_UNFINISHED:
+            raise self._broken(
+                f"its task for {pdf.name} ended with the status {metadata.task_status} ({said})."
             )
         if metadata.task_status == "FAILED" or code not in ("0", *_TRANSIENT):
             raise self._broken(f"it failed on {pdf.name} ({said}).")

@@ -24,7 +24,7 @@ _SHORTEST_SECRET = 8
 
 
 @dataclass
-class Session:
+class Launch:
     config: AgentCliConfig
     model: ModelConfig | None
     sandbox: SandboxConfig

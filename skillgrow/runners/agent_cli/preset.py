@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from skillgrow.records import Completed, Trajectory
-from skillgrow.runners.agent_cli.session import Session
+from skillgrow.runners.agent_cli.launch import Launch
 
 
 @dataclass(frozen=True)
-class Reply:
+class Ending:
     completed: Completed
     trace: str
     """The transcript, in the agent's own format."""
@@ -21,7 +21,7 @@ class Reply:
     """Why it stopped, in its own words."""
 
 
-class Agent(ABC):
+class Preset(ABC):
     program: ClassVar[str]
     skills_folder: ClassVar[str]
     """Where it looks for a project's skills."""
@@ -32,9 +32,9 @@ class Agent(ABC):
     needs_model: ClassVar[bool] = False
 
     @abstractmethod
-    def run(self, session: Session, prompt: str) -> Reply: ...
+    def run(self, launch: Launch, prompt: str) -> Ending: ...
 
-    def found(self, session: Session, name: str, trajectory: Trajectory) -> bool:
+    def found(self, launch: Launch, name: str, trajectory: Trajectory) -> bool:
         """Whether it offered the skill to its model."""
         return name in trajectory.skills
 

@@ -15,7 +15,7 @@ _PREVIEW = 2_000
 _RESULT_LINES = 4
 
 
-class Session:
+class Dialogue:
     def __init__(self, agent: Agent, conversation: Conversation, rules: Rules, *, quiet: bool) -> None:
         """`quiet` keeps standard output free, for one JSON document."""
         self._agent = replace(
