@@ -82,7 +82,7 @@ def _talk(
     config = subject.config.runner if isinstance(subject.config.runner, AgentConfig) else AgentConfig()
     # The limit is meant for a fresh folder. This one holds the person's own files.
     sandbox = subject.config.sandbox.model_copy(update={"disk_mb": _NO_DISK_LIMIT})
-    kit, shelf = Kit(config, model, sandbox, project.root), Shelf(subject.folder)
+    kit, shelf = Kit(config, model, sandbox, project.root, subject.redactor), Shelf(subject.folder)
     rules = Rules([*config.allow, *allow])
     directory = _directory(project, subject)
     transcript = Transcript.new(directory, folder) if folder else Transcript.latest(directory)
@@ -120,7 +120,7 @@ def _make_case(
     from skillgrow.traces import redact_trajectory
 
     with transcript.open() as conversation:
-        trajectory = conversation.trajectory([subject.name])
+        trajectory = subject.redactor.hide(conversation.trajectory([subject.name]))
     trace = redact_trajectory(trajectory.model_copy(update={"outcome": "failed", "source": "skillgrow run"}))
     project.store.traces.add(subject.name, trace)
     path = drafts.write_draft(trace, project.cases_path(subject.name), transcript.inputs(trajectory))

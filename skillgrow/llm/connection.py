@@ -12,12 +12,12 @@ from skillgrow.config.model import ModelConfig
 from skillgrow.errors import HarnessError
 from skillgrow.llm.faults import ProviderFault, error_text, late_fault
 from skillgrow.llm.messages import Json
+from skillgrow.redaction import Redactor
 from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
     from openai import OpenAI
 
-_SHORTEST_SECRET = 8
 _HEADER_NAME = re.compile(r"^\s*([^:\n]+?)\s*:", re.MULTILINE)
 
 
@@ -30,6 +30,7 @@ class Connection:
         self.is_openai = urlsplit(self.url).hostname == "api.openai.com"
         # The OPENAI_* variables are meant for OpenAI, or for the address that is set beside them.
         self._ambient = self.is_openai or config.base_url is None
+        self._key_variable = config.api_key_env or ("OPENAI_API_KEY" if self._ambient else "")
 
     def post(self, path: str, body: Json, join: Callable[[Iterable[Json]], Json]) -> Any:
         """The answer's JSON, or its text if it is none. `join` reads a stream. Errors raise."""
@@ -63,8 +64,8 @@ class Connection:
         return answer
 
     def hide_key(self, text: str) -> str:
-        """Servers quote a key that they refuse. A short one is a placeholder, and may be a common word."""
-        return text.replace(self._key, "[key]") if len(self._key) >= _SHORTEST_SECRET else text
+        """Servers quote a key that they refuse."""
+        return self._redactor.hide(text)
 
     def _post(self, path: str, body: Json, join: Callable[[Iterable[Json]], Json]) -> Any:
         from openai import Stream
@@ -81,8 +82,12 @@ class Connection:
         return json.loads(self.hide_key(json.dumps(data, ensure_ascii=False)).encode(errors="replace"))
 
     @cached_property
+    def _redactor(self) -> Redactor:
+        return Redactor([(self._key_variable, self._key)])
+
+    @cached_property
     def _key(self) -> str:
-        name = self._config.api_key_env or ("OPENAI_API_KEY" if self._ambient else "")
+        name = self._key_variable
         key = os.environ.get(name, "").strip()
         if not key and (self._config.api_key_env or self.is_openai):
             raise HarnessError(

@@ -17,6 +17,7 @@ from skillgrow.protocols import Runner
 from skillgrow.records import Case, Output, Task
 from skillgrow.redaction import Redactor
 from skillgrow.runners.user_code import path_digest
+from skillgrow.skill import SKILL_FILE
 from skillgrow.store.observations import Execution, Observations, Slot
 from skillgrow.store.workspaces import Workspaces
 
@@ -40,6 +41,8 @@ class Harness:
     on_result: Callable[[], None] = lambda: None
     redactor: Redactor = field(default_factory=Redactor)
     """Outputs and checks pass through it before they are stored. Only the grader sees the true output."""
+    siblings: Sequence[Path] = ()
+    """The project's other skills, whose descriptions compete with this one's in a trigger case."""
 
     unreadable: dict[str, str] = field(default_factory=dict, init=False)
     """Why, for each case whose input could not be read."""
@@ -100,7 +103,7 @@ class Harness:
         sample = self.observations.next_sample(key) if job.sample is None else job.sample
         slot = Slot(key, sample, self.skill, job.arm.tree.digest, case.id)
         known = self._recall(slot, job.series)
-        found = known or self._execute(slot, job.arm, folder, case.task)
+        found = known or self._execute(slot, job.arm, folder, self._task(case))
         if found is None:
             return None
         number, execution = found
@@ -123,10 +126,22 @@ class Harness:
         """The hash of what is executed, and of how it is graded."""
         if case.id not in self._cases:
             inputs = [(path.name, path_digest(path)) for path in (*case.files, *case.companions)]
+            inputs += [(path.name, path_digest(path / SKILL_FILE)) for path in self._siblings_for(case)]
             # The id is part of it because a runner is given the id too.
             task = digest(case.id, case.input, inputs, case.task.discover)
             self._cases[case.id] = task, self.grader.fingerprint(case)[:16]
         return self._cases[case.id]
+
+    def _siblings_for(self, case: Case) -> list[Path]:
+        return [path for path in self.siblings if case.task.discover and path not in case.companions]
+
+    def _task(self, case: Case) -> Task:
+        siblings = self._siblings_for(case)
+        return (
+            case.task.model_copy(update={"companions": (*case.companions, *siblings)})
+            if siblings
+            else case.task
+        )
 
     def _recall(self, slot: Slot, series: str) -> tuple[int, Execution] | None:
         found = self.observations.find(slot, self.run_id)

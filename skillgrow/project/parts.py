@@ -78,7 +78,7 @@ class Parts:
             return None
         from skillgrow.runners.agent import AgentRunner
 
-        return AgentRunner(config or AgentConfig(), model, subject.sandbox_config, root)
+        return AgentRunner(config or AgentConfig(), model, subject.sandbox_config, root, subject.redactor)
 
     def required_runner(self) -> Runner:
         if self.runner is None:
@@ -105,6 +105,8 @@ class Parts:
     def placed_runner(self) -> Iterator[tuple[Runner, int]]:
         """The runner where it will execute (here, in processes or on a cluster), and how many at once."""
         runner, subject = self.required_runner(), self.subject
+        if check_fit := getattr(self._chosen, "check_fit", None):
+            check_fit(subject.folder)
         workers = subject.overrides.workers or subject.config.workers
         if scheduler := subject.overrides.scheduler or subject.config.scheduler:
             from skillgrow.runners.remote import RemoteRunner

@@ -1,10 +1,12 @@
 """Opening a session of executions on a project's skill."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from skillgrow.config.project import BudgetConfig
+from skillgrow.errors import InputError
 from skillgrow.files.hashing import digest
 from skillgrow.measure.arm import NO_SKILL, Arm
 from skillgrow.measure.budget import Budget
@@ -16,6 +18,7 @@ from skillgrow.protocols import Runner
 from skillgrow.records import Case
 from skillgrow.runners.function import FunctionRunner
 from skillgrow.runners.user_code import captured_values
+from skillgrow.skill import read_skill
 from skillgrow.store.workspaces import Workspaces
 
 __all__ = ["Observer", "bare_arm", "is_noisy", "open_session", "open_workspaces"]
@@ -42,6 +45,8 @@ def open_session(
         budget = Budget(limits, parts.model_usage)
         harness = Harness(subject.name, grader, store.observations, workspaces, budget, run, workers, cached)
         harness.redactor = subject.redactor
+        if any(case.should_trigger is not None for case in cases):
+            harness.siblings = _siblings(subject)
         bare = bare_arm(parts.required_runner(), runner, cases)
         if isinstance(parts.runner, FunctionRunner):
             # What a function closes over may change as it runs. A resumed run still finds its own work.
@@ -49,6 +54,16 @@ def open_session(
         session = Session(harness, store.runs, observer, bare)
         harness.on_result = session.advance
         yield session
+
+
+def _siblings(subject: Subject) -> list[Path]:
+    """The project's other skills that an agent could load. A copy of this one is no other skill."""
+    found = []
+    for folder in subject.project.skills().values():
+        with suppress(InputError):
+            if read_skill(folder).name != subject.skill.name:
+                found.append(folder)
+    return found
 
 
 def bare_arm(runner: Runner, placed: Runner, cases: Sequence[Case]) -> Arm:

@@ -22,7 +22,7 @@ class Output(Record):
     exit_code: int | None = None
     log: str = ""
     """The end of standard error. It is shown with a failure, and never graded."""
-    failure: str | None = None
+    failure: Sentence | None = None
     """Why the skill did not finish: its own crash or timeout. Such an output scores 0."""
     timed_out: bool = False
     """It was stopped at a limit on time or resources, so a less busy machine may give another result."""

@@ -162,7 +162,7 @@ def test_the_named_key_is_sent_and_never_repeated(server, monkeypatch):
     monkeypatch.setenv("MY_KEY", f"{KEY}\n")
     client = ModelClient(server.config(api_key_env="MY_KEY"))
     server.inject(f"You sent {KEY}.", ms.error(401, f"Incorrect key: {KEY}"))
-    assert client.ping().text == "You sent [key]."
+    assert client.ping().text == "You sent [secret MY_KEY]."
     with pytest.raises(HarnessError, match="401") as caught:
         client.ping()
     assert server.requests[0].headers["authorization"] == f"Bearer {KEY}"

@@ -285,3 +285,20 @@ def test_tools_of_a_remote_mcp_server(server, runner, make_skill, tmp_path, kind
             assert calls(run(make_skill(), HELLO))[0].text.startswith("7 nuts")
         finally:
             process.kill()
+
+
+def test_a_trigger_case_meets_the_projects_other_skills_as_they_are_now(server, cli, make_skill, tmp_path):
+    def script(request):
+        choice = "anything" if "Does everything." in request.system else "greet"
+        return "Hi." if request.results else ms.call("load_skill", name=choice)
+
+    server.script = script
+    make_skill()
+    (tmp_path / "skillgrow.toml").touch()
+    (tmp_path / "cases.json").write_text(json.dumps([{"id": "a", "input": "Hello", "should_trigger": True}]))
+    statuses = []
+    for description in ("Does little.", "Does everything."):
+        make_skill("anything", description=description)
+        ran = cli("replay", "greet", "--cases", "cases.json", "--base-url", server.url, "--json")
+        statuses += [case["status"] for case in ran.json["cases"]]
+    assert statuses == ["passed", "failed"]

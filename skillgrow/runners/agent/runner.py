@@ -16,6 +16,7 @@ from skillgrow.llm.messages import EXPLANATIONS
 from skillgrow.llm.prices import priced
 from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task
+from skillgrow.redaction import Redactor
 from skillgrow.runners.agent.conversation import Conversation, Entry
 from skillgrow.runners.agent.kit import ALL_TOOLS, Kit
 from skillgrow.runners.agent.needs import command_needed
@@ -43,8 +44,15 @@ class AgentRunner:
     deterministic = False
     concurrency: Concurrency = "threads"
 
-    def __init__(self, config: AgentConfig, model: ModelConfig, sandbox: SandboxConfig, root: Path) -> None:
-        self._kit = Kit(config, model, sandbox, root)
+    def __init__(
+        self,
+        config: AgentConfig,
+        model: ModelConfig,
+        sandbox: SandboxConfig,
+        root: Path,
+        redactor: Redactor | None = None,
+    ) -> None:
+        self._kit = Kit(config, model, sandbox, root, redactor)
         shell_allowed = self._kit.sandbox.isolates or "shell" in sandbox.allow_unsandboxed
         if config.tools is None:
             self._tools: tuple[str, ...] = ALL_TOOLS if shell_allowed else ("read", "write")
