@@ -152,7 +152,7 @@ def test_a_key_that_the_agent_reads_is_not_kept(run, server, monkeypatch):
     server.inject(ms.call("read", path=".env"), "Seen.")
     done = run("Look.", "--api-key-env", "MY_KEY")
     [record] = Path(".skillgrow").rglob("*.jsonl")
-    assert "MY_KEY=[key]" in record.read_text()
+    assert "MY_KEY=[secret MY_KEY]" in record.read_text()
     assert "0123456789abcdef" not in record.read_text() + done.err
 
 
