@@ -84,32 +84,43 @@ def doctor(
     """Verify the store, and try the endpoint and one case."""
     from contextlib import nullcontext
 
-    from skillgrow.project.health import examine
+    from skillgrow.project.health import examine, next_step
     from skillgrow.project.project import Overrides, Project
 
-    findings = []
+    remarks = []
     with Project.find() or nullcontext() as project, terminal.stdout_reserved(json):
-        for finding in examine(project, skill, Overrides(model, base_url, api_key_env)):
-            findings.append(finding)
+        for remark in examine(project, skill, Overrides(model, base_url, api_key_env)):
+            remarks.append(remark)
             if not json:
-                terminal.say(
-                    f"{finding.level:8}{finding.subject}: {finding.message}",
-                    _STYLES.get(finding.level, "red"),
-                )
-    levels = {finding.level for finding in findings}
+                line = f"{remark.level:8}{remark.subject}: {remark.message}"
+                terminal.say(line, _STYLES.get(remark.level, "red"))
+    levels = {remark.level for remark in remarks}
     code = 3 if "broken" in levels else int("problem" in levels)
     if json:
-        terminal.print_json({"ok": not code, "findings": findings})
+        terminal.print_json({"ok": not code, "findings": remarks, "next": next_step(remarks)})
+    else:
+        terminal.say(f"Next: {next_step(remarks)}")
     raise typer.Exit(code)
 
 
-def gc(json: terminal.JsonFlag = False) -> None:
+def gc(
+    purge: Annotated[
+        bool, typer.Option("--purge", help="Also remove ignored files, such as .env, from stored versions.")
+    ] = False,
+    json: terminal.JsonFlag = False,
+) -> None:
     """Clear workspaces and caches, never versions."""
     from skillgrow.project.project import Project
 
     with Project.require() as project:
         freed = project.store.collect_garbage()
+        purged = project.store.purge() if purge else {}
     if json:
-        terminal.print_json({"freed_bytes": freed})
-    else:
-        terminal.say(f"Freed {freed / 1e6:.1f} MB.")
+        terminal.print_json({"freed_bytes": freed, "purged": purged})
+        return
+    terminal.say(f"Freed {freed / 1e6:.1f} MB.")
+    for name, paths in purged.items():
+        examples = ", ".join(sorted(paths, key=lambda path: path.count("/"))[:5])
+        terminal.say(f"Removed {count(len(paths), 'ignored file')} from the versions of {name}: {examples}")
+    if purge and not purged:
+        terminal.say("No stored version holds an ignored file.")

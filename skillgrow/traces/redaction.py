@@ -1,4 +1,7 @@
-"""Removing keys, tokens, passwords, e-mail addresses and home paths from text and from trajectories."""
+"""Removing what looks like a key, a password, an e-mail address or a home path from text and trajectories.
+
+The secrets whose values we know are hidden by skillgrow/redaction.py.
+"""
 
 import json
 import re
@@ -64,56 +67,84 @@ def _given(name: str) -> str:
     return rf"""{name}(?:(?:\\*["'])? ?[:=]|(?<=-{name}) )"""
 
 
-_RULES = (
-    _rule(
-        ["-----begin "],
-        r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\Z)",
-        _SECRET,
-    ),
-    _rule(
-        [
-            r"-(?:(?<=sk-)|(?<=xox.-)|(?<=glpat-)|(?<=pypi-))[\w-]{10}",
-            r"_(?:(?<=gh[pousr]_)|(?<=github_)|(?<=hf_)|(?<=npm_)|(?<=gsk_)|(?<=[sr]k_))\w{20}",
-            r"k(?<=ak)(?:ia|lt)\w{16}",
-            r"z(?<=aiz)a[\w-]{30}",
-            r"j(?<=eyj)[\w-]{8}",
-            r"asia\w{16}",
-        ],
-        r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))(?:sk-(?=[\w-]*[\dA-Z]|[a-z]{20})[\w-]{16,}|xox[a-z]-[\w-]{10,}"
-        r"|glpat-[\w-]{16,}|pypi-Ag[\w-]{30,}|gh[pousr]_\w{20,}|github_pat_\w{20,}"
-        r"|(?:hf|npm|gsk)_[A-Za-z0-9]{30,}|[sr]k_(?:live|test)_\w{16,}|A[KS]IA[A-Z0-9]{16}|AKLT\w{16,}"
-        r"|AIza[\w-]{30,}|eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*)",
-        _SECRET,
-    ),
-    _rule(
-        ["bearer ", r": basic "],
-        r"(?i)(bearer |: basic )(?=[\w.~+/-]{0,64}[\d=]|[\w.~+/-]{20})[\w.~+/-]{8,}=*",
-        r"\1" + _SECRET,
-    ),
-    _rule([r"://[^\s/:@]{0,99}:[^\s/@]{1,200}@"], r"(://[^\s/:@]{0,99}:)[^\s/@]{1,200}@", rf"\1{_SECRET}@"),
-    _rule(
-        [
-            r"""key(?<=[\w-]key)(?:(?:\\*["'])? ?[:=]|(?<=-key) )""",
-            *map(_given, ("token", "secret", "cookie", "authorization")),
-            r"pass(?:w|phrase)",
-            r"credential",
-            "密码",
-            r"\\u5bc6\\u7801",
-        ],
-        rf"""(?i)(?P<lead>(?:(?:{_NAME}|(?-i:_KEY)|密码)(?:\\?["'])? ?[:=：] ?|--(?:\w+-)?{_NAME} )"""
-        r"""(?:\\?["'])?)(?P<value>(?<=["'])[^"'\\\n]{1,4000}|[^\s"'\\,;&)，。]{1,4000})""",
-        _assignment,
-    ),
-    _rule(
-        [r"@[a-z0-9-]{1,63}\.[a-z0-9]"],
-        r"(?a)(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b(?![(\w])",
-        _pseudonym,
-    ),
-    _rule([r":[\\/]+users[\\/]"], r"[A-Za-z]:[\\/]+[Uu]sers[\\/]+(?:[\w.-]+ [\w.-]+(?=\\)|[\w.-]+)", "~"),
-    _rule([r"/(?:home|users)/"], r"/(?:(?<![\w.]/)|(?<=\\n/))(?:mnt/[a-z]/)?(?:home|Users)/[\w.@-]+", "~"),
-    # Claude Code names a project's folder after its path.
-    _rule([r"/-(?:home|users)-"], r"/-(?:home|Users)-\w+", "/~"),
+_PRIVATE_KEY = _rule(
+    ["-----begin "], r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\Z)", _SECRET
 )
+
+_TOKEN_SHAPES = {
+    "OpenAI, Anthropic and their kind": r"sk-(?=[\w-]*[\dA-Z]|[a-z]{20})[\w-]{16,}",
+    "Slack": r"xox[a-z]-[\w-]{10,}",
+    "GitLab": r"glpat-[\w-]{16,}",
+    "PyPI": r"pypi-Ag[\w-]{30,}",
+    "GitHub": r"gh[pousr]_\w{20,}|github_pat_\w{20,}",
+    "Hugging Face, npm and Groq": r"(?:hf|npm|gsk)_[A-Za-z0-9]{30,}",
+    "Stripe": r"[sr]k_(?:live|test)_\w{16,}",
+    "AWS": r"A[KS]IA[A-Z0-9]{16}",
+    "Volcengine": r"AKLT\w{16,}",
+    "Google": r"AIza[\w-]{30,}",
+    "JSON web tokens": r"eyJ[\w-]{8,2000}\.[\w-]{8,}\.[\w-]*",
+}
+_WORD_START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nt]))"
+_ISSUED_TOKEN = _rule(
+    [
+        r"-(?:(?<=sk-)|(?<=xox.-)|(?<=glpat-)|(?<=pypi-))[\w-]{10}",
+        r"_(?:(?<=gh[pousr]_)|(?<=github_)|(?<=hf_)|(?<=npm_)|(?<=gsk_)|(?<=[sr]k_))\w{20}",
+        r"k(?<=ak)(?:ia|lt)\w{16}",
+        r"z(?<=aiz)a[\w-]{30}",
+        r"j(?<=eyj)[\w-]{8}",
+        r"asia\w{16}",
+    ],
+    f"{_WORD_START}(?:{'|'.join(_TOKEN_SHAPES.values())})",
+    _SECRET,
+)
+
+_AUTHORIZATION_HEADER = _rule(
+    ["bearer ", r": basic "],
+    r"(?i)(bearer |: basic )(?=[\w.~+/-]{0,64}[\d=]|[\w.~+/-]{20})[\w.~+/-]{8,}=*",
+    r"\1" + _SECRET,
+)
+_PASSWORD_IN_ADDRESS = _rule(
+    [r"://[^\s/:@]{0,99}:[^\s/@]{1,200}@"], r"(://[^\s/:@]{0,99}:)[^\s/@]{1,200}@", rf"\1{_SECRET}@"
+)
+
+_QUOTE = r"""(?:\\?["'])?"""
+_ASSIGNED_NAME = rf"(?:{_NAME}|(?-i:_KEY)|密码){_QUOTE} ?[:=：] ?"
+_OPTION_NAME = rf"--(?:\w+-)?{_NAME} "
+_QUOTED_VALUE = r"""(?<=["'])[^"'\\\n]{1,4000}"""
+_BARE_VALUE = r"""[^\s"'\\,;&)，。]{1,4000}"""
+_NAMED_VALUE = _rule(
+    [
+        r"""key(?<=[\w-]key)(?:(?:\\*["'])? ?[:=]|(?<=-key) )""",
+        *map(_given, ("token", "secret", "cookie", "authorization")),
+        r"pass(?:w|phrase)",
+        r"credential",
+        "密码",
+        r"\\u5bc6\\u7801",
+    ],
+    rf"(?i)(?P<lead>(?:{_ASSIGNED_NAME}|{_OPTION_NAME}){_QUOTE})(?P<value>{_QUOTED_VALUE}|{_BARE_VALUE})",
+    _assignment,
+)
+
+_EMAIL_ADDRESS = _rule(
+    [r"@[a-z0-9-]{1,63}\.[a-z0-9]"],
+    r"(?a)(?<![\w.%+-])(?!git@)[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b(?![(\w])",
+    _pseudonym,
+)
+_WINDOWS_HOME = _rule(
+    [r":[\\/]+users[\\/]"], r"[A-Za-z]:[\\/]+[Uu]sers[\\/]+(?:[\w.-]+ [\w.-]+(?=\\)|[\w.-]+)", "~"
+)
+_UNIX_HOME = _rule(
+    [r"/(?:home|users)/"], r"/(?:(?<![\w.]/)|(?<=\\n/))(?:mnt/[a-z]/)?(?:home|Users)/[\w.@-]+", "~"
+)
+# Claude Code names a project's folder after its path.
+_HOME_IN_FOLDER_NAME = _rule([r"/-(?:home|users)-"], r"/-(?:home|Users)-\w+", "/~")
+
+_SECRET_RULES = (_PRIVATE_KEY, _ISSUED_TOKEN, _AUTHORIZATION_HEADER, _PASSWORD_IN_ADDRESS, _NAMED_VALUE)
+_RULES = (*_SECRET_RULES, _EMAIL_ADDRESS, _WINDOWS_HOME, _UNIX_HOME, _HOME_IN_FOLDER_NAME)
+
+
+def holds_secret(text: str) -> bool:
+    return _redact_text(text, _SECRET_RULES) != text
 
 
 def redact(text: str) -> str:
