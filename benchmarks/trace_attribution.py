@@ -12,6 +12,7 @@ With no options the judging model of the current project is measured too, if the
 """
 
 import csv
+import math
 import sys
 import tempfile
 from collections import defaultdict
@@ -20,7 +21,6 @@ from functools import partial
 from pathlib import Path
 
 import typer
-from scipy.stats import binomtest
 
 from skillgrow.config.model import ModelConfig
 from skillgrow.judge.model import ModelJudge
@@ -68,9 +68,15 @@ def _labelled() -> dict[str, list[tuple[Trajectory, int]]]:
     return sets
 
 
+def _wilson(hits: int, runs: int, z: float = 1.96) -> tuple[float, float]:
+    centre = hits + z * z / 2
+    half = z * math.sqrt(hits * (runs - hits) / runs + z * z / 4)
+    return max(centre - half, 0) / (runs + z * z), (centre + half) / (runs + z * z)
+
+
 def _score(guess: _Guess, runs: list[tuple[Trajectory, int]]) -> str:
     hits = sum(guess(trace) == label for trace, label in runs)
-    low, high = binomtest(hits, len(runs)).proportion_ci(method="wilson")
+    low, high = _wilson(hits, len(runs))
     return f"{hits}/{len(runs)} = {hits / len(runs):.1%} ({low:.0%} to {high:.0%})"
 
 

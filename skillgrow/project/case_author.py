@@ -9,9 +9,9 @@ from functools import partial
 from itertools import cycle, islice
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import BaseModel
+from pydantic import Field
 
-from skillgrow.llm.forms import in_language
+from skillgrow.llm.forms import Form, in_language
 from skillgrow.llm.quoting import clip, quoted_within
 from skillgrow.records import Trajectory
 
@@ -32,24 +32,24 @@ _ALIKE = 0.9
 _FILE_NAME = re.compile(r"\w[\w .-]{0,79}")
 
 
-class InputFile(BaseModel):
+class InputFile(Form):
     name: str
     text: str
 
 
-class Suggestion(BaseModel):
+class Suggestion(Form):
     name: str = ""
     kind: Kind
     prompt: str
-    files: list[InputFile] = []
-    checks: list[str] = []
+    files: list[InputFile] = Field(default_factory=list)
+    checks: list[str] = Field(default_factory=list)
 
     @property
     def should_trigger(self) -> bool | None:
         return {"should_trigger": True, "should_not_trigger": False}.get(self.kind)
 
 
-class _Reply(BaseModel):
+class _Reply(Form):
     cases: list[Suggestion]
 
 
