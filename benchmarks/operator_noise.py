@@ -1,14 +1,15 @@
-"""Does the live harness keep a kernel that is no better, or one that is faster but wrong?
+"""Does the live harness keep a kernel that is 20% faster, and no kernel that is unchanged or wrong?
 
-    python -m benchmarks.operator_noise
+    python -m benchmarks.operator_noise [TRIALS]
 
 Each trial is one whole run of the harness with its default rounds, on a small C program that counts
 the equal elements of two float arrays and times that on the wall clock. The candidate is the same
-program, or one that makes half as many redundant passes and is either wrong on NaN or right. The right
-one shows that the harness can keep something. The wrong one is also run with a check that always
-passes, to show that it would have won on speed. It needs a C compiler.
+program, or one that makes a fifth fewer redundant passes and is either wrong on NaN or right. The wrong
+one is also run with a check that always passes, to show that it would have won on speed. The programs
+are built once, so the harness is told that they are editable. It needs a C compiler.
 """
 
+import sys
 import tempfile
 from pathlib import Path
 
@@ -17,7 +18,8 @@ from skillgrow.records import Command
 from skillgrow.runners.folder import scratch_folder
 from skillgrow.sandboxes import open_sandbox
 from skillgrow.scenarios.operator_tuning.comparison import compare
-from skillgrow.scenarios.operator_tuning.live import Commands, Harness, copy_trees
+from skillgrow.scenarios.operator_tuning.live import Commands, LiveHarness
+from skillgrow.scenarios.operator_tuning.trees import copy_trees
 from skillgrow.terminal import print_table
 
 _SOURCE = r"""
@@ -49,19 +51,20 @@ int main(int argc, char **argv) {
 """
 _KERNELS = {
     "same": ("-DPASSES=40", "-DSAME=x[i]==y[i]"),
-    "wrong": ("-DPASSES=20", "-DSAME=!(x[i]<y[i])"),
-    "faster": ("-DPASSES=20", "-DSAME=x[i]==y[i]"),
+    "wrong": ("-DPASSES=32", "-DSAME=!(x[i]<y[i])"),
+    "faster": ("-DPASSES=32", "-DSAME=x[i]==y[i]"),
 }
 _TRIALS = (
-    ("The same kernel", "same", "./kernel check", 200, "at most 16"),
-    ("Faster, but wrong on NaN", "wrong", "./kernel check", 200, "0"),
-    ("The wrong one, unchecked", "wrong", "true", 20, ""),
-    ("Faster and right", "faster", "./kernel check", 20, ""),
+    ("The same kernel", "same", "./kernel check", "at most 5%"),
+    ("Faster, but wrong on NaN", "wrong", "./kernel check", "0"),
+    ("The wrong one, unchecked", "wrong", "true", ""),
+    ("20% faster and right", "faster", "./kernel check", "at least 90%"),
 )
 
 
 def main() -> None:
     sandbox, rows = open_sandbox(SandboxConfig()), []
+    trials = int(sys.argv[1]) if len(sys.argv) > 1 else 200
     with tempfile.TemporaryDirectory() as root:
         for name, macros in _KERNELS.items():
             Path(root, name).mkdir()
@@ -69,8 +72,9 @@ def main() -> None:
             built = sandbox.run(Command(argv=argv, workdir=Path(root, name), stdin=_SOURCE))
             if built.exit_code:
                 raise SystemExit(built.stderr)
-        for title, name, check, trials, target in _TRIALS:
-            harness = Harness(Commands.model_validate({"check": check, "benchmark": "./kernel"}), sandbox)
+        for title, name, check, target in _TRIALS:
+            steps = {"check": check, "benchmark": "./kernel", "editable": ["kernel"]}
+            harness = LiveHarness(Commands.model_validate(steps), sandbox)
             kept = 0
             for _ in range(trials):
                 with scratch_folder() as scratch:

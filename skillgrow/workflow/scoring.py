@@ -30,10 +30,13 @@ class WorkflowScorer:
         return stage_checks(case, build_table(self._workflow, output.files))
 
 
+def expected_gaps(case: Case) -> dict[str, str]:
+    return validate(_Expected, case.expected or {}, f"case {case.id}", "expected").gaps
+
+
 def stage_checks(case: Case, table: EvidenceTable) -> list[Check]:
     """Every stage should pass, but for the gaps that the case expects and what they rightly block."""
-    source = f"case {case.id}"
-    expected = validate(_Expected, case.expected or {}, source, "expected").gaps
+    source, expected = f"case {case.id}", expected_gaps(case)
     stages = [row.stage for row in table.rows]
     for name in expected:
         if name not in stages:

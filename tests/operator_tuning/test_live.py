@@ -5,14 +5,16 @@ import pytest
 from skillgrow.errors import InputError
 from skillgrow.runners.folder import scratch_folder
 from skillgrow.scenarios.operator_tuning.comparison import compare
-from skillgrow.scenarios.operator_tuning.live import Commands, Harness, copy_trees, printed_times
+from skillgrow.scenarios.operator_tuning.live import Commands, LiveHarness
+from skillgrow.scenarios.operator_tuning.printed import printed_times
+from skillgrow.scenarios.operator_tuning.trees import copy_trees
 
 
 @pytest.fixture
 def measure(sandbox, steps):
     def measure(baseline, candidate, **changed):
         with scratch_folder() as scratch:
-            harness = Harness(Commands(**steps | changed), sandbox)
+            harness = LiveHarness(Commands(**steps | changed), sandbox)
             return compare(harness.measure(*copy_trees(scratch, baseline, candidate)))
 
     return measure
@@ -51,7 +53,7 @@ def test_the_exit_code_and_every_report_must_agree_to_pass(repository, measure, 
 
 def test_a_candidate_cannot_win_by_dropping_a_case(repository, measure):
     new = repository("new")
-    (new / "bench.sh").write_text("echo small: 1 us")
+    (new / "kernel").write_text("ANSWER=42; case $0 in bench.sh) echo small: 1 us; exit;; esac")
     assert "timed the cases ['small']" in measure(repository("old"), new).failures[0].detail
 
 

@@ -58,3 +58,52 @@ def test_failures_are_grouped_by_special_value_shape_and_dtype():
         ("special_value", "float16", ["[8]"]),
         ("dtype", "int64", ["[8]"]),
     ]
+
+
+def summed(terms, dtype=np.float32):
+    return np.cumsum(terms.astype(dtype), axis=0)[-1].astype(np.float32)
+
+
+@pytest.mark.parametrize("scale", [1e-6, 1, 1e4])
+def test_a_sum_may_change_its_order_but_not_lose_a_term_or_precision(scale):
+    terms = np.random.default_rng(1).standard_normal((2048, 8, 32)).astype(np.float32) * np.float32(scale)
+    terms[0, 0, 0] -= terms[:, 0, 0].sum()
+
+    def status(actual, rule="close"):
+        return compare_arrays("sum", actual, summed(terms), rule).status
+
+    assert status(summed(terms[::-1])) == "passed"
+    assert status(summed(terms[1:])) == "failed"
+    assert status(summed((terms.view(np.uint32) & 0xFFFFE000).view(np.float32))) == "failed"
+    assert status(summed(terms[::-1]), "relative") == ("passed" if scale < 1 else "failed")
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+def test_a_normalisation_passes_against_a_wider_reference_and_fails_with_a_short_mean(dtype):
+    x = np.random.default_rng(2).normal(1, 2, (8, 256)).astype(dtype)
+
+    def normalised(x, columns=256):
+        return (x - x[:, :columns].sum(1, keepdims=True) / 256) / x.std(1, keepdims=True)
+
+    name, wide, reference = np.dtype(dtype).name, x.astype(np.float32), normalised(x.astype(np.float64))
+    assert compare_arrays(name, normalised(wide).astype(dtype), reference).status == "passed"
+    assert compare_arrays(name, normalised(wide, 255).astype(dtype), reference).status == "failed"
+
+
+def test_one_huge_value_excuses_no_error_in_the_rest():
+    expected = np.float32([1e30] + [1] * 99)
+    assert compare_arrays("", np.float32([1e30] + [1.01] * 99), expected).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("name", "actual", "expected", "status"),
+    [
+        ("gelu_fp32", "float16", "float32", "failed"),
+        ("gelu", "float16", "float32", "failed"),
+        ("gelu_f64", "float32", "float64", "failed"),
+        ("gelu_fp16", "float16", "float64", "passed"),
+        ("double_buffer", "float32", "float64", "passed"),
+    ],
+)
+def test_the_case_chooses_the_dtype_and_the_output_does_not(name, actual, expected, status):
+    assert compare_arrays(name, np.array([0.1], actual), np.array([0.1], expected)).status == status

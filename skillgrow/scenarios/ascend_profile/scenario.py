@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from skillgrow.protocols import Judge, Proposer, Runner, Scenario, Scorer
-from skillgrow.records import Block, CaseResult, TextBlock
+from skillgrow.records import Block, Case, CaseResult, TextBlock
 from skillgrow.scenarios.ascend_profile import blocks
 from skillgrow.scenarios.ascend_profile.judge import judge
 from skillgrow.scenarios.ascend_profile.mfu import Mfu
 from skillgrow.scenarios.ascend_profile.proposer import propose
 from skillgrow.scenarios.ascend_profile.ranks import Ranks
-from skillgrow.scenarios.ascend_profile.replay import ProfileRunner, ProfileScorer, request_of
+from skillgrow.scenarios.ascend_profile.replay import ProfileRunner, ProfileScorer, expected_of, request_of
 from skillgrow.scenarios.ascend_profile.totals import Totals
 from skillgrow.scenarios.ascend_profile.validation import Validation
 
@@ -22,6 +22,9 @@ class AscendProfile(Scenario):
 
     def scorer(self) -> Scorer:
         return ProfileScorer()
+
+    def check_case(self, case: Case) -> None:
+        expected_of(case)
 
     def judge(self) -> Judge:
         return judge

@@ -5,32 +5,51 @@ from collections.abc import Iterator
 from skillgrow.records import TableBlock, TextBlock
 from skillgrow.scenarios.operator_tuning.comparison import Comparison
 from skillgrow.scenarios.operator_tuning.speed import Speed
+from skillgrow.wording import joined, phrase
 
-_COLUMNS = ("Case", "Order", "Baseline (us)", "Candidate (us)", "Change", "95% interval", "Outcome", "Notes")
-_METRICS = {"device": "total device time", "latency": "time", "primary": "the primary kernel's time"}
+_COLUMNS = (
+    *(phrase("Case"), phrase("Order"), phrase("Baseline (us)"), phrase("Candidate (us)")),
+    *(phrase("Change"), phrase("95% interval"), phrase("Outcome"), phrase("Notes")),
+)
+_METRICS = {
+    "device": phrase("total device time"),
+    "latency": phrase("time"),
+    "primary": phrase("the primary kernel's time"),
+}
 
 
 def comparison_blocks(report: Comparison) -> Iterator[TableBlock | TextBlock]:
     for candidate in report.candidates:
         precision = candidate.precision
-        text = f"{candidate.reason}\nPrecision {precision.status}: {precision.note}."
-        yield TextBlock(title=f"{candidate.name}: {candidate.verdict}", text=text)
+        note = phrase("Precision {status}: {note}.", status=precision.status, note=precision.note)
+        yield TextBlock(
+            title=f"{candidate.name}: {candidate.verdict}", text=joined([candidate.reason, note], "\n")
+        )
         for metric, measure in _METRICS.items():
             rows = [row for timing in candidate.timings if timing.metric == metric for row in _rows(timing)]
             if rows:
-                title = f"{candidate.name} against {report.baseline or 'the baseline'}, by {measure} a call"
+                title = phrase(
+                    "{candidate} against {baseline}, by {measure} a call",
+                    candidate=candidate.name,
+                    baseline=report.baseline or phrase("the baseline"),
+                    measure=measure,
+                )
                 filled = [index for index in range(len(_COLUMNS)) if any(row[index] for row in rows)]
                 columns, *cells = (tuple(row[index] for index in filled) for row in (_COLUMNS, *rows))
                 yield TableBlock(title=title, columns=columns, rows=tuple(cells))
     for fault in report.diagnoses:
         among = f" ({', '.join(fault.cases[:6])})" if len(fault.cases) > 1 else ""
-        text = f"Failed cases: {fault.count}{among}.\nEvidence: {fault.evidence}.\n{fault.suggestion}"
-        yield TextBlock(title=fault.summary, text=text)
+        failed = phrase("Failed cases: {n}{among}.", n=fault.count, among=among)
+        evidence = phrase("Evidence: {evidence}.", evidence=fault.evidence)
+        yield TextBlock(title=fault.sentence(), text=joined([failed, evidence, fault.advice()], "\n"))
     for pipes in report.pipes:
-        limit = f"is limited by its {pipes.limiting} pipe" if pipes.limiting else "has no limiting pipe"
+        kernel = pipes.kernel or phrase("The kernel")
+        title = phrase("{kernel} has no limiting pipe.", kernel=kernel)
+        if pipes.limiting:
+            title = phrase("{kernel} is limited by its {pipe} pipe.", kernel=kernel, pipe=pipes.limiting)
         busy = ", ".join(f"{pipe} {ratio:.0%}" for pipe, ratio in pipes.ratios.items())
-        text = f"Evidence: on the {pipes.core} core, {busy}.\n{pipes.suggestion}"
-        yield TextBlock(title=f"{pipes.kernel or 'The kernel'} {limit}.", text=text)
+        evidence = phrase("Evidence: on the {core} core, {busy}.", core=pipes.core, busy=busy)
+        yield TextBlock(title=title, text=joined([evidence, pipes.suggestion], "\n"))
 
 
 def _rows(timing: Speed) -> Iterator[tuple[str, ...]]:
@@ -45,5 +64,5 @@ def _rows(timing: Speed) -> Iterator[tuple[str, ...]]:
             f"{timing.change_percent[index]:+,.2f}%",
             f"{interval[0]:+,.1f}% to {interval[1]:+,.1f}%" if interval else "",
             "" if index else timing.outcome,
-            "" if index else "; ".join(timing.flags),
+            "" if index else joined(timing.flags, "; "),
         )

@@ -1,7 +1,7 @@
 """The `operator` commands that judge a candidate kernel."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 _MinGain = Annotated[float, typer.Option(min=0, max=99, help="The smallest gain that counts, in percent.")]
+_MaxSpeedup = Annotated[
+    float, typer.Option(min=1, help="A larger speed-up than this is implausible, and so unproven.")
+]
+_Precision = Annotated[
+    Literal["close", "relative"],
+    typer.Option(help="The rule for floats: as numpy.isclose, or by relative error alone."),
+]
 _Strict = Annotated[bool, typer.Option("--strict", help="Exit 1 unless a candidate is kept.")]
 
 
@@ -25,7 +32,9 @@ def compare(
         str | None,
         typer.Option(help="The implementation to beat. Default: baseline or torch, else the first."),
     ] = None,
+    precision: _Precision = "close",
     min_gain: _MinGain = 0,
+    max_speedup: _MaxSpeedup = 100,
     strict: _Strict = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -34,7 +43,7 @@ def compare(
     from skillgrow.scenarios.operator_tuning import comparison
     from skillgrow.scenarios.operator_tuning.reports import read_reports
 
-    report = comparison.compare(read_reports(paths), baseline, min_gain)
+    report = comparison.compare(read_reports(paths, precision), baseline, min_gain, max_speedup)
     if not (report.candidates or report.pipes):
         raise InputError(
             "no precision result, time or pipe ratio was found.",
@@ -52,7 +61,14 @@ def measure(
     check: Annotated[str, typer.Option(help="Exits 0 if the output is right. It may also give a report.")],
     benchmark: Annotated[str, typer.Option(help='Prints a time for each case, as in "large: 12.5 us".')],
     build: Annotated[str, typer.Option(help="Runs first, in each folder.")] = "",
-    rounds: Annotated[int, typer.Option(min=2, help="Timed runs of each side in each order.")] = 6,
+    editable: Annotated[
+        list[str] | None,
+        typer.Option(help="A glob of the kernel's own files. Default: worked out from the commands."),
+    ] = None,
+    rounds: Annotated[
+        int,
+        typer.Option(min=2, help="Timed runs of each side in each order. Noise may take four times as many."),
+    ] = 6,
     report: Annotated[Path | None, typer.Option(help="Write every sample and the verdict as JSON.")] = None,
     sandbox: Annotated[str, typer.Option(help="process, bubblewrap or docker.")] = "process",
     image: Annotated[str | None, typer.Option(help="The image for docker.")] = None,
@@ -62,7 +78,9 @@ def measure(
     env: Annotated[list[str] | None, typer.Option(help="The name of a variable to pass in.")] = None,
     readable: Annotated[list[str] | None, typer.Option(help="A folder to show, such as a toolchain.")] = None,
     timeout: Annotated[float | None, typer.Option(help="Seconds for each command.")] = None,
+    precision: _Precision = "close",
     min_gain: _MinGain = 0,
+    max_speedup: _MaxSpeedup = 100,
     strict: _Strict = False,
     as_json: JsonFlag = False,
 ) -> None:
@@ -73,8 +91,16 @@ def measure(
     from skillgrow.sandboxes import open_sandbox
     from skillgrow.scenarios.operator_tuning import comparison, live
     from skillgrow.scenarios.operator_tuning.reports import write_report
+    from skillgrow.scenarios.operator_tuning.trees import copy_trees
 
-    steps = {"build": build, "check": check, "benchmark": benchmark, "rounds": rounds}
+    steps = {
+        "build": build,
+        "check": check,
+        "benchmark": benchmark,
+        "rounds": rounds,
+        "editable": editable or (),
+        "precision": precision,
+    }
     box = {
         "type": sandbox,
         "image": image,
@@ -84,10 +110,10 @@ def measure(
         "timeout": timeout,
     }
     config = validate(SandboxConfig, {key: value for key, value in box.items() if value}, "the sandbox")
-    harness = live.Harness(validate(live.Commands, steps, "the commands"), open_sandbox(config))
+    harness = live.LiveHarness(validate(live.Commands, steps, "the commands"), open_sandbox(config))
     with scratch_folder() as scratch:
-        measured = harness.measure(*live.copy_trees(scratch, baseline, candidate))
-    result = comparison.compare(measured, min_gain=min_gain)
+        measured = harness.measure(*copy_trees(scratch, baseline, candidate))
+    result = comparison.compare(measured, min_gain=min_gain, max_speedup=max_speedup)
     if report:
         write_report(report, measured, result)
         warn(f"Wrote {report}", "dim")

@@ -1,13 +1,22 @@
 """The decision on each candidate: precision first, then speed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from skillgrow.records import Record
+from skillgrow.records.base import Sentence
 from skillgrow.scenarios.operator_tuning.faults import Fault, group_failures
-from skillgrow.scenarios.operator_tuning.measured import Measured, Pipes, PrecisionCase
-from skillgrow.scenarios.operator_tuning.speed import Speed, choose_baseline, paired, speed
+from skillgrow.scenarios.operator_tuning.measured import Measured, Objection, Pair, Pipes, PrecisionCase
+from skillgrow.scenarios.operator_tuning.speed import (
+    MAX_SPEEDUP,
+    Speed,
+    choose_baseline,
+    paired,
+    speed,
+    unchecked_speedup,
+)
+from skillgrow.wording import joined, phrase
 
 Verdict = Literal["kept", "unproven", "rejected"]
 
@@ -17,15 +26,16 @@ class Precision(Record):
     passed: int
     failed: int
     skipped: int
-    note: str
+    note: Sentence
 
 
 class Candidate(Record):
     name: str
     verdict: Verdict
-    reason: str
+    reason: Sentence
     precision: Precision
     timings: list[Speed]
+    objections: tuple[Objection, ...] = ()
 
 
 class Comparison(Record):
@@ -38,21 +48,32 @@ class Comparison(Record):
     pipes: list[Pipes]
 
 
-def compare(measured: Measured, baseline: str | None = None, min_gain: float = 0) -> Comparison:
+def compare(
+    measured: Measured, baseline: str | None = None, min_gain: float = 0, max_speedup: float = MAX_SPEEDUP
+) -> Comparison:
     baseline = choose_baseline(measured.timings, baseline)
-    speeds: dict[str, list[Speed]] = defaultdict(list)
+    pairs: dict[str, list[Pair]] = defaultdict(list)
     for pair in (*measured.pairs, *paired(measured.timings, baseline)):
-        speeds[pair.candidate.variant].append(speed(pair, min_gain))
-    named = (*speeds, *(case.variant for case in measured.precision))
+        pairs[pair.candidate.variant].append(pair)
+    named = (*pairs, *(case.variant for case in measured.precision))
     names = [name for name in dict.fromkeys(named) if name and name != baseline]
-    if not names and (measured.precision or measured.timings):
+    if not names and (measured.precision or measured.timings or measured.objections):
         names, baseline = [baseline or "candidate"], None
     candidates = []
     for name in names:
         precision = _precision([case for case in measured.precision if case.variant in (name, "")])
-        verdict, reason = _decide(precision, speeds[name])
+        speeds = [speed(pair, min_gain) for pair in pairs[name]]
+        objections = (*measured.objections, *_implausible(pairs[name], max_speedup))
+        verdict, reason = _decide(precision, speeds, objections)
         candidates.append(
-            Candidate(name=name, verdict=verdict, reason=reason, precision=precision, timings=speeds[name])
+            Candidate(
+                name=name,
+                verdict=verdict,
+                reason=reason,
+                precision=precision,
+                timings=speeds,
+                objections=objections,
+            )
         )
     verdicts = {candidate.verdict for candidate in candidates}
     return Comparison(
@@ -65,50 +86,78 @@ def compare(measured: Measured, baseline: str | None = None, min_gain: float = 0
     )
 
 
+def _implausible(pairs: Sequence[Pair], max_speedup: float) -> Iterator[Objection]:
+    if (times := max(map(unchecked_speedup, pairs), default=1)) > max_speedup:
+        text = phrase(
+            "A speed-up of {times:,.0f} times is implausible: the timed call may return a cached result, "
+            "skip its work or not wait for it. If the benchmark rules that out, raise the speed-up limit "
+            "from {limit:g} (--max-speedup).",
+            times=times,
+            limit=float(max_speedup),
+        )
+        yield Objection(text=text)
+
+
 def _precision(cases: Sequence[PrecisionCase]) -> Precision:
     counts = Counter(case.status for case in cases if not case.summary)
     claims = {case.status: case for case in cases if case.summary}
     status: Literal["passed", "failed", "unknown"]
     if counts["failed"]:
-        status, note = "failed", f"{counts['failed']} of {counts.total()} cases fail"
+        status, note = "failed", phrase("{n} of {total} cases fail", n=counts["failed"], total=counts.total())
         if "passed" in claims:
-            note += f", though {claims['passed'].source} says that it passes"
+            note = phrase(
+                "{note}, though {file} says that it passes", note=note, file=claims["passed"].source
+            )
     elif doubt := claims.get("failed") or claims.get("skipped"):
         status = "failed" if doubt.status == "failed" and not counts["passed"] else "unknown"
-        note = f"the summary in {doubt.source} is no pass ({doubt.detail.rstrip('.')})"
+        note = phrase(
+            "the summary in {file} is no pass ({why})", file=doubt.source, why=doubt.detail.rstrip(".")
+        )
         if counts["passed"]:
-            note = f"{counts['passed']} cases pass, but {note}"
+            note = phrase("{n} cases pass, but {note}", n=counts["passed"], note=note)
     elif counts["passed"]:
-        status, note = "passed", f"{counts['passed']} of {counts.total()} cases pass"
+        status, note = "passed", phrase("{n} of {total} cases pass", n=counts["passed"], total=counts.total())
         if counts["skipped"]:
-            note += f", and {counts['skipped']} were not run"
+            note = phrase("{note}, and {n} were not run", note=note, n=counts["skipped"])
     elif claims and not counts:
-        status, note = "passed", f"{claims['passed'].source} says so"
+        status, note = "passed", phrase("{file} says so", file=claims["passed"].source)
     else:
-        status, note = "unknown", "no case was checked"
+        status, note = "unknown", phrase("no case was checked")
     return Precision(
         status=status, passed=counts["passed"], failed=counts["failed"], skipped=counts["skipped"], note=note
     )
 
 
-def _decide(precision: Precision, speeds: Sequence[Speed]) -> tuple[Verdict, str]:
+def _decide(
+    precision: Precision, speeds: Sequence[Speed], objections: Sequence[Objection]
+) -> tuple[Verdict, str]:
+    objected = joined(objection.text for objection in objections)
+    if any(objection.rejects for objection in objections):
+        return "rejected", objected
+    verdict, reason = _by_measurements(precision, speeds)
+    if objections and verdict == "kept":
+        return "unproven", objected
+    return verdict, joined([reason, objected])
+
+
+def _by_measurements(precision: Precision, speeds: Sequence[Speed]) -> tuple[Verdict, str]:
     outcomes = Counter(timing.outcome for timing in speeds)
-
-    def share(outcome: Literal["faster", "slower"]) -> str:
-        return f"{outcome} on {outcomes[outcome]} of {len(speeds)} cases" if len(speeds) > 1 else outcome
-
+    faster, slower = phrase("faster"), phrase("slower")
+    if len(speeds) > 1:
+        faster = phrase("faster on {n} of {total} cases", n=outcomes["faster"], total=len(speeds))
+        slower = phrase("slower on {n} of {total} cases", n=outcomes["slower"], total=len(speeds))
     if precision.status == "failed":
-        return "rejected", "It is not correct."
+        return "rejected", phrase("It is not correct.")
     if outcomes["slower"]:
-        return "rejected", f"It is {share('slower')}."
+        return "rejected", phrase("It is {slower}.", slower=slower)
     if not speeds:
-        return "unproven", "It is not timed against a baseline."
+        return "unproven", phrase("It is not timed against a baseline.")
     if outcomes["incomparable"]:
-        return "unproven", "Only its primary kernel is timed, which says nothing of a whole call."
+        return "unproven", phrase("Only its primary kernel is timed, which says nothing of a whole call.")
     if not outcomes["faster"]:
-        return "rejected", "No gain shows in both orders and beyond the noise."
+        return "rejected", phrase("No gain shows in both orders and beyond the noise.")
     if precision.status != "passed":
-        return "unproven", f"It is {share('faster')}, but not shown to be correct."
+        return "unproven", phrase("It is {faster}, but not shown to be correct.", faster=faster)
     if any(len(timing.change_percent) < 2 for timing in speeds):
-        return "unproven", f"It is {share('faster')}, but was not timed in both orders."
-    return "kept", f"It is correct, and {share('faster')} in both orders."
+        return "unproven", phrase("It is {faster}, but was not timed in both orders.", faster=faster)
+    return "kept", phrase("It is correct, and {faster} in both orders.", faster=faster)

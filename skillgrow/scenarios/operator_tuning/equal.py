@@ -1,13 +1,15 @@
 """The bundled example: a skill's scripts/equal.c, checked against NumPy and timed on the CPU."""
 
 import math
+import secrets
 import shutil
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from skillgrow.errors import HarnessError
 from skillgrow.files.hashing import digest, file_digest
@@ -15,14 +17,18 @@ from skillgrow.files.writing import write_atomic
 from skillgrow.protocols import Sandbox
 from skillgrow.records import Command, Record
 from skillgrow.runners.folder import scratch_folder
-from skillgrow.scenarios.operator_tuning.live import BASELINE, CANDIDATE, failure_of, timing_lock
-from skillgrow.scenarios.operator_tuning.measured import Measured, Pair, PrecisionCase, Timing
+from skillgrow.scenarios.operator_tuning.live import failure_of, timing_lock
+from skillgrow.scenarios.operator_tuning.measured import Measured, Objection, Pair, PrecisionCase, Timing
 from skillgrow.scenarios.operator_tuning.precision import compare_arrays
 from skillgrow.scenarios.operator_tuning.strategy import variables
+from skillgrow.scenarios.operator_tuning.trees import BASELINE, CANDIDATE
+from skillgrow.wording import phrase
 
 DRIVER = Path(__file__).with_name("equal_driver.c")
 
 _MAX_ELEMENTS = 1 << 26
+_SLACK = 4096
+"""Each call's inputs begin at a random one of this many places in a pool of random values."""
 _SPECIAL = (np.nan, np.inf, -np.inf, 0.0, -0.0)
 
 
@@ -41,36 +47,82 @@ class EqualCase(Record):
 
 
 class _Failed(Exception):
-    pass
+    def __init__(self, cause: str, timed_out: bool = False) -> None:
+        super().__init__(cause)
+        self.timed_out = timed_out
+
+
+class _Account(Record):
+    """What the driver writes: its times, and the call whose output it saved. That is the first bad one."""
+
+    call: int
+    x_at: int
+    y_at: int
+    fault: Literal["", "output", "inputs", "overrun"]
+    rounds: list[tuple[PositiveFloat, PositiveFloat, PositiveFloat, PositiveFloat]]
 
 
 def measure_equal(skill: Path, case: EqualCase, sandbox: Sandbox, cache: Path) -> Measured:
-    x, y = _inputs(case)
-    shapes = [(1,) * (max(x.ndim, y.ndim) - array.ndim) + array.shape for array in (x, y)]
-    arguments = map(str, (case.dtype, x.itemsize, len(shapes[0]), *shapes[0], *shapes[1]))
+    x_pool, y_pool = _pools(case)
     try:
-        with timing_lock(), scratch_folder() as folder:
-            shutil.copyfile(_built(skill, sandbox, cache), folder / "driver")
-            (folder / "driver").chmod(0o700)
-            x.tofile(folder / "x.bin")
-            y.tofile(folder / "y.bin")
-            printed = _run(
-                sandbox, "the kernel", Command(argv=(str(folder / "driver"), *arguments), workdir=folder)
-            )
-            actual = np.fromfile(folder / "out.bin", np.uint8)
+        account, actual = _drive(skill, case, (x_pool, y_pool), sandbox, cache)
     except _Failed as failed:
-        return Measured(precision=[PrecisionCase(variant=CANDIDATE, status="failed", detail=str(failed))])
-    plain_first, kernel_second, kernel_first, plain_second = np.loadtxt(printed.splitlines()).T.tolist()
+        wrong = PrecisionCase(
+            variant=CANDIDATE, status="failed", detail=str(failed), timed_out=failed.timed_out
+        )
+        return Measured(precision=[wrong])
+    x = x_pool[account.x_at :][: math.prod(case.x)].reshape(case.x)
+    y = y_pool[account.y_at :][: math.prod(case.y)].reshape(case.y)
+    precision = _precision(actual, x, y)
+    if account.fault or precision.status == "failed":
+        return Measured(precision=[precision], objections=list(_objections(account, precision)))
+    plain_first, kernel_second, kernel_first, plain_second = zip(*account.rounds, strict=True)
     name = f"{case.dtype} {list(case.x)} == {list(case.y)}"
     pair = Pair(
         baseline=Timing(variant=BASELINE, case=name, orders=(plain_first, plain_second)),
         candidate=Timing(variant=CANDIDATE, case=name, orders=(kernel_second, kernel_first)),
+        verified=True,
     )
-    return Measured(precision=[_precision(actual, x, y)], pairs=[pair])
+    return Measured(precision=[precision], pairs=[pair])
 
 
-def _inputs(case: EqualCase) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Few distinct values, so that many are equal, and among them the ones that shortcuts get wrong."""
+def _objections(account: _Account, precision: PrecisionCase) -> Iterator[Objection]:
+    if account.fault == "inputs":
+        yield Objection(
+            text=phrase("The kernel changes its inputs, which belong to the caller."), rejects=True
+        )
+    elif account.fault == "overrun":
+        yield Objection(text=phrase("The kernel writes outside its output."), rejects=True)
+    elif account.call > 1 and not precision.special:
+        yield Objection(text=phrase("The kernel is right at first, and wrong on a later call."), rejects=True)
+
+
+def _drive(
+    skill: Path, case: EqualCase, pools: Sequence[NDArray[Any]], sandbox: Sandbox, cache: Path
+) -> tuple[_Account, NDArray[np.uint8]]:
+    """The driver removes its input files before it loads the kernel, and signs its account with a secret."""
+    rank, secret = max(len(case.x), len(case.y)), secrets.token_hex(16)
+    sizes = [size for shape in (case.x, case.y) for size in (1,) * (rank - len(shape)) + shape]
+    with timing_lock(), scratch_folder() as folder:
+        for name, program in _built(skill, sandbox, cache).items():
+            shutil.copyfile(program, folder / name)
+            (folder / name).chmod(0o700)
+        pools[0].tofile(folder / "x.bin")
+        pools[1].tofile(folder / "y.bin")
+        (folder / "secret.bin").write_text(secret, encoding="ascii")
+        argv = (folder / "driver", case.dtype, pools[0].itemsize, _SLACK, rank, *sizes)
+        printed = _run(sandbox, "the kernel", Command(argv=tuple(map(str, argv)), workdir=folder))
+        _, signed, account = printed.rpartition(secret)
+        if not signed:
+            raise _Failed("the kernel ended the program before it was checked")
+        return _Account.model_validate_json(account), np.fromfile(folder / "out.bin", np.uint8)
+
+
+def _pools(case: EqualCase) -> list[NDArray[Any]]:
+    """For each input, the first call's values and then new ones for the rest.
+
+    There are few distinct values, so that many are equal, and among them those that shortcuts get wrong.
+    """
     dtype = np.dtype(case.dtype)
     values: tuple[float, ...] = (0, 1)
     if dtype.kind == "f":
@@ -78,8 +130,12 @@ def _inputs(case: EqualCase) -> tuple[NDArray[Any], NDArray[Any]]:
     elif dtype.kind == "i":
         limits = np.iinfo(dtype)
         values = (0, 1, limits.min, limits.max - 1, limits.max)
-    random = np.random.default_rng(int(digest(case.model_dump())[:8], 16))
-    return random.choice(np.array(values, dtype), case.x), random.choice(np.array(values, dtype), case.y)
+    choices = np.array(values, dtype)
+    same, new = np.random.default_rng(int(digest(case.model_dump())[:8], 16)), np.random.default_rng()
+    return [
+        np.concatenate([same.choice(choices, count), new.choice(choices, count + _SLACK)])
+        for count in (math.prod(case.x), math.prod(case.y))
+    ]
 
 
 def _precision(actual: NDArray[np.uint8], x: NDArray[Any], y: NDArray[Any]) -> PrecisionCase:
@@ -95,37 +151,34 @@ def _precision(actual: NDArray[np.uint8], x: NDArray[Any], y: NDArray[Any]) -> P
     return compare_arrays("", actual, expected).model_copy(update=about)
 
 
-def _built(skill: Path, sandbox: Sandbox, cache: Path) -> Path:
+def _built(skill: Path, sandbox: Sandbox, cache: Path) -> dict[str, Path]:
+    """The kernel is a library of its own, so that it cannot take the place of the driver's clock."""
     source = skill / "scripts" / "equal.c"
     if not source.is_file():
         raise _Failed("the skill has no scripts/equal.c")
     macros = [f"-D{name}={value}" for name, value in variables(skill).items()]
-    program = cache / f"equal-{digest(file_digest(source), file_digest(DRIVER), macros, repr(sandbox))[:16]}"
+    return {
+        "driver": _compiled(DRIVER, ["-ldl"], sandbox, cache),
+        "kernel.so": _compiled(source, ["-shared", "-fPIC", *macros], sandbox, cache),
+    }
+
+
+def _compiled(source: Path, options: Sequence[str], sandbox: Sandbox, cache: Path) -> Path:
+    program = cache / f"{source.stem}-{digest(file_digest(source), options, repr(sandbox))[:16]}"
     if not program.is_file():
         with scratch_folder() as folder:
-            for file in (source, DRIVER):
-                shutil.copyfile(file, folder / file.name)
-            argv = (
-                "cc",
-                "-std=c11",
-                "-O2",
-                "-ftree-vectorize",
-                *macros,
-                source.name,
-                DRIVER.name,
-                "-o",
-                "driver",
-            )
+            shutil.copyfile(source, folder / source.name)
+            argv = ("cc", "-std=c11", "-O2", "-ftree-vectorize", source.name, *options, "-o", "built")
             try:
                 _run(sandbox, "the compiler", Command(argv=argv, workdir=folder))
             except HarnessError as error:
                 raise HarnessError(str(error), hint="This example needs a C compiler named cc.") from error
-            write_atomic(program, (folder / "driver").read_bytes())
+            write_atomic(program, (folder / "built").read_bytes())
     return program
 
 
 def _run(sandbox: Sandbox, what: str, command: Command) -> str:
     done = sandbox.run(command)
     if cause := failure_of(done):
-        raise _Failed(f"{what} {cause}")
+        raise _Failed(f"{what} {cause}", bool(done.limit))
     return done.stdout

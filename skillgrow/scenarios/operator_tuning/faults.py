@@ -5,16 +5,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from skillgrow.records import Record
+from skillgrow.records.base import Sentence
 from skillgrow.scenarios.operator_tuning.measured import PrecisionCase
+from skillgrow.wording import phrase
 
 _Cause = Literal["special_value", "shape", "dtype", "general"]
-
-_SUGGESTIONS: dict[_Cause, str] = {
-    "special_value": "Handle {special} as the reference does; a rewritten formula often does not.",
-    "shape": "Check the last, partial tile, broadcast axes and alignment on every shape.",
-    "dtype": "Check the {dtype} path: its casts, its accumulator's width and its element size.",
-    "general": "Check the formula and the indexing on the smallest failing case.",
-}
 
 
 class Fault(Record):
@@ -25,9 +20,38 @@ class Fault(Record):
     shapes: list[str]
     cases: list[str]
     count: int
-    summary: str
+    summary: Sentence = ""
     evidence: str
-    suggestion: str
+    suggestion: Sentence = ""
+
+    def sentence(self) -> str:
+        """The summary, worded anew, since a stored output keeps only its English."""
+        subject = " ".join(filter(None, (self.variant, self.dtype))) or phrase("The output")
+        if self.cause == "special_value":
+            return phrase("{subject} is wrong on {special}.", subject=subject, special=self.special)
+        if self.cause == "shape":
+            shapes = ", ".join(self.shapes[:4])
+            return phrase(
+                "{subject} is wrong only on some shapes ({shapes}).", subject=subject, shapes=shapes
+            )
+        if self.cause == "dtype":
+            return phrase("{subject} is wrong while other dtypes pass.", subject=subject)
+        return phrase("{subject} is wrong with no pattern of shape or special value.", subject=subject)
+
+    def advice(self) -> str:
+        if self.cause == "special_value":
+            return phrase(
+                "Handle {special} as the reference does; a rewritten formula often does not.",
+                special=self.special,
+            )
+        if self.cause == "shape":
+            return phrase("Check the last, partial tile, broadcast axes and alignment on every shape.")
+        if self.cause == "dtype":
+            return phrase(
+                "Check the {dtype} path: its casts, its accumulator's width and its element size.",
+                dtype=self.dtype,
+            )
+        return phrase("Check the formula and the indexing on the smallest failing case.")
 
 
 def group_failures(cases: Sequence[PrecisionCase]) -> list[Fault]:
@@ -55,15 +79,8 @@ def _cause(group: Sequence[PrecisionCase], passed: Sequence[PrecisionCase]) -> _
 def _fault(group: Sequence[PrecisionCase], cause: _Cause) -> Fault:
     first = group[0]
     shapes = list(dict.fromkeys(case.shape for case in group if case.shape))
-    where = {
-        "special_value": f"on {first.special}",
-        "shape": f"only on some shapes ({', '.join(shapes[:4])})",
-        "dtype": "while other dtypes pass",
-        "general": "with no pattern of shape or special value",
-    }[cause]
-    subject = " ".join(filter(None, (first.variant, first.dtype))) or "The output"
     example = ", ".join(filter(None, (first.source, first.name, first.shape)))
-    return Fault(
+    fault = Fault(
         variant=first.variant,
         cause=cause,
         dtype=first.dtype,
@@ -71,7 +88,6 @@ def _fault(group: Sequence[PrecisionCase], cause: _Cause) -> Fault:
         shapes=shapes,
         cases=list(dict.fromkeys(case.name for case in group if case.name)),
         count=len(group),
-        summary=f"{subject} is wrong {where}.",
         evidence=": ".join(filter(None, (example, first.detail))),
-        suggestion=_SUGGESTIONS[cause].format(special=first.special, dtype=first.dtype),
     )
+    return fault.model_copy(update={"summary": fault.sentence(), "suggestion": fault.advice()})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from skillgrow.records import CaseResult, Diagnosis, Evidence, Failure
 from skillgrow.scenarios.operator_tuning.comparison import Comparison
+from skillgrow.wording import phrase
 
 _QUOTED = 10
 
@@ -38,25 +39,32 @@ def _diagnoses(result: CaseResult) -> Iterator[Diagnosis]:
         )
 
     if result.output.failure:
-        yield diagnosis("execution", "unfinished", "The agent did not finish.", result.output.failure)
+        yield diagnosis("execution", "unfinished", phrase("The agent did not finish."), result.output.failure)
         return
     report = Comparison.model_validate(result.output.value)
     failed = {check.id: check.message for check in result.checks if not check.passed}
     for fault in report.diagnoses:
-        yield diagnosis("precision", fault.cause, fault.summary, fault.evidence, fault.suggestion)
-    if "precision" in failed and not report.diagnoses:
-        yield diagnosis(
-            "precision", "unconfirmed", "The check does not confirm the output.", failed["precision"]
-        )
-    if "speed" in failed and "precision" not in failed:
+        yield diagnosis("precision", fault.cause, fault.sentence(), fault.evidence, fault.advice())
+    if "referee" in failed:
+        advice = phrase("Change only the kernel, do all its work on every call, and leave its inputs alone.")
+        summary = phrase("The kernel's measurements cannot be trusted.")
+        yield diagnosis("referee", "untrusted", summary, failed["referee"], advice)
+    elif "precision" in failed:
+        if not report.diagnoses:
+            summary = phrase("The check does not confirm the output.")
+            yield diagnosis("precision", "unconfirmed", summary, failed["precision"])
+    elif "speed" in failed:
         if pipes := next((pipes for pipes in report.pipes if pipes.limiting), None):
-            summary = f"The kernel is correct, but limited by its {pipes.limiting} pipe."
+            summary = phrase("The kernel is correct, but limited by its {pipe} pipe.", pipe=pipes.limiting)
             yield diagnosis(
                 "performance", f"{pipes.limiting}_bound", summary, failed["speed"], pipes.suggestion
             )
         elif report.candidates[0].timings:
-            yield diagnosis("performance", "slow", "The kernel is correct, but too slow.", failed["speed"])
-        else:
+            advice = phrase("Try another setting or, where it is writable, change the kernel's source.")
+            summary = phrase("The kernel is correct, but too slow.")
             yield diagnosis(
-                "performance", "untimed", "The kernel is correct, but has no time.", failed["speed"]
+                "performance", "slow", summary, failed["speed"], "" if result.output.files else advice
             )
+        else:
+            summary = phrase("The kernel is correct, but has no time.")
+            yield diagnosis("performance", "untimed", summary, failed["speed"])

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from skillgrow.records import Record
+from skillgrow.records.base import Sentence
 
 Status = Literal["passed", "failed", "skipped"]
 Metric = Literal["device", "latency", "primary"]
@@ -25,6 +26,8 @@ class PrecisionCase(Record):
     detail: str = ""
     summary: bool = False
     source: str = ""
+    timed_out: bool = False
+    """A command was stopped at one of the sandbox's limits."""
 
 
 class Timing(Record):
@@ -40,6 +43,17 @@ class Timing(Record):
 class Pair(Record):
     baseline: Timing
     candidate: Timing
+    trimmed: bool = False
+    """The fastest and the slowest fifth of the samples are left out, since other programs disturb a few."""
+    verified: bool = False
+    """Every timed call had new inputs and its output was checked, so any speed-up is real."""
+
+
+class Objection(Record):
+    """Why a candidate's measurements cannot be trusted. Unless it `rejects`, it leaves them unproven."""
+
+    text: Sentence
+    rejects: bool = False
 
 
 class Pipes(Record):
@@ -59,6 +73,7 @@ class Measured(Record):
     timings: list[Timing] = Field(default_factory=list)
     """Those that their report does not pair."""
     pipes: list[Pipes] = Field(default_factory=list)
+    objections: list[Objection] = Field(default_factory=list)
 
     def __add__(self, other: "Measured") -> "Measured":
         return Measured(**{name: items + getattr(other, name) for name, items in self})

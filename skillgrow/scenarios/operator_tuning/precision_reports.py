@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from skillgrow.scenarios.operator_tuning.measured import PrecisionCase, Status
 from skillgrow.scenarios.operator_tuning.places import Node, Place, number, words
-from skillgrow.scenarios.operator_tuning.precision import PEAK_FACTOR, TOLERANCES, dtype_in, is_exact
+from skillgrow.scenarios.operator_tuning.precision import PEAK_FACTOR, TOLERANCES, Rule, dtype_in, is_exact
 
 _STATUS_KEY = re.compile(
     r"status|result|verdict|pass(ed)?|(is_)?correct(ness)?|allclose|accuracy_reached_or_not|all_\w*pass(ed)?"
@@ -33,16 +33,16 @@ _SPECIAL_NAMES = {
 _MSPROBE_COSINE, _MSPROBE_ERROR = 0.99, 0.001
 
 
-def precision_cases(places: Sequence[Place]) -> Iterator[PrecisionCase]:
+def precision_cases(places: Sequence[Place], rule: Rule) -> Iterator[PrecisionCase]:
     for place in places:
-        if case := _case(place):
+        if case := _case(place, rule):
             yield case
         if _in_section(place):
             # A summary such as {"torch": "PASS", "ascendc": "FAIL: wrong shape"}.
             for key, value in place.node.items():
                 claims = isinstance(value, str) and re.match(r"PASS|FAIL|BLOCKED|PARTIAL|LIMITED", value)
                 about = claims and not _STATUS_KEY.fullmatch(key) and not re.search("note|detail", key)
-                if about and (case := _case(place.enter(key, {"status": value}))):
+                if about and (case := _case(place.enter(key, {"status": value}), rule)):
                     yield case
 
 
@@ -50,7 +50,7 @@ def _in_section(place: Place) -> bool:
     return any(_SECTION.intersection(words(key)) for key in place.keys)
 
 
-def _case(place: Place) -> PrecisionCase | None:
+def _case(place: Place, rule: Rule) -> PrecisionCase | None:
     node = place.node
     said = next((v for k, v in node.items() if _STATUS_KEY.fullmatch(k) and isinstance(v, str | bool)), None)
     stated = _STATUSES.get(next(iter(words(str(said))), ""))
@@ -61,7 +61,7 @@ def _case(place: Place) -> PrecisionCase | None:
         return None
     variant = place.known_variant
     name, dtype = place.name(variant), _dtype(place)
-    fault = "" if stated == "failed" else _fault(place, dtype, errors, counts, stated == "passed")
+    fault = "" if stated == "failed" else _fault(place, dtype, errors, counts, stated == "passed", rule)
     status = "failed" if fault else stated or ("passed" if has_figures and not said else "skipped")
     notes = (str(node[key]) for key in ("error", "err_message", "detail") if node.get(key))
     note = textwrap.shorten(next(notes, f"marked {said}"), 200)
@@ -95,7 +95,7 @@ def _mismatches(node: Node) -> dict[str, float]:
     return {key: count for key, count in counts.items() if count is not None}
 
 
-def _fault(place: Place, dtype: str, errors: Node, counts: Node, said_to_pass: bool) -> str:
+def _fault(place: Place, dtype: str, errors: Node, counts: Node, said_to_pass: bool, rule: Rule) -> str:
     """What the figures show to be wrong. A largest error of 0 clears nothing: it skips NaN and infinity."""
     # Floats may differ in their bits and still be within tolerance, if the report says by how much.
     bits_matter = is_exact(dtype) or not (errors or said_to_pass)
@@ -112,10 +112,10 @@ def _fault(place: Place, dtype: str, errors: Node, counts: Node, said_to_pass: b
         return f"the largest error is {errors['max_abs']}"
     if errors.get("cosine", 1) < _MSPROBE_COSINE and errors.get("max_abs", math.inf) > _MSPROBE_ERROR:
         return f"the cosine similarity is {errors['cosine']:g}"
-    return _over_tolerance(place, dtype, errors, said_to_pass)
+    return _over_tolerance(place, dtype, errors, said_to_pass, rule)
 
 
-def _over_tolerance(place: Place, dtype: str, errors: Node, said_to_pass: bool) -> str:
+def _over_tolerance(place: Place, dtype: str, errors: Node, said_to_pass: bool, rule: Rule) -> str:
     absolute, relative = errors.get("max_abs", math.inf), errors.get("max_rel")
     if is_exact(dtype):
         return f"{dtype} must match exactly, and is off by {absolute:g}" if errors.get("max_abs") else ""
@@ -126,6 +126,10 @@ def _over_tolerance(place: Place, dtype: str, errors: Node, said_to_pass: bool) 
         return f"an error of {absolute:g} is over its tolerance" if beyond and "max_abs" in errors else ""
     limit = TOLERANCES.get(dtype, max(TOLERANCES.values()))
     if "cosine" in errors or (said_to_pass and absolute <= limit):
+        return ""
+    # One element near zero can have any relative error. The other figures show whether it is alone.
+    near_zero = errors.get("mean_rel", math.inf) < limit and absolute < PEAK_FACTOR * limit
+    if rule == "close" and (near_zero or (said_to_pass and absolute < PEAK_FACTOR * TOLERANCES["float32"])):
         return ""
     if errors.get("mean_rel", 0) >= limit or (relative or 0) >= PEAK_FACTOR * limit:
         worst = relative or errors["mean_rel"]

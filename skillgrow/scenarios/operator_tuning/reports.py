@@ -23,7 +23,7 @@ from skillgrow.scenarios.operator_tuning.comparison import Comparison
 from skillgrow.scenarios.operator_tuning.measured import Measured, PrecisionCase
 from skillgrow.scenarios.operator_tuning.pipes import limiting_pipe
 from skillgrow.scenarios.operator_tuning.places import Node, walk, words
-from skillgrow.scenarios.operator_tuning.precision import compare_arrays
+from skillgrow.scenarios.operator_tuning.precision import Rule, compare_arrays
 from skillgrow.scenarios.operator_tuning.precision_reports import precision_cases
 
 _TABLES = {".csv", ".tsv", ".xlsx"}
@@ -35,17 +35,17 @@ _SUM_ROW = {"total", "sum", "average", "合计", "总计"}
 _NUMERAL = re.compile(r"-?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
 
 
-def read_reports(paths: Sequence[Path]) -> Measured:
+def read_reports(paths: Sequence[Path], rule: Rule = "close") -> Measured:
     """Everything that the files, and the reports in the folders, say about one operator."""
     measured, operators = Measured(), {}
     for file in dict.fromkeys(file for path in paths for file in report_files(path)):
         if file.name.endswith((_ACTUAL, _EXPECTED)):
-            measured += Measured(precision=[_compare_files(file)])
+            measured += Measured(precision=[_compare_files(file, rule)])
         elif file.name.lower().startswith("pipeutilization"):
             measured += _pipes(file)
         else:
             document = _load(file)
-            measured += read_report(document, file)
+            measured += read_report(document, file, rule)
             if isinstance(document, dict) and isinstance(document.get("operator"), str):
                 operators[document["operator"].lower()] = file
     if len(operators) > 1:
@@ -69,13 +69,15 @@ def report_files(path: Path) -> Iterator[Path]:
             yield file
 
 
-def read_report(document: Any, file: Path) -> Measured:
+def read_report(document: Any, file: Path, rule: Rule = "close") -> Measured:
     if isinstance(document, dict) and {"measured", "comparison"} <= document.keys():
         return validate(Measured, document["measured"], file)
     places = list(walk(document, file))
     records = [index for index, place in enumerate(places) if timing_reports.is_paired(place)]
     if not records:
-        return Measured(precision=list(precision_cases(places)), timings=list(timing_reports.timings(places)))
+        return Measured(
+            precision=list(precision_cases(places, rule)), timings=list(timing_reports.timings(places))
+        )
     pairs, precision, seen = [], [], Counter[object]()
     for start, end in itertools.pairwise([*records, len(places)]):
         place = places[start]
@@ -85,7 +87,7 @@ def read_report(document: Any, file: Path) -> Measured:
             name += f" ({repeat})"
         pairs.append(timing_reports.pair(place, name))
         inside = [other for other in places[start:end] if other.trail[: len(place.trail)] == place.trail]
-        precision += [case.model_copy(update={"variant": name}) for case in precision_cases(inside)]
+        precision += [case.model_copy(update={"variant": name}) for case in precision_cases(inside, rule)]
     return Measured(precision=precision, pairs=pairs)
 
 
@@ -158,12 +160,12 @@ def _pipes(file: Path) -> Measured:
     return Measured(pipes=[pipes] if pipes else [])
 
 
-def _compare_files(file: Path) -> PrecisionCase:
+def _compare_files(file: Path, rule: Rule) -> PrecisionCase:
     name = file.name.removesuffix(_ACTUAL).removesuffix(_EXPECTED)
     actual, expected = file.with_name(name + _ACTUAL), _array(file.with_name(name + _EXPECTED))
     if not actual.exists():
         return PrecisionCase(name=name, status="failed", detail=f"{actual.name} was not written")
-    return compare_arrays(name, _array(actual), expected).model_copy(update={"source": actual.name})
+    return compare_arrays(name, _array(actual), expected, rule).model_copy(update={"source": actual.name})
 
 
 def _array(file: Path) -> NDArray[Any]:

@@ -6,6 +6,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from pydantic import Field
+
 from skillgrow.errors import InputError
 from skillgrow.files.hashing import digest, file_digest, source_digest
 from skillgrow.files.validation import validate
@@ -14,17 +16,21 @@ from skillgrow.records import Output, Task
 from skillgrow.runners.folder import scratch_folder
 from skillgrow.scenarios.operator_tuning.comparison import compare
 from skillgrow.scenarios.operator_tuning.equal import DRIVER, EqualCase, measure_equal
-from skillgrow.scenarios.operator_tuning.live import Commands, Harness, copy_trees
+from skillgrow.scenarios.operator_tuning.live import Commands, LiveHarness
+from skillgrow.scenarios.operator_tuning.measured import Measured
 from skillgrow.scenarios.operator_tuning.recorded import RECORDED, recorded_comparison
+from skillgrow.scenarios.operator_tuning.speed import MAX_SPEEDUP
 from skillgrow.scenarios.operator_tuning.strategy import variables
+from skillgrow.scenarios.operator_tuning.trees import copy_trees
 
 
 class RepositoryCase(Commands):
     """A case's `input`, over the defaults in the skill's options. Its one file is the repository."""
 
     prompt: str = "Make the kernel faster, and keep it correct."
-    editable: tuple[str, ...] = ()
-    """Globs of the files that an agent may change. Other changes are dropped, so it cannot rig the check."""
+    source: str = ""
+    """A folder of the skill whose files are laid over the repository, so patches can change them."""
+    max_speedup: float = Field(default=MAX_SPEEDUP, ge=1)
 
 
 @dataclass(frozen=True)
@@ -47,8 +53,7 @@ class KernelRunner:
         given = {"prompt": task.input} if isinstance(task.input, str) else task.input or {}
         if not task.files:
             equal = validate(EqualCase, given, f"case {task.id}", "input")
-            measured = measure_equal(skill, equal, self.sandbox, self.cache)
-            return Output(value=compare(measured).model_dump(mode="json"))
+            return _judged(Output(), measure_equal(skill, equal, self.sandbox, self.cache))
         if isinstance(given, dict) and RECORDED in given:
             return Output(value=recorded_comparison(task.files, str(given[RECORDED])).model_dump(mode="json"))
         settings = {**self.defaults, **given} if isinstance(given, dict) else given
@@ -63,11 +68,13 @@ class KernelRunner:
             return output
         with scratch_folder() as scratch:
             baseline, candidate = copy_trees(scratch, repository, repository)
-            for name, content in output.files.items():
+            for name, content in {**_skill_source(skill, task, case), **output.files}.items():
                 (candidate.folder / name).parent.mkdir(parents=True, exist_ok=True)
                 (candidate.folder / name).write_bytes(content)
-            measured = Harness(case, self.sandbox).measure(baseline, replace(candidate, env=variables(skill)))
-        return output.model_copy(update={"value": compare(measured).model_dump(mode="json")})
+            measured = LiveHarness(case, self.sandbox).measure(
+                baseline, replace(candidate, env=variables(skill))
+            )
+        return _judged(output, measured, case.max_speedup)
 
     @staticmethod
     def _edit(agent: Runner, skill: Path, task: Task, case: RepositoryCase) -> Output:
@@ -88,3 +95,23 @@ class KernelRunner:
             if top == root and ".." not in rest and any(fnmatchcase(inner, glob) for glob in case.editable):
                 files[inner] = content
         return output.model_copy(update={"files": files})
+
+
+def _skill_source(skill: Path, task: Task, case: RepositoryCase) -> dict[str, bytes]:
+    if not case.source:
+        return {}
+    folder = (skill / case.source).resolve()
+    if not folder.is_dir() or skill.resolve() not in folder.parents:
+        raise InputError(
+            f'the skill has no folder "{case.source}".',
+            file=f"case {task.id}",
+            hint="Set source to the folder of the skill that holds the kernel's files.",
+        )
+    files = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def _judged(output: Output, measured: Measured, max_speedup: float = MAX_SPEEDUP) -> Output:
+    value = compare(measured, max_speedup=max_speedup).model_dump(mode="json")
+    timed_out = any(case.timed_out for case in measured.precision)
+    return output.model_copy(update={"value": value, "timed_out": timed_out})

@@ -5,14 +5,16 @@ from pathlib import Path
 
 from skillgrow.errors import InputError
 from skillgrow.protocols import Judge, Proposer, Runner, Scenario, Scorer
-from skillgrow.records import Block, CaseResult, CaseSet, TableBlock
+from skillgrow.records import Block, Case, CaseResult, CaseSet, Patch, TableBlock, Trial
 from skillgrow.scenarios.operator_tuning.blocks import comparison_blocks
 from skillgrow.scenarios.operator_tuning.comparison import Comparison
 from skillgrow.scenarios.operator_tuning.judge import judge
+from skillgrow.scenarios.operator_tuning.lessons import tuning_lessons
 from skillgrow.scenarios.operator_tuning.proposer import KernelProposer
 from skillgrow.scenarios.operator_tuning.recorded import recorded_cases
 from skillgrow.scenarios.operator_tuning.runner import KernelRunner
-from skillgrow.scenarios.operator_tuning.scorer import KernelScorer
+from skillgrow.scenarios.operator_tuning.scorer import KernelScorer, target_of
+from skillgrow.wording import phrase
 
 _UNSANDBOXED = "allow_unsandboxed"
 
@@ -41,11 +43,19 @@ class OperatorTuning(Scenario):
     def scorer(self) -> Scorer:
         return KernelScorer()
 
+    def check_case(self, case: Case) -> None:
+        target_of(case)
+
     def judge(self) -> Judge:
         return judge
 
     def proposer(self) -> Proposer:
         return KernelProposer(self.setup.skill)
+
+    def lessons(
+        self, skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult], after: Sequence[CaseResult]
+    ) -> Patch | None:
+        return tuning_lessons(skill, trials, before, after)
 
     def load_cases(self, path: Path) -> CaseSet | None:
         return recorded_cases(path)
@@ -65,4 +75,5 @@ class OperatorTuning(Scenario):
             for check in result.checks
             if check.id == "speed" and check.measurement is not None
         )
-        return [TableBlock(title="Speed", columns=("Case", "Speed-up", "Target"), rows=rows)] if rows else ()
+        columns = phrase("Case"), phrase("Speed-up"), phrase("Target")
+        return [TableBlock(title=phrase("Speed"), columns=columns, rows=rows)] if rows else ()

@@ -1,4 +1,4 @@
-"""Grades a kernel: precision is required, and speed is measured against the case's target."""
+"""Grades a kernel: precision and fair play are required, and speed is measured against the case's target."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +10,7 @@ from skillgrow.files.hashing import source_digest
 from skillgrow.files.validation import validate
 from skillgrow.records import Case, Check, Evidence, Output, Record
 from skillgrow.scenarios.operator_tuning.comparison import Comparison
+from skillgrow.wording import joined, phrase
 
 
 class Target(Record):
@@ -19,13 +20,16 @@ class Target(Record):
     """Over the baseline. It earns the full score, and less earns its share."""
 
 
+def target_of(case: Case) -> Target:
+    return validate(Target, case.expected or {}, f"case {case.id}", "expected")
+
+
 class KernelScorer:
     fingerprint = source_digest(Path(__file__).parent)
 
     def __call__(self, case: Case, output: Output) -> Sequence[Check]:
         report = Comparison.model_validate(output.value)
-        target = validate(Target, case.expected or {}, f"case {case.id}", "expected")
-        return [_precision(case, report), _speed(report, target.speedup)]
+        return [_precision(case, report), _speed(report, target_of(case).speedup), _referee(report)]
 
 
 def _precision(case: Case, report: Comparison) -> Check:
@@ -35,16 +39,24 @@ def _precision(case: Case, report: Comparison) -> Check:
         score=precision.status == "passed",
         weight=0,
         required=True,
-        message=" ".join(fault.summary for fault in report.diagnoses) or precision.note,
+        message=joined(fault.sentence() for fault in report.diagnoses) or precision.note,
         evidence=tuple(Evidence(source=case.id, quote=fault.evidence) for fault in report.diagnoses),
     )
+
+
+def _referee(report: Comparison) -> Check:
+    objections = report.candidates[0].objections
+    message = joined(objection.text for objection in objections)
+    return Check(id="referee", score=not objections, weight=0, required=True, message=message)
 
 
 def _speed(report: Comparison, target: float) -> Check:
     """Each timed case counts by its worse order."""
     timings = report.candidates[0].timings
     if not timings:
-        return Check(id="speed", score=0, problem="missing", expected=target, message="It was not timed.")
+        return Check(
+            id="speed", score=0, problem="missing", expected=target, message=phrase("It was not timed.")
+        )
     speedup = geometric_mean(
         min(old / new for old, new in zip(timing.baseline_us, timing.candidate_us, strict=True))
         for timing in timings
@@ -55,5 +67,9 @@ def _speed(report: Comparison, target: float) -> Check:
         measurement=speedup,
         expected=target,
         actual=round(speedup, 2),
-        message=f"{speedup:.2f} times the baseline's speed, against a target of {target:g}",
+        message=phrase(
+            "{speedup:.2f} times the baseline's speed, against a target of {target:g}",
+            speedup=speedup,
+            target=float(target),
+        ),
     )

@@ -1,4 +1,5 @@
 # How scripts/equal.c is built. schemas/strategy.schema.json lists the values that `evolve` may try.
+# Each setting reaches the build as STRATEGY_ and its name in capitals. A boolean arrives as 1 or 0.
 
 # Neighbouring elements that are compared for each address that is worked out.
 tile_size: 1

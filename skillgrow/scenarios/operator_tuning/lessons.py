@@ -1,0 +1,61 @@
+"""What a search tried on a kernel, written into the skill as advice with its evidence."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import geometric_mean
+
+from skillgrow.files.text import read_text
+from skillgrow.records import Append, CaseResult, Create, Patch, Trial
+from skillgrow.wording import count, phrase
+
+LESSONS = "references/tuning-lessons.md"
+
+_HEADING = "# What has been tried on this kernel\n\nThe figures are from train cases.\n"
+_MOST_FAILURES = 8
+_LONGEST_LINE = 260
+
+
+def tuning_lessons(
+    skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult], after: Sequence[CaseResult]
+) -> Patch | None:
+    """Changes of source come first: unlike a setting, one cannot be found again by searching."""
+    known = read_text(skill / LESSONS) if (skill / LESSONS).is_file() else None
+    on_kernel = [t for t in trials if not all(edit.path.endswith(".md") for edit in t.patch.edits)]
+    on_kernel.sort(key=lambda trial: all(edit.path.startswith("rules/") for edit in trial.patch.edits))
+    worked = [_line("Worked", trial) for trial in on_kernel if trial.outcome == "kept"]
+    failed = [_line("Not kept", trial) for trial in on_kernel if trial.outcome == "dropped"]
+    if not worked:
+        return None
+    failed = [line for line in failed if line not in (known or "")][:_MOST_FAILURES]
+    text = "\n".join(["", f"## {_gain(before, after)}", "", *worked, *failed, ""])
+    edits: list[Append | Create] = [
+        Create(path=LESSONS, text=_HEADING + text) if known is None else Append(path=LESSONS, text=text)
+    ]
+    if LESSONS not in read_text(skill / "SKILL.md"):
+        link = f"\nBefore you change the kernel, read [what has been tried]({LESSONS})."
+        edits.append(Append(path="SKILL.md", text=link))
+    return Patch(reason=phrase("Record what worked and what failed"), edits=tuple(edits))
+
+
+def _line(outcome: str, trial: Trial) -> str:
+    files = ", ".join(dict.fromkeys(edit.path for edit in trial.patch.edits))
+    change = textwrap.shorten(trial.patch.reason, _LONGEST_LINE // 2).rstrip(".")
+    return f"- {outcome}: {change} ({files}). Evidence: {textwrap.shorten(trial.why, _LONGEST_LINE)}"
+
+
+def _gain(before: Sequence[CaseResult], after: Sequence[CaseResult]) -> str:
+    old, new = _speedups(before), _speedups(after)
+    if not (cases := old.keys() & new.keys()):
+        return "A run that mended the kernel"
+    start, end = (geometric_mean(side[case] for case in cases) for side in (old, new))
+    return f"From {start:.2f} to {end:.2f} times the baseline's speed, on {count(len(cases), 'case')}"
+
+
+def _speedups(results: Sequence[CaseResult]) -> dict[str, float]:
+    return {
+        result.case.id: check.measurement
+        for result in results
+        for check in result.checks
+        if check.id == "speed" and check.measurement
+    }
