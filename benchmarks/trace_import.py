@@ -1,6 +1,6 @@
 """Does importing transcripts stream? Run as `python -m benchmarks.trace_import [MEGABYTES]`.
 
-The input is the real Claude Code and Codex runs in ../shared/data/trajectories, copied under new session
+The input is the real runs of six agents and tools in ../shared/data/trajectories, copied under new session
 ids until it has the size wanted. An import is what `traces import` does: detect, read, attribute, redact
 and store in SQLite. Its peer is a bare `json.loads` of every line of the same files. Times are CPU time,
 and each ratio is the median of five rounds. Memory is the peak resident size of a fresh process that
@@ -29,11 +29,12 @@ from skillgrow.traces import read_traces
 
 _DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "trajectories"
 _SESSION = re.compile(rb"[0-9a-f]{8}(?=-[0-9a-f]{4}-[0-9a-f]{4}-)")
+_RUNS = ("claude-stream/*", "codex-*/hvac-*", "gemini-cli/*", "qwen-code/*", "copilot-cli/*", "langsmith/*")
 _SMALL = 5 * MB
 
 
 def _write_runs(folder: Path, size: int) -> Path:
-    sources = [*_DATA.glob("claude-stream/*.jsonl"), *_DATA.glob("codex-*/hvac-*.jsonl")]
+    sources = [path for pattern in _RUNS for path in _DATA.glob(f"{pattern}.jsonl")]
     runs = [_SESSION.split(path.read_bytes()) for path in sorted(sources)]
     folder.mkdir()
     for number, pieces in enumerate(cycle(runs)):

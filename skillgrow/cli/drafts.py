@@ -121,7 +121,9 @@ def confirm(
         left = f" {len(done.refused)} could not be." if done.refused else ""
         say(f"Confirmed {count(len(done.confirmed), 'case')}.{left}")
         if done.confirmed:
-            say(f"Next: {shlex.join(['skillgrow', 'evolve', skill])}")
+            is_set_up = subject.model("run") or subject.config.runner or subject.scenario_name
+            model = "" if is_set_up else " --model NAME --base-url URL"
+            say(f"Next: skillgrow evolve {shlex.quote(skill)}{model}")
     if done.refused and (case or not done.confirmed):
         raise typer.Exit(InputError.exit_code)
 

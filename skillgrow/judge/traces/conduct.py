@@ -98,7 +98,7 @@ def _correction(run: TracedRun, steps: tuple[int, ...], summary: str, about: str
             line=lines[0],
         )
     else:
-        advice = phrase("No line of SKILL.md seems to cover this. If it holds for other tasks too, add it.")
+        advice = phrase("If this holds for other tasks too, add it to SKILL.md as a plain rule.")
     return Sighting(
         "user_correction", "user_correction", summary, advice, steps, run.fault_at(steps[0]), about, lines
     )

@@ -36,7 +36,7 @@ def _feedback(run: TracedRun) -> Sighting | None:
             line=lines[0],
         )
     else:
-        advice = phrase("No line of SKILL.md seems to cover this. If it holds for other tasks too, add it.")
+        advice = phrase("If this holds for other tasks too, add it to SKILL.md as a plain rule.")
     summary = phrase("The run was marked as failed: {why}", why=said)
     return Sighting("outcome", "failed_check", summary, advice, (run.last_word,), "skill", said, lines)
 

@@ -212,7 +212,7 @@ def _broken_rule(run: TracedRun, index: int, recovery: Recovery | None) -> Sight
         )
     else:
         advice = phrase(
-            "No line of SKILL.md seems to state this rule. Add it as a check before calling `{tool}`.",
+            "State this rule in SKILL.md, as a check before calling `{tool}`.",
             tool=tool,
         )
     sighting = _failed(run, index, "call_failed", advice, lines)
