@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 from skillgrow.llm import as_text, clip, file_text, quoted_within
+from skillgrow.llm.crashes import log_end, raising_source
 from skillgrow.records import Case, CaseResult, Evidence, Failure, Step, Trajectory
 from skillgrow.traces import redact
 
@@ -24,6 +26,8 @@ class Dossier:
     parts: dict[str, str]
     steps: Sequence[str]
     evidence: dict[str, tuple[Evidence, ...]]
+    scripts: dict[str, str]
+    """The source that raised. It is shown once for all the runs."""
 
     @property
     def length(self) -> int:
@@ -47,7 +51,7 @@ class Dossier:
         return quoted_within({f"[{self.label}.step{n}]": self.steps[n] for n in numbers}, size)
 
 
-def build_dossier(label: str, failure: Failure, passing: Trajectory | None) -> Dossier:
+def build_dossier(skill: Path, label: str, failure: Failure, passing: Trajectory | None) -> Dossier:
     """`passing` is a run of the same task that went well, if there is one."""
     result, trace = failure.result, failure.trace
     source = result.case.id if result else trace.id if trace else label
@@ -68,7 +72,8 @@ def build_dossier(label: str, failure: Failure, passing: Trajectory | None) -> D
         evidence[f"{label}.step{number}"] = (
             Evidence(source=source, quote=text[:_LONGEST_QUOTE], step=number),
         )
-    return Dossier(label, source, parts, steps, evidence)
+    scripts = raising_source(skill, result.output) if result else {}
+    return Dossier(label, source, parts, steps, evidence, {k: _safe(text) for k, text in scripts.items()})
 
 
 def _safe(text: str, size: int = _LONGEST_PART) -> str:
@@ -85,6 +90,8 @@ def _outcome_parts(result: CaseResult) -> Iterator[tuple[str, str, str, tuple[Ev
     """The name by which each is cited, its title, its text, and any places of its own that it points to."""
     output = result.output
     yield "output", "Output", output.failure or as_text(output.value), ()
+    if end := log_end(redact(output.log)):
+        yield "log", "End of its log", end, (Evidence(source=result.case.id, quote=end[-_LONGEST_QUOTE:]),)
     for number, (name, data) in enumerate(islice(output.files.items(), _MOST_FILES), 1):
         yield f"file{number}", "Output file", f"{name}\n{file_text(data) or '(no text)'}", ()
     failed = (check for check in result.checks if not check.passed)

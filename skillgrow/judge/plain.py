@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from skillgrow.records import CaseResult, Check, Diagnosis, Evidence, Failure
+from skillgrow.store.rulings import is_model_graded
+from skillgrow.wording import phrase
 
 _CATEGORIES = {"contract": "output_format", "structure": "output_structure", "truth": "wrong_answer"}
 _EXAMPLES = 20
@@ -17,7 +19,9 @@ class PlainJudge:
         for result in (failure.result for failure in failures if failure.result):
             for check in result.checks:
                 if not check.passed:
-                    key = check.layer, check.id, "wrong" if check.wrong else "missing"
+                    # Rubrics of different cases share ids, so their text tells them apart.
+                    name = _short(check.expected).strip('"') if is_model_graded(check) else check.id
+                    key = check.layer, name, "wrong" if check.wrong else "missing"
                     groups.setdefault(key, []).append((result, check))
         ranked = sorted(groups.items(), key=lambda group: -len(group[1]))
         return [_diagnosis(*key, members) for key, members in ranked]
@@ -25,14 +29,21 @@ class PlainJudge:
 
 def _diagnosis(layer: str, name: str, problem: str, members: list[tuple[CaseResult, Check]]) -> Diagnosis:
     first, shown = members[0][1], members[:_EXAMPLES]
-    example = first.message or f"it scored {first.score:g}"
+    example = first.message or phrase("it scored {score:g}", score=float(first.score))
     if first.actual is not None:
-        example += f", got {_short(first.actual)}"
-    count = f"{len(members)} case{'s' * (len(members) > 1)}"
+        example = phrase("{message}, got {actual}", message=example, actual=_short(first.actual))
+    case = members[0][0].case
+    kind = "rubric" if is_model_graded(first) else name
     return Diagnosis(
         category="execution" if name == "ran" else _CATEGORIES[layer],
-        cause="did_not_finish" if name == "ran" else f"{name}_{problem}",
-        summary=f'The check "{name}" fails on {count}. In {members[0][0].case.id}: {example}.',
+        cause="did_not_finish" if name == "ran" else f"{kind}_{problem}",
+        summary=phrase(
+            'The check "{name}" fails on {n:case}. In {case}: {example}.',
+            name=name,
+            n=len(members),
+            case=case.id,
+            example=example,
+        ),
         cases=tuple(result.case.id for result, _ in members),
         evidence=tuple(
             check.evidence[0]

@@ -1,8 +1,9 @@
 """The base of the replies that judges, graders and proposers ask a model for."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 _LANGUAGES = {"en": "English", "zh": "Simplified Chinese"}
 
@@ -28,3 +29,13 @@ class Form(BaseModel):
     """
 
     model_config = ConfigDict(json_schema_extra=_require_everything)
+
+
+def one_of(options: Iterable[str]) -> Any:
+    """The type of a text field whose schema offers these options. The caller deals with any other reply."""
+    return Annotated[str, WithJsonSchema({"type": "string", "enum": list(options)})]
+
+
+def at_most(items: int, item: Any) -> Any:
+    """The type of a list whose schema stops a model that would go on repeating itself."""
+    return Annotated[list[item], Field(json_schema_extra={"maxItems": items})]

@@ -1,106 +1,157 @@
-"""What a model is told before it proposes: the skill's files, what failed, and what was tried."""
+"""What a model is told before it writes a rule: the skill, one cause of failure, and what was tried.
+
+The skill comes first and is the same for every cause, so that a server can reuse its work on it.
+"""
 
 import random
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from skillgrow.llm import as_text, file_text, quoted_within
+from skillgrow.llm import as_text, clip, file_text, quoted_within
+from skillgrow.llm.crashes import log_end, raising_source
+from skillgrow.llm.labels import label_of
+from skillgrow.patch.copies import words
 from skillgrow.protocols import Context
-from skillgrow.records import CaseResult, Diagnosis
+from skillgrow.records import Append, CaseResult, Create, Diagnosis, Patch, Replace
+from skillgrow.skill import SKILL_FILE
 from skillgrow.traces import redact
+
+Sections = dict[str, dict[str, str]]
+"""Labelled texts, under their headings."""
 
 _MOST_FILES = 30
 _LARGEST_FILE = 1 << 20
 _EXAMPLES = 4
-_MOST_REJECTIONS = 12
+_CONTRASTS = 2
+_MOST_REJECTIONS = 6
+_LONGEST_CALL = 200
 
 
-@dataclass(frozen=True)
-class Briefing:
-    """Sections of labelled texts. Called with a size, it gives the request."""
-
-    files: dict[str, str]
-    sections: dict[str, dict[str, str]]
-
-    def __call__(self, size: int) -> str:
-        main, *others = self.files.items()
-        # Edits must quote SKILL.md exactly, so it is the last thing to be cut.
-        files = quoted_within(dict([main]), size // 2)
-        if others:
-            files += "\n" + quoted_within(dict(others), (size - len(files)) // 2)
-        texts = [f"# The skill\n\n{files}"]
-        filled = {title: parts for title, parts in self.sections.items() if parts}
-        count = sum(map(len, filled.values()))
-        for title, parts in filled.items():
-            texts.append(f"# {title}\n\n{quoted_within(parts, (size - len(files)) * len(parts) // count)}")
-        return "\n\n".join(texts)
-
-
-def brief(skill: Path, diagnoses: Mapping[str, Diagnosis], context: Context) -> Briefing:
-    """The examples are drawn by `context.seed`, so that another call sees the failures from another side."""
-    draw = random.Random(context.seed)
-    failed = {result.case.id: result for result in context.results if result.status == "failed"}
-    explained: dict[str, str] = {}
-    for label, diagnosis in diagnoses.items():
-        explained[f"Diagnosis {label}"] = _diagnosis(diagnosis)
-        explained |= _examples(
-            f"{label}, failed run", [failed[c] for c in diagnosis.cases if c in failed], draw
-        )
-    passed = [result for result in context.results if result.status == "passed"]
-    rejected = {
-        f"Rejected patch {number}": f"Why: {rejection.why}\n"
-        + as_text([edit.model_dump() for edit in rejection.patch.edits])
-        for number, rejection in enumerate(context.rejected[-_MOST_REJECTIONS:], 1)
-    }
-    sections = {
-        "What fails": explained,
-        "What must keep working": _examples("Passing run", passed, draw),
-        "What was tried": rejected,
-        "Reviewers' notes": {f"Note {number}": note for number, note in enumerate(context.notes, 1)},
-        "Where you may write": {"Writable paths": "\n".join(context.writable or ["SKILL.md"])},
-    }
-    return Briefing(
-        _files(skill, context),
-        {title: {name: redact(text) for name, text in parts.items()} for title, parts in sections.items()},
-    )
-
-
-def _files(skill: Path, context: Context) -> dict[str, str]:
+def shown_files(skill: Path, writable: Sequence[str]) -> dict[str, str]:
     """SKILL.md, the other writable files, and the schemas that rule files must fit."""
-    patterns = ["SKILL.md", *context.writable, "schemas/*.json"]
     present = sorted(
         path.relative_to(skill).as_posix()
         for path in skill.rglob("*")
         if path.is_file() and not path.is_symlink() and path.stat().st_size <= _LARGEST_FILE
     )
-    names = ["SKILL.md", *(name for pattern in patterns for name in present if fnmatchcase(name, pattern))]
-    texts = {
-        name: file_text((skill / name).read_bytes()) for name in list(dict.fromkeys(names))[:_MOST_FILES]
+    patterns = [SKILL_FILE, *writable, "schemas/*.json"]
+    names = dict.fromkeys(name for pattern in patterns for name in present if fnmatchcase(name, pattern))
+    texts = {name: file_text((skill / name).read_bytes()) for name in list(names)[:_MOST_FILES]}
+    return {name: text for name, text in texts.items() if text is not None}
+
+
+def render(files: Mapping[str, str], sections: Sections, size: int) -> str:
+    """In about `size` characters. SKILL.md is the last thing to be cut."""
+    skill = quoted_within({f"File {SKILL_FILE}": files.get(SKILL_FILE, "")}, size // 2)
+    if others := {f"File {name}": text for name, text in files.items() if name != SKILL_FILE}:
+        skill += "\n" + quoted_within(others, (size - len(skill)) // 2)
+    filled = {title: parts for title, parts in sections.items() if parts}
+    count = sum(map(len, filled.values()))
+    texts = [f"# The skill\n\n{skill}"]
+    for title, parts in filled.items():
+        safe = {label: redact(text) for label, text in parts.items()}
+        texts.append(f"# {title}\n\n{quoted_within(safe, (size - len(skill)) * len(parts) // count)}")
+    return "\n\n".join(texts)
+
+
+def brief(skill: Path, diagnosis: Diagnosis, context: Context) -> Sections:
+    """The examples are drawn by `context.seed`, so that another call sees the failures from another side."""
+    failed = [r for r in context.results if r.status == "failed" and r.case.id in diagnosis.cases]
+    failed = random.Random(context.seed).sample(failed, min(len(failed), _EXAMPLES))
+    label = missed_label(diagnosis)
+    sections = {
+        "Reviewers' notes": _numbered("Note", context.notes),
+        "What was tried": _numbered("Change", _tried(context, label)),
     }
-    return {f"File {name}": text for name, text in texts.items() if text is not None}
+    if label:
+        return sections | _labelled_tasks(label, failed, context.results)
+    passed = _nearest(failed, [result for result in context.results if result.status == "passed"])
+    sources = {title: text for r in failed for title, text in raising_source(skill, r.output).items()}
+    cause = {"Diagnosis D1": _diagnosis(diagnosis, with_evidence=not failed)}
+    return sections | {
+        "What must keep working": _numbered("Passing run", map(_run, passed)),
+        "What fails": cause | _numbered("Failed run", map(_run, failed)) | sources,
+    }
 
 
-def _diagnosis(diagnosis: Diagnosis) -> str:
+def missed_label(diagnosis: Diagnosis) -> str | None:
+    """The right label, where the diagnosis is that the skill chose another."""
+    label = diagnosis.details.get("label") if diagnosis.cause == "wrong_label" else None
+    return label if isinstance(label, str) else None
+
+
+def new_text(patch: Patch) -> str:
+    """What a patch writes, as a model would have worded it."""
+    texts = []
+    for edit in patch.edits:
+        if isinstance(edit, Append | Create):
+            texts.append(edit.text)
+        elif isinstance(edit, Replace):
+            texts.append(edit.new.replace(edit.old, "") or f"Delete: {edit.old}")
+        else:
+            texts.append(as_text(edit.model_dump()))
+    return "\n".join(text.strip() for text in texts)
+
+
+def _labelled_tasks(label: str, failed: Sequence[CaseResult], results: Sequence[CaseResult]) -> Sections:
+    """Tasks with this label, whether they passed or not, beside the most similar with another."""
+    passed = [result for result in results if result.status == "passed" and label_of(result.case) == label]
+    same = [*failed, *passed][: _EXAMPLES + 1]
+    others = _nearest(same, [result for result in results if label_of(result.case) not in (label, None)])
+    return {
+        "Tasks": {
+            "Tasks of other kinds": _tasks(others),
+            f"Tasks of this kind, whose answer is {label}": _tasks(same),
+        }
+    }
+
+
+def _tasks(results: Sequence[CaseResult]) -> str:
+    return "\n".join(f"- {clip(as_text(result.case.input), 1_500)}" for result in results)
+
+
+def _nearest(examples: Sequence[CaseResult], others: Sequence[CaseResult]) -> list[CaseResult]:
+    """Those whose tasks are most like the examples', since a careless rule would break them first."""
+    known = {word for result in examples for word in words(as_text(result.case.input))}
+
+    def likeness(result: CaseResult) -> float:
+        own = set(words(as_text(result.case.input)))
+        return len(own & known) / (len(own) + 1)
+
+    return sorted(others, key=likeness, reverse=True)[:_CONTRASTS]
+
+
+def _tried(context: Context, label: str | None) -> list[str]:
+    tried = [f"{new_text(each.patch)}\nNot kept: {each.why}" for each in context.rejected]
+    return [text for text in tried if label is None or label in text][-_MOST_REJECTIONS:]
+
+
+def _numbered(label: str, texts: Iterable[str]) -> dict[str, str]:
+    return {f"{label} {number}": text for number, text in enumerate(texts, 1)}
+
+
+def _diagnosis(diagnosis: Diagnosis, with_evidence: bool) -> str:
     lines = [f"{diagnosis.category} / {diagnosis.cause}, in {len(diagnosis.cases)} runs: {diagnosis.summary}"]
     if diagnosis.suggestion:
         lines.append(f"Suggestion: {diagnosis.suggestion}")
-    if diagnosis.skill_lines:
-        lines.append(f"Lines of SKILL.md: {', '.join(map(str, diagnosis.skill_lines))}")
-    quotes = list(dict.fromkeys(evidence.quote for evidence in diagnosis.evidence if evidence.quote))
-    return "\n".join(lines + [f"Evidence: {quote}" for quote in quotes[:_EXAMPLES]])
-
-
-def _examples(label: str, results: list[CaseResult], draw: random.Random) -> dict[str, str]:
-    chosen = draw.sample(results, min(len(results), _EXAMPLES))
-    return {f"{label} {number}": _run(result) for number, result in enumerate(chosen, 1)}
+    quotes = dict.fromkeys(e.quote for e in diagnosis.evidence if with_evidence or e.step is not None)
+    return "\n".join(lines + [f"Evidence: {quote}" for quote in list(quotes)[:_EXAMPLES] if quote])
 
 
 def _run(result: CaseResult) -> str:
+    """What went wrong comes last, where cutting to size spares it."""
     output = result.output
-    lines = [f"Task: {as_text(result.case.input)}", f"Output: {output.failure or as_text(output.value)}"]
+    lines = [f"Task: {as_text(result.case.input)}"]
+    steps = output.trajectory.steps if output.trajectory else ()
+    if calls := [clip(f"{s.tool} {as_text(s.arguments)}", _LONGEST_CALL) for s in steps if s.kind == "tool"]:
+        lines.append("Tool calls:\n" + clip("\n".join(calls), 8 * _LONGEST_CALL))
+    lines.append(f"Output: {output.failure or as_text(output.value)}")
+    for name, data in list(output.files.items())[:_CONTRASTS]:
+        lines.append(f"Output file {name}: {file_text(data) or '(no text)'}")
     for check in [check for check in result.checks if not check.passed][:_EXAMPLES]:
         facts = check.model_dump(include={"id", "expected", "message"}, exclude_defaults=True)
         lines.append(f"Failed check: {as_text(facts)}")
+    if result.status == "failed" and output.log.strip():
+        lines.append(f"End of its log:\n{log_end(output.log)}")
     return "\n".join(lines)

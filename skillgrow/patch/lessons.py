@@ -7,6 +7,7 @@ from pathlib import Path
 from skillgrow.protocols import Context
 from skillgrow.records import Append, Diagnosis, Patch, Replace
 from skillgrow.skill import SKILL_FILE, read_skill
+from skillgrow.wording import phrase
 
 
 class LessonProposer:
@@ -21,9 +22,8 @@ class LessonProposer:
             if diagnosis.fault != "skill" or not isinstance(found, dict):
                 continue
             lesson = {key: str(value) for key, value in found.items()}
-            reason = (
-                f"In {len(diagnosis.cases)} traces `{lesson['program']}` failed in the same way, "
-                f"and the way round was to {lesson['advice']}."
+            reason = phrase(
+                "Say how to use `{program}`: {advice}", program=lesson["program"], advice=lesson["advice"]
             )
             for edits in _ways_to_teach(lesson, text):
                 patch = Patch(reason=reason, edits=edits, diagnoses=(diagnosis.id,))

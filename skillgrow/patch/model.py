@@ -1,110 +1,153 @@
-"""A proposer that asks a model for typed patches, and gives it one chance to mend those that are refused."""
+"""A proposer that asks a model for one rule for each cause, and builds the edits itself."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
-
-from skillgrow.llm import ModelClient, quoted_within
-from skillgrow.patch.briefing import Briefing, brief
+from skillgrow.llm import ModelClient
+from skillgrow.llm.forms import in_language
+from skillgrow.patch.apply import Refused
+from skillgrow.patch.briefing import brief, missed_label, new_text, render, shown_files
+from skillgrow.patch.copies import length, words
+from skillgrow.patch.places import DESCRIPTION, END, find_places
+from skillgrow.patch.replies import Question, Wording
 from skillgrow.protocols import Context
-from skillgrow.records import Diagnosis, Patch
+from skillgrow.records import Diagnosis, Patch, Replace
+from skillgrow.skill import SKILL_FILE, Skill, read_skill
 
 _log = logging.getLogger(__name__)
 
-_MOST_DIAGNOSES = 6
-_MOST_PATCHES = 4
-_FIELDS = {
-    "append": {"text"},
-    "create": {"text"},
-    "replace": {"old", "new"},
-    "set": {"pointer", "value"},
-    "add": {"pointer", "value"},
-    "remove": {"pointer", "value"},
-}
-
-
-# One flat shape for every op, since many servers cannot constrain a reply to a union.
-class _Edit(BaseModel):
-    op: Literal["replace", "append", "create", "set", "add", "remove"]
-    path: str
-    old: str | None = None
-    new: str | None = None
-    text: str | None = None
-    pointer: str | None = None
-    value: Any = None
-
-
-class _Draft(BaseModel):
-    reason: str
-    diagnoses: list[str] = Field(default_factory=list)
-    edits: list[_Edit]
-
-
-class _Drafts(BaseModel):
-    patches: list[_Draft]
+_MOST_DIAGNOSES = 8
+_MOST_WORDINGS = 4
+_TRIES = 3
+_PROSE = (".md", ".markdown", ".txt", ".rst")
 
 
 class ModelProposer:
-    def __init__(self, client: ModelClient) -> None:
+    """Returns each cause's best patch, and after those the other wordings, which cite the same diagnosis."""
+
+    def __init__(self, client: ModelClient, language: str | None = None) -> None:
         self._client = client
+        self._prompt = in_language(client.prompt("propose"), language, "the title, if one is asked for,")
 
     def __call__(self, skill: Path, diagnoses: Sequence[Diagnosis], context: Context) -> Sequence[Patch]:
-        ranked = sorted((d for d in diagnoses if d.fault == "skill"), key=lambda d: -len(d.cases))
-        labelled = {f"D{number}": diagnosis for number, diagnosis in enumerate(ranked[:_MOST_DIAGNOSES], 1)}
-        if not labelled:
+        mendable = sorted((d for d in diagnoses if d.fault == "skill"), key=lambda d: -len(d.cases))
+        mendable = mendable[:_MOST_DIAGNOSES]
+        if not mendable:
             return []
-        briefing = brief(skill, labelled, context)
-        patches, refused = _sort_out(self._ask(briefing, {}, context), labelled, context)
-        if refused:
-            mended, refused = _sort_out(self._ask(briefing, refused, context), labelled, context)
-            patches += mended
-        for why in refused.values():
-            _log.warning("The model's patch was refused: %s", why)
-        return list({patch.id: patch for patch in patches}.values())
+        files = shown_files(skill, context.writable)
+        review = _Review(read_skill(skill), context)
+        question = _question(review.skill, files, mendable, context)
+        best, others = [], []
+        for diagnosis in mendable:
+            asked = replace(question, label=missed_label(diagnosis))
+            if patches := self._ask(skill, files, diagnosis, asked, review):
+                review.chosen.append(patches[0])
+                best.append(patches[0])
+                others += patches[1:_MOST_WORDINGS]
+        return _merged([*best, *others])
 
-    def _ask(self, briefing: Briefing, refused: Mapping[str, str], context: Context) -> list[_Draft]:
-        feedback = {
-            f"Refused patch {number}": f"Why: {why}\n{draft}"
-            for number, (draft, why) in enumerate(refused.items(), 1)
-        }
-
-        def request(size: int) -> str:
-            if not feedback:
-                return briefing(size)
-            return (
-                f"{briefing(size * 3 // 4)}\n\n# Your patches that were refused\n\n"
-                f"{quoted_within(feedback, size // 4)}\nSend these again, mended, and no others."
+    def _ask(
+        self, skill: Path, files: dict[str, str], diagnosis: Diagnosis, question: Question, review: "_Review"
+    ) -> list[Patch]:
+        """Ask until a wording is let through, each time sending back those refused, with the reasons."""
+        sections = brief(skill, diagnosis, review.context)
+        refused = sections.setdefault("Your replies that were refused. Mend them", {})
+        for attempt in range(_TRIES):
+            reply = self._client.structured(
+                self._prompt,
+                lambda size: f"{render(files, sections, size)}\n\n{question.text}",
+                question.form,
+                salt=[review.context.seed, attempt],
             )
-
-        drafts = self._client.structured(self._client.prompt("propose"), request, _Drafts, salt=context.seed)
-        return drafts.patches[:_MOST_PATCHES] if drafts else []
-
-
-def _sort_out(
-    drafts: Sequence[_Draft], labelled: Mapping[str, Diagnosis], context: Context
-) -> tuple[list[Patch], dict[str, str]]:
-    """The patches that the guard lets through, and each other draft's JSON with the reason against it."""
-    patches, refused = [], {}
-    for draft in drafts:
-        try:
-            patch = _patch(draft, labelled)
-            why = context.refusal(patch)
-        except ValidationError as error:
-            *_, op, field = error.errors()[0]["loc"]
-            why = f'an edit with the op "{op}" needs "{field}".'
-        if why:
-            refused[draft.model_dump_json(exclude_unset=True)] = why
-        else:
-            patches.append(patch)
-    return patches, refused
+            wordings = list(question.wordings(reply)) if reply else []
+            patches = []
+            for wording in wordings:
+                try:
+                    patches.append(review.admit(wording, diagnosis, question))
+                except Refused as refusal:
+                    why = str(refusal)
+                    refused[f"Reply {len(refused) + 1}"] = f"{wording}\nWhy: {why}"
+            if patches or not wordings:
+                return patches
+        _log.warning("The model's patch was refused %d times. The last reason: %s", _TRIES, why)
+        return []
 
 
-def _patch(draft: _Draft, labelled: Mapping[str, Diagnosis]) -> Patch:
-    """A patch that names no diagnosis that exists is taken to answer all that were shown."""
-    answered = [labelled[label] for label in dict.fromkeys(draft.diagnoses) if label in labelled]
-    edits = [e.model_dump(include={"op", "path"} | _FIELDS[e.op], exclude_unset=True) for e in draft.edits]
-    ids = [diagnosis.id for diagnosis in answered or labelled.values()]
-    return Patch.model_validate({"reason": draft.reason.strip(), "edits": edits, "diagnoses": ids})
+@dataclass
+class _Review:
+    """Decides, with no execution, whether a wording is worth one."""
+
+    skill: Skill
+    context: Context
+    chosen: list[Patch] = field(default_factory=list)
+    """The best patches of the causes before this one."""
+
+    def admit(self, wording: Wording, diagnosis: Diagnosis, question: Question) -> Patch:
+        """Raises Refused, worded for the model."""
+        patch = wording.patch(diagnosis.id)
+        if wording.rule and self._clashes(patch):
+            patch = replace(wording, place=question.places[END]).patch(diagnosis.id)
+        if rule := words(wording.rule):
+            if question.label and question.label not in wording.rule:
+                raise Refused(f"the rule does not name the answer {question.label}.")
+            if "..." in wording.rule and len(rule) < 5:
+                raise Refused("the rule is not filled in.")
+            if not wording.edits and f" {' '.join(rule)} " in f" {' '.join(words(self.skill.text))} ":
+                self._refuse_unless_shorter(patch)
+            for rejection in self.context.rejected:
+                if not wording.edits and words(new_text(rejection.patch)) == rule:
+                    raise Refused(f"it was tried already: {rejection.why}")
+        if why := self.context.refusal(patch):
+            raise Refused(why)
+        return patch
+
+    def _refuse_unless_shorter(self, patch: Patch) -> None:
+        """Words that the skill has already are a change only where they replace a longer passage."""
+        edit = patch.edits[0]
+        if not (isinstance(edit, Replace) and len(edit.new) < len(edit.old)):
+            raise Refused("the skill says that already, and it was not enough.")
+
+    def _clashes(self, patch: Patch) -> bool:
+        """Whether another cause's patch rewrites the same passage."""
+        rewritten = {
+            edit.old
+            for other in self.chosen
+            for edit in other.edits
+            if isinstance(edit, Replace) and edit.old not in edit.new and other.id != patch.id
+        }
+        return any(isinstance(edit, Replace) and edit.old in rewritten for edit in patch.edits)
+
+
+def _question(
+    skill: Skill, files: dict[str, str], diagnoses: Sequence[Diagnosis], context: Context
+) -> Question:
+    """The choices are the same for every cause, which keeps the start of each request the same."""
+    writable = [name for name in files if any(fnmatchcase(name, pattern) for pattern in context.writable)]
+    writable = [name for name in writable if name != SKILL_FILE and not name.startswith("schemas/")]
+    prose = {name: files[name] for name in writable if name.lower().endswith(_PROSE)}
+    places = find_places(skill, prose, {line for diagnosis in diagnoses for line in diagnosis.skill_lines})
+    if not _is_about_triggering(diagnoses, context):
+        places.pop(DESCRIPTION, None)
+    body = words(skill.body)
+    in_chinese = length(body) < 0.8 * len(body)
+    return Question(places, [name for name in writable if name not in prose], None, in_chinese)
+
+
+def _is_about_triggering(diagnoses: Sequence[Diagnosis], context: Context) -> bool:
+    checks = (check for result in context.results for check in result.checks)
+    return any(check.id == "triggered" and not check.passed for check in checks) or any(
+        "trigger" in f"{diagnosis.category} {diagnosis.cause}" for diagnosis in diagnoses
+    )
+
+
+def _merged(patches: Sequence[Patch]) -> list[Patch]:
+    """The same edit for several causes is one patch that cites them all."""
+    merged: dict[str, Patch] = {}
+    for patch in patches:
+        first = merged.setdefault(patch.id, patch)
+        diagnoses = tuple(dict.fromkeys(first.diagnoses + patch.diagnoses))
+        merged[patch.id] = first.model_copy(update={"diagnoses": diagnoses})
+    return list(merged.values())

@@ -164,7 +164,7 @@ class Parts:
         if client := self.client("judge"):
             from skillgrow.judge.model import ModelJudge
 
-            judges.append(ModelJudge(client))
+            judges.append(ModelJudge(client, self._language))
         return [*filter(None, judges), PlainJudge()]
 
     @cached_property
@@ -182,7 +182,7 @@ class Parts:
         elif client := self.client("propose"):
             from skillgrow.patch.model import ModelProposer
 
-            proposers.append(ModelProposer(client))
+            proposers.append(ModelProposer(client, self._language))
         return [*filter(None, proposers), LessonProposer()]
 
     @property

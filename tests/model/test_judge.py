@@ -45,9 +45,48 @@ def test_only_evidence_that_exists_supports_a_diagnosis(server, judge):
     assert "5| Greet in French." in server.requests[0].user
 
 
-def test_faults_are_kept_apart(server, judge):
-    server.inject({"diagnoses": [finding("F1.output"), finding("F2.output", fault="expectation")]})
-    assert [d.fault for d in judge([failed("a"), failed("b")])] == ["skill", "expectation"]
+def test_a_few_cases_may_be_blamed_on_their_expectations(server, judge):
+    doubt = finding("F3.output", fault="expectation")
+    server.inject({"diagnoses": [finding("F1.output", "F2.output"), doubt]})
+    diagnoses = judge([failed("a"), failed("b"), failed("c")])
+    assert [(d.fault, d.cases) for d in diagnoses] == [("skill", ("a", "b")), ("expectation", ("c",))]
+
+
+@pytest.mark.parametrize("fault", ["expectation", "agent", "environment"])
+def test_a_judge_that_excuses_the_skill_for_everything_stops_no_patch(server, judge, fault):
+    server.inject({"diagnoses": [finding("F1.output", "F2.output", fault=fault)]})
+    diagnoses = judge([failed("a"), failed("b")])
+    assert [(d.fault, d.cases) for d in diagnoses] == [(fault, ("a", "b")), ("skill", ("a", "b"))]
+
+
+def test_wrong_labels_are_grouped_with_no_call_and_wrong_forms_are_not(server, judge):
+    def answered(name, expected, given):
+        check = Check(id="expected", score=0, expected=expected)
+        case = Case(id=name, input=name, expected=expected)
+        return Failure(result=CaseResult(case=case, output=Output(value=given), checks=[check]))
+
+    labels = [answered("a", "Dutch", "French"), answered("b", "French", "x"), answered("c", "Dutch", "\nx")]
+    assert [(d.details["label"], d.cases) for d in judge(labels)] == [
+        ("Dutch", ("a", "c")),
+        ("French", ("b",)),
+    ]
+    assert not server.requests
+    server.inject({"diagnoses": [finding("F1.output", "F2.output")]})
+    [diagnosis] = judge([answered("d", "French", "It is french."), answered("e", "Hello, Bo", "Hi, Bo")])
+    assert diagnosis.cases == ("d", "e")
+
+
+def test_a_crash_shows_its_last_line_and_the_lines_that_raised_once(server, make_skill):
+    script = "".join(f"step_{number}()\n" for number in range(1, 900))
+    log = "working\n" * 900 + "at main (/elsewhere/scripts/run.js:500:3)\nRangeError: too far\n"
+    crash = failed("a").result.model_copy(update={"output": Output(log=log, exit_code=1)})
+    server.inject({"diagnoses": [finding("F1.log", fault="environment")]})
+    judge = ModelJudge(ModelClient(server.config()))
+    [diagnosis] = judge(make_skill(files={"scripts/run.js": script}), [Failure(result=crash)] * 2)
+    told = server.requests[0].user
+    assert "RangeError: too far" in told
+    assert "RangeError: too far" in diagnosis.evidence[0].quote
+    assert (told.count("step_499()"), told.count("step_100()")) == (1, 0)
 
 
 @pytest.mark.parametrize("answer", [ms.refusal(), ms.empty(), ms.truncated(), ms.overflow(), "It is bad."])

@@ -1,71 +1,230 @@
 import pytest
 
 from skillgrow.llm import ModelClient
+from skillgrow.patch.apply import apply_edit
 from skillgrow.patch.model import ModelProposer
 from skillgrow.protocols import Context
-from skillgrow.records import Add, Append, Case, CaseResult, Check, Diagnosis, Patch, Rejection, Replace
+from skillgrow.records import (
+    Add,
+    Append,
+    Case,
+    CaseResult,
+    Check,
+    Diagnosis,
+    Output,
+    Patch,
+    Rejection,
+    Replace,
+)
+from skillgrow.skill import Tree
 from tests import model_server as ms
 
-DIAGNOSIS = Diagnosis(category="format", cause="language", summary="It answers in English.", cases=("a",))
-APPEND = {"op": "append", "path": "SKILL.md", "text": "Never use English."}
+BODY = """\
+# Greetings
+
+## Style
+
+- Greet every guest in French,
+  whatever they speak.
+- Keep to one short line.
+
+## Example
+
+```
+# Not a heading
+```"""
+DIAGNOSIS = Diagnosis(
+    category="format", cause="language", summary="It answers in English.", cases=("a",), skill_lines=(10,)
+)
+OTHER = DIAGNOSIS.model_copy(update={"cause": "length", "cases": ("b",)})
+FIRST_RULE = "instead of: Greet every guest in French, whatever they speak."
 
 
-def patches(*edits):
-    return {"patches": [{"reason": "Why.", "diagnoses": ["D1"], "edits": [edit]} for edit in edits]}
+def missed(label):
+    return Diagnosis(
+        category="missing_knowledge", cause="wrong_label", cases=("a",), details={"label": label}
+    )
+
+
+def result(name, task, expected=None, passed=False, **output):
+    check = Check(id="expected", score=passed, expected=expected)
+    return CaseResult(
+        case=Case(id=name, input=task, expected=expected), output=Output(**output), checks=[check]
+    )
+
+
+def fields(request):
+    return request.body["response_format"]["json_schema"]["schema"]["properties"]
 
 
 @pytest.fixture
-def propose(server, make_skill):
-    skill = make_skill(files={"rules/words.yaml": "words: [salut]", "scripts/run.py": "print('unwritable')"})
-    proposer = ModelProposer(ModelClient(server.config()))
+def skill(make_skill):
+    files = {
+        "rules/words.yaml": "words: [salut]",
+        "scripts/run.py": "print('unwritable')",
+        "references/a.md": "",
+    }
+    return make_skill(body=BODY, files=files)
+
+
+@pytest.fixture
+def propose(server, skill):
+    proposer = ModelProposer(ModelClient(server.config()), "zh")
     return lambda diagnoses=(DIAGNOSIS,), **context: proposer(skill, diagnoses, Context(**context))
 
 
-def test_patches_are_typed_and_name_their_diagnoses(server, propose):
+def applied(skill, *patches):
+    tree = Tree.read(skill)
+    for patch in patches:
+        for edit in patch.edits:
+            tree = apply_edit(tree, edit)
+    return tree.text("SKILL.md")
+
+
+def test_each_cause_gets_its_own_patch_and_other_wordings_come_last(server, skill, propose):
+    style = {"place": "end of section: Style"}
+    server.inject(
+        {"rule": "Never greet a guest in English.", "other_wording": "Use French.", "title": "Ban English"}
+        | style,
+        {"rule": "- Be brief."} | style,
+    )
+    first, second, reworded = propose([DIAGNOSIS, OTHER])
+    assert (first.reason, second.reason) == ("Ban English", "- Be brief.")
+    assert [p.diagnoses for p in (first, second, reworded)] == [(DIAGNOSIS.id,), (OTHER.id,), (DIAGNOSIS.id,)]
+    assert "line.\n- Never greet a guest in English.\n- Be brief.\n\n## Example" in applied(
+        skill, first, second
+    )
+    assert "line.\n- Be brief.\n- Use French.\n\n## Example" in applied(skill, second, reworded)
+    assert len({request.system for request in server.requests}) == 1
+    assert "Simplified Chinese" in server.requests[0].system
+
+
+def test_places_are_offered_and_an_invented_one_is_the_end(server, propose):
+    server.inject({"rule": "Use French.", "place": "/rules/greet.yaml#0"})
+    [patch] = propose(writable=["SKILL.md", "references/**"])
+    assert patch.edits == (Append(path="SKILL.md", text="\nUse French."),)
+    assert "edits" not in fields(server.requests[0])
+    assert fields(server.requests[0])["place"]["enum"] == [
+        "end of SKILL.md",
+        "end of references/a.md",
+        "end of section: Greetings",
+        "end of section: Style",
+        FIRST_RULE,
+    ]
+
+
+def test_two_causes_cannot_rewrite_one_passage(server, skill, propose):
+    server.inject({"rule": "Use Breton.", "place": FIRST_RULE}, {"rule": "Be warm.", "place": FIRST_RULE})
+    text = applied(skill, *propose([DIAGNOSIS, OTHER]))
+    assert "## Style\n\n- Use Breton.\n- Keep" in text
+    assert text.endswith("```\n\nBe warm.\n")
+
+
+def test_the_description_is_offered_for_a_skill_that_loads_wrongly(server, skill, propose):
+    server.inject({"rule": 'Use for: "hello".', "place": "instead of the description"})
+    [patch] = propose([DIAGNOSIS.model_copy(update={"category": "triggering"})])
+    assert 'name: greet\ndescription: "Use for: \\"hello\\"."\n---' in applied(skill, patch)
+
+
+def test_a_rule_for_a_label_is_built_from_its_topic(server, propose):
+    long = "a whole task that was copied out in full"
+    server.inject(
+        {"keywords": ["dusk", long, "night"], "topic": "evenings.", "rule": "If late, reply bonsoir."}
+    )
+    results = [
+        result("a", "It is dusk", "bonsoir"),
+        result("b", "Night falls", "bonsoir", True),
+        *(result(task, task, "bonjour", True) for task in ("Noon", "Sunrise", "Lunch", "It is dawn")),
+    ]
+    built, own = propose([missed("bonsoir")], results=results)
+    assert built.edits[0].text == "\nIf the input is about evenings (such as dusk, night), reply bonsoir."
+    assert (own.edits[0].text, own.reason) == (
+        "\nIf late, reply bonsoir.",
+        'Say when the answer is "bonsoir"',
+    )
+    assert all(task in server.requests[0].user for task in ("It is dusk\n- Night falls", "It is dawn"))
+    assert "Lunch" not in server.requests[0].user
+
+
+def test_a_chinese_skill_gets_a_chinese_rule(server, make_skill):
+    server.inject({"keywords": ["退款", "发票"], "topic": "费用"})
+    skill = make_skill(name="desk", body="阅读工单，只回答队列的名称。")
+    [patch] = ModelProposer(ModelClient(server.config()))(skill, [missed("账务")], Context())
+    assert patch.edits[0].text.strip() == "如果输入涉及费用（例如退款、发票），回答 账务。"
+
+
+def test_rule_files_take_typed_edits(server, propose):
+    add = {"op": "add", "path": "rules/words.yaml", "pointer": "/words", "value": "coucou", "old": None}
+    server.inject({"edits": [add], "title": "Add a word"})
+    [patch] = propose(writable=["SKILL.md", "rules/**"])
+    assert patch.edits == (Add(path="rules/words.yaml", pointer="/words", value="coucou"),)
+    assert '"enum": ["rules/words.yaml"]' in server.requests[0].system
+
+
+def test_whole_patches_are_still_read(server, propose):
     delete = {"op": "replace", "path": "SKILL.md", "old": "in French", "new": "", "text": None}
-    add = {"op": "add", "path": "rules/words.yaml", "pointer": "/words", "value": "coucou"}
-    server.inject(patches(delete, add, add))
-    first, second = propose()
-    assert first.edits == (Replace(path="SKILL.md", old="in French", new=""),)
-    assert second.edits == (Add(path="rules/words.yaml", pointer="/words", value="coucou"),)
-    assert first.diagnoses == (DIAGNOSIS.id,)
+    server.script = lambda _: {"patches": [{"reason": "Why.", "diagnoses": ["D1"], "edits": [delete]}]}
+    [patch] = propose([DIAGNOSIS, OTHER])
+    assert patch.edits == (Replace(path="SKILL.md", old="in French", new=""),)
+    assert (patch.reason, patch.diagnoses) == ("Why.", (DIAGNOSIS.id, OTHER.id))
 
 
 def test_the_model_is_told_what_it_needs(server, propose):
-    server.inject(patches())
-    result = CaseResult(
-        case=Case(id="a", input="Hi Bo"), checks=(Check(id="c", score=0, expected="Salut Bo"),)
-    )
+    server.inject({"rule": ""})
     tried = Patch(reason="", edits=(Append(path="SKILL.md", text="Be nice."),))
     propose(
-        results=[result, CaseResult(case=Case(id="b", input="Hi Al"))],
+        results=[result("a", "Hi Bo", "Salut Bo"), result("b", "Hi Al", passed=True)],
         rejected=[Rejection(patch=tried, why="It fixed nothing.")],
         notes=["Keep it short."],
         writable=["SKILL.md", "rules/**"],
     )
-    told = server.requests[0].user
-    for fact in (
-        "in French",
+    [request] = server.requests
+    facts = (
+        "French",
         "[salut]",
         "in English",
         "Salut Bo",
         "Hi Al",
         "Be nice",
         "fixed nothing",
-        "short",
-    ):
-        assert fact in told
-    assert "unwritable" not in told
+        "Keep it short",
+    )
+    assert [fact for fact in facts if fact not in request.user] == []
+    assert "unwritable" not in request.user
 
 
-def test_a_refusal_is_fed_back_once(server, propose):
-    script = APPEND | {"path": "scripts/run.py"}
-    server.inject(patches(script, {"op": "replace", "path": "SKILL.md", "old": "x"}), patches(APPEND, script))
-    [patch] = propose(refusal=lambda p: None if p.edits[0].path == "SKILL.md" else "It is not writable.")
-    assert patch.edits == (Append(path="SKILL.md", text="Never use English."),)
-    assert len(server.requests) == 2
-    assert "It is not writable." in server.requests[1].user
-    assert 'the op "replace" needs "new"' in server.requests[1].user
+def test_a_crash_shows_its_last_line_and_its_source(server, propose):
+    server.inject({"rule": ""})
+    log = "working\n" * 900 + '  File "/elsewhere/scripts/run.py", line 1, in <module>\nKeyError: 7\n'
+    propose(results=[result("a", "Hi", log=log, exit_code=1)])
+    assert "KeyError: 7" in server.requests[0].user
+    assert "print('unwritable')" in server.requests[0].user
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        ({"rule": "Forbidden words."}, "The guard says no."),
+        ({"rule": "be NICE"}, "tried already: It fixed nothing."),
+        ({"rule": "Keep to one short line."}, "says that already"),
+        ({"edits": [{"op": "replace", "path": "SKILL.md", "old": "x"}]}, 'the op "replace" needs "new"'),
+    ],
+)
+def test_a_refused_reply_goes_back_with_the_reason(server, propose, reply, reason):
+    server.inject(reply, {"rule": "Use French."})
+    tried = Patch(reason="", edits=(Append(path="SKILL.md", text="Be nice."),))
+    [patch] = propose(
+        rejected=[Rejection(patch=tried, why="It fixed nothing.")],
+        refusal=lambda patch: "The guard says no." if "Forbidden" in str(patch) else None,
+    )
+    assert patch.edits[0].text.strip() == "Use French."
+    assert [reason in request.user for request in server.requests] == [False, True]
+
+
+def test_a_model_that_never_mends_is_asked_three_times(server, propose):
+    server.script = lambda _: {"rule": "If it is late, say so."}
+    assert propose([missed("bonsoir")]) == []
+    assert len(server.requests) == 3
 
 
 @pytest.mark.parametrize("fault", ["agent", "environment", "expectation"])

@@ -37,35 +37,15 @@ def _run(request):
     return next(matching, "technical")
 
 
-def _judge(request):
-    failed = re.findall(r'\[(F\d+\.check\d+)\].*\n`+\n.*"expected": "(\w+)"', request.user)
-    return {
-        "diagnoses": [
-            {
-                "evidence": [name for name, expected in failed if expected == queue],
-                "summary": f"No rule sends these to {queue}.",
-                "fault": "skill",
-                "category": "missing_knowledge",
-                "cause": f"route_{queue}",
-            }
-            for queue in dict.fromkeys(expected for _, expected in failed)
-        ]
-    }
+def _judge(_):
+    return {"diagnoses": []}
 
 
 def _propose(request):
-    return {
-        "patches": [
-            {"reason": f"Route to {queue}.", "diagnoses": [label], "edits": [_lesson(queue)]}
-            for label, queue in re.findall(r"Diagnosis (D\d+):\n`+\n\w+ / route_(\w+)", request.user)
-            if queue in LESSONS
-        ]
-    }
-
-
-def _lesson(queue):
-    text = f"- Tickets that mention {LESSONS[queue]} go to `{queue}`."
-    return {"op": "append", "path": "SKILL.md", "text": text}
+    queue = re.search(r"whose answer is (\w+)", request.user)
+    if not queue or queue[1] not in LESSONS:
+        return {"rule": ""}
+    return {"rule": f"Tickets that mention {LESSONS[queue[1]]} go to `{queue[1]}`."}
 
 
 def _locate(_):
