@@ -101,19 +101,25 @@ def test_a_dead_or_refusing_endpoint_exits_3(project, cli, server, answer):
     assert SKILL.read_bytes() == before
 
 
-def test_resume_after_an_outage_asks_the_judge_nothing_twice(project, cli, server):
+def test_resume_after_an_outage_asks_the_proposer_nothing_twice(project, cli, server):
     configure(server.url, retries=0)
-    server.script = lambda r: (
-        ms.server_error() if triage_model.role(r) == "propose" else triage_model.reply(r)
-    )
+    answered = []
+
+    def script(request):
+        if triage_model.role(request) == "propose":
+            if answered:
+                return ms.server_error()
+            answered.append(request.text)
+        return triage_model.reply(request)
+
+    server.script = script
     assert cli("evolve", "ticket-triage", "--budget", "300").code == 3
-    judged = {request.text for request in server.requests if triage_model.role(request) == "judge"}
     server.requests.clear()
     server.script = triage_model.reply
     done = cli("evolve", "ticket-triage", "--resume", "--budget", "300", "--json")
     assert done.json["verdict"] == "accepted"
     assert triage_model.role(server.requests[0]) == "propose"
-    assert judged and not judged & {request.text for request in server.requests}
+    assert answered[0] not in {request.text for request in server.requests}
 
 
 def test_a_skills_own_evals_are_graded_by_rubric(cli, server, make_skill):
