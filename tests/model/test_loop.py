@@ -74,7 +74,7 @@ def test_the_loop_passes_through_every_failure_and_never_records_the_key(project
     assert any("scripts/route.py" in r.user and "refused" in r.user for r in server.requests)
     assert {request.headers["authorization"] for request in server.requests} == {f"Bearer {KEY}"}
     stored = b"".join(everything_stored())
-    assert b"Your [key]" in stored
+    assert b"Your [secret TRIAGE_KEY]" in stored
     assert KEY not in done.out + done.err and KEY.encode() not in stored
 
 
