@@ -84,7 +84,10 @@ class Completions:
 
 
 class Responses:
-    """As Codex needs it. A call of `exec` with text is its custom tool, which takes JavaScript."""
+    """As Codex needs it. A call of `exec` with text is its custom tool, which takes JavaScript.
+
+    A tool in a namespace is called as `namespace.name`.
+    """
 
     def messages(self, body):
         messages = [{"role": "system", "content": body["instructions"]}] if body.get("instructions") else []
@@ -108,7 +111,9 @@ class Responses:
             part = {"type": "refusal", "refusal": answer.refusal} if answer.refusal else text
             output.append({"type": "message", "id": _new_id("msg"), "role": "assistant", "content": [part]})
         for name, given in answer.calls:
+            namespace, _, name = name.rpartition(".")
             call = {"id": _new_id("fc"), "call_id": _new_id("call"), "name": name}
+            call |= {"namespace": namespace} if namespace else {}
             if name == "exec" and isinstance(given, str):
                 output.append(call | {"type": "custom_tool_call", "input": given})
             else:

@@ -13,7 +13,7 @@ from skillgrow.errors import HarnessError
 from skillgrow.files.hashing import digest
 from skillgrow.files.text import read_text
 from skillgrow.llm.endpoint import Endpoint
-from skillgrow.llm.faults import may_be_notice
+from skillgrow.llm.faults import may_be_notice, notice_error
 from skillgrow.llm.messages import Message, Reply, ToolSpec
 from skillgrow.llm.quoting import clip
 from skillgrow.llm.structured import Schema, parse
@@ -105,12 +105,7 @@ class ModelClient:
                 hint=phrase("Check the model's name and the server's log."),
             )
         if may_be_notice(reply.text):
-            raise HarnessError(
-                phrase(
-                    "{model} sends a notice in place of an answer: {text}", model=self._name, text=reply.text
-                ),
-                hint=phrase("Check the login, the key and the quota, then run the command again."),
-            )
+            raise notice_error(self._name, reply.text)
         return reply
 
     def hide_key(self, text: str) -> str:

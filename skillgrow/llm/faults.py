@@ -2,7 +2,9 @@
 
 import re
 
+from skillgrow.errors import HarnessError
 from skillgrow.llm.messages import Problem
+from skillgrow.wording import phrase
 
 _OVERFLOW = re.compile(
     r"context.(length|size|window)|prompt is too long|input is too long|maximum model length"
@@ -76,3 +78,10 @@ def may_be_notice(reply: str) -> bool:
     A help desk's true answer reads the same, so only the reply to a harmless request settles it.
     """
     return len(reply) <= _LONGEST_NOTICE and bool(_NOTICE.search(reply))
+
+
+def notice_error(model: str, notice: str) -> HarnessError:
+    return HarnessError(
+        phrase("{model} sends a notice in place of an answer: {text}", model=model, text=notice),
+        hint=phrase("Check the login, the key and the quota, then run the command again."),
+    )

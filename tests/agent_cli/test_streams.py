@@ -1,7 +1,6 @@
 """Claude Code and Codex, played by a stand-in program that prints a stream and notes how it was called."""
 
 import json
-import os
 import pickle
 import sys
 
@@ -196,9 +195,8 @@ def test_only_the_named_login_is_lent_and_it_never_comes_back(agent, skill, home
     )
     assert [name for name in agent.call["files"] if "home" in name] == ["./.agent-home/.claude/login.json"]
     assert (agent.call["env"]["ANTHROPIC_API_KEY"], agent.call["env"].get("OTHER_KEY")) == (key, None)
-    assert (
-        output.value == output.files["env"].decode() == output.trajectory.steps[0].text == "[secret] [secret]"
-    )
+    assert output.value == output.files["env"].decode() == "[secret MY_KEY] [secret agent_login]"
+    assert not {key, token} & set(output.trajectory.steps[0].text.split())
 
 
 def test_a_transcript_is_not_read_through_a_link(agent, skill, tmp_path):
@@ -240,6 +238,18 @@ def test_the_fingerprint_follows_the_agents_version_and_the_model(agent):
     assert runner().fingerprint != first
 
 
+def test_the_fingerprint_follows_lent_settings_and_not_a_renewed_login(agent, home, monkeypatch):
+    def fingerprint(login, settings):
+        monkeypatch.setenv("CLAUDE_CODE_OAUTH_TOKEN", login * 30)
+        (home / "auth.json").write_text(login)
+        (home / "settings.json").write_text(settings)
+        sandbox = UNSANDBOXED.model_copy(update={"env": ("CLAUDE_CODE_OAUTH_TOKEN",)})
+        return runner(sandbox=sandbox, login=("~/auth.json", "~/settings.json")).fingerprint
+
+    agent.plays("1.0")
+    assert fingerprint("a", "a") == fingerprint("b", "a") != fingerprint("a", "b")
+
+
 def test_prices(agent, skill):
     assert runner().price > 0
     assert runner(price=0).price == 0
@@ -270,7 +280,23 @@ def test_an_agent_answers_as_a_model_under_the_users_own_login(agent, kind, stre
     answer, usage = ask_agent(ModelConfig(agent=kind), "Judge this.")
     assert (answer, usage.output_tokens) == ("billing", 2)
     assert no_tools in agent.call["argv"]
-    assert (agent.call["stdin"], agent.call["env"]["HOME"]) == ("Judge this.", os.environ["HOME"])
+    assert agent.call["stdin"] == "Judge this."
+
+
+def test_codex_as_a_model_has_the_login_and_no_more_and_can_renew_it(agent, home):
+    (home / ".codex").mkdir()
+    for name in ("auth.json", "AGENTS.md"):
+        (home / ".codex" / name).write_text("old")
+    agent.plays(codex(), then="open(os.environ['HOME'] + '/.codex/auth.json', 'w').write('renewed')")
+    ask_agent(ModelConfig(agent="codex"), "Judge this.")
+    assert agent.call["files"] == ["./.agent-home/.codex/auth.json"]
+    assert (home / ".codex/auth.json").read_text() == "renewed"
+
+
+def test_a_gateways_notice_to_every_prompt_is_never_scored(agent, skill):
+    agent.plays(claude(result="Your quota is used up."))
+    with pytest.raises(HarnessError, match="notice in place of an answer"):
+        runner()(skill, TASK)
 
 
 def test_an_agent_that_cannot_answer(agent):

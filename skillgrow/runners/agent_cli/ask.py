@@ -9,40 +9,37 @@ from skillgrow.errors import InputError
 from skillgrow.records import Usage
 from skillgrow.runners.agent_cli import outcome
 from skillgrow.runners.agent_cli.claude_code import ClaudeCode
-from skillgrow.runners.agent_cli.codex import Codex
-from skillgrow.runners.agent_cli.launch import Launch
+from skillgrow.runners.agent_cli.codex import Codex, link_login
+from skillgrow.runners.agent_cli.launch import NETWORK_VARIABLES, Launch
 from skillgrow.runners.agent_cli.program import find_program
 from skillgrow.runners.folder import scratch_folder
+from skillgrow.wording import phrase
 
-_AGENTS = {"claude-code": ClaudeCode(), "codex": Codex()}
-_LOGIN_VARIABLES = ("CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "USER", "APPDATA")
-_NETWORK_VARIABLES = (
-    "HTTPS_PROXY",
-    "https_proxy",
-    "NO_PROXY",
-    "no_proxy",
-    "NODE_EXTRA_CA_CERTS",
-    "SSL_CERT_FILE",
-)
+_PRESETS = {"claude-code": ClaudeCode(), "codex": Codex()}
+_CLAUDE_LOGIN = ("CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "USER", "APPDATA")
 
 
 def ask_agent(model: ModelConfig, prompt: str) -> tuple[str, Usage]:
-    """One turn with the tools off, in an empty folder, under the login in the user's own home."""
-    if model.agent not in _AGENTS:
+    """One turn with the tools off, in an empty folder. Of the user's, the agent has only the login."""
+    if model.agent not in _PRESETS:
         raise InputError(
-            f'"{model.agent}" cannot answer in place of a model.',
-            hint='Set agent to "claude-code" or "codex", or give the base_url of an endpoint.',
+            phrase('"{agent}" cannot answer in place of a model.', agent=model.agent),
+            hint=phrase('Set agent to "claude-code" or "codex", or give the base_url of an endpoint.'),
         )
-    agent = _AGENTS[model.agent]
+    preset = _PRESETS[model.agent]
     config = AgentCliConfig.model_validate({"type": model.agent})
-    sandbox = SandboxConfig(timeout=model.timeout, env=_LOGIN_VARIABLES + _NETWORK_VARIABLES)
-    home = dict.fromkeys(("HOME", "USERPROFILE"), str(Path.home()))
+    is_claude = model.agent == "claude-code"
+    sandbox = SandboxConfig(
+        timeout=model.timeout, env=NETWORK_VARIABLES + (_CLAUDE_LOGIN if is_claude else ())
+    )
     with scratch_folder() as folder:
-        launch = Launch(
-            config, model, sandbox, find_program(agent.program), folder, env=home, has_tools=False
-        )
-        ending = agent.run(launch, prompt)
+        launch = Launch(config, model, sandbox, find_program(preset.program), folder, has_tools=False)
+        if is_claude:  # Its login may be in the keychain, and its safe mode ignores the rest of the home.
+            launch.env = dict.fromkeys(("HOME", "USERPROFILE"), str(Path.home()))
+        else:  # Codex has no such mode: it would send the user's AGENTS.md and skills.
+            link_login(launch.home)
+        ending = preset.run(launch, prompt)
     trajectory = outcome.read_trajectory(launch, ending)
     if ending.answer is None or trajectory is None:
         raise outcome.broken(launch, ending)
-    return launch.scrub(ending.answer), outcome.usage_of(launch, trajectory)
+    return launch.redactor.hide(ending.answer), outcome.usage_of(launch, ending, trajectory)

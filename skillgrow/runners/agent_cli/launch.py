@@ -14,13 +14,18 @@ from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import HarnessError
 from skillgrow.files.writing import write_atomic
 from skillgrow.records import Command, Completed
+from skillgrow.redaction import Redactor
 from skillgrow.runners.agent_cli.program import Program
 from skillgrow.sandboxes import open_sandbox
+from skillgrow.wording import phrase
 
 HOME = ".agent-home"
+NETWORK_VARIABLES = (
+    *("HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"),
+    *("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"),
+)
 _SECRET_NAME = re.compile("key|token|secret|password", re.I)
 _TOKEN = re.compile(r"[\w.+/=-]{20,}")
-_SHORTEST_SECRET = 8
 
 
 @dataclass
@@ -30,9 +35,8 @@ class Launch:
     sandbox: SandboxConfig
     program: Program
     folder: Path
-    skills: Sequence[str] = ()
-    """The names of the skills that were placed in the folder."""
-    readable: Sequence[Path] = ()
+    skills: Sequence[Path] = ()
+    """The skills that were placed in the folder. A real sandbox keeps them read-only."""
     env: Mapping[str, str] = field(default_factory=dict)
     has_tools: bool = True
     """False where the agent only answers a question, in place of a model."""
@@ -49,7 +53,8 @@ class Launch:
         if key := os.environ.get(self.model.api_key_env):
             return key
         raise HarnessError(
-            f"the environment variable {self.model.api_key_env} is not set.", hint="Export the key in it."
+            phrase("the environment variable {name} is not set.", name=self.model.api_key_env),
+            hint=phrase("Export the key in it."),
         )
 
     def lend_login(self) -> None:
@@ -65,7 +70,7 @@ class Launch:
         command = Command(
             argv=(self.program.path, *arguments),
             workdir=self.folder,
-            readable=(*self.program.installation, *self.readable),
+            readable=(*self.program.installation, *self.skills),
             env={**places, "DO_NOT_TRACK": "1", "NO_COLOR": "1", **self.program.env, **env, **self.env},
             stdin=stdin,
             timeout=timeout,
@@ -83,22 +88,15 @@ class Launch:
         """The first such file, or nothing."""
         return next((path.read_text("utf-8", errors="replace") for path in self.own_files(pattern)), "")
 
-    def scrub(self, text: str) -> str:
-        """The agent's shell can read the login, so whatever comes back may hold it."""
-        return self.scrub_bytes(text.encode(errors="replace")).decode()
-
-    def scrub_bytes(self, content: bytes) -> bytes:
-        for secret in self._secrets:
-            content = content.replace(secret.encode(errors="replace"), b"[secret]")
-        return content
-
     @cached_property
-    def _secrets(self) -> list[str]:
-        secrets = [os.environ.get(name, "") for name in self.sandbox.env if _SECRET_NAME.search(name)]
-        for content in self._login.values():
-            secrets += _TOKEN.findall(content.decode(errors="replace"))
-        secrets.append(self.key or "")
-        return sorted((s for s in secrets if len(s) >= _SHORTEST_SECRET), key=len, reverse=True)
+    def redactor(self) -> Redactor:
+        """The agent's shell can read the login, so whatever comes back may hold it."""
+        names = [name for name in self.sandbox.env if _SECRET_NAME.search(name)]
+        if self.model and self.model.api_key_env:
+            names.append(self.model.api_key_env)
+        logins = (content.decode(errors="replace") for content in self._login.values())
+        tokens = [("agent_login", token) for login in logins for token in _TOKEN.findall(login)]
+        return Redactor([*((name, os.environ.get(name, "")) for name in names), *tokens])
 
     @cached_property
     def _login(self) -> dict[str, bytes]:
@@ -106,7 +104,7 @@ class Launch:
             return {name: Path(name).expanduser().read_bytes() for name in self.config.login}
         except OSError as error:
             raise HarnessError(
-                f"the agent's login cannot be read ({error.strerror}).",
+                phrase("the agent's login cannot be read ({why}).", why=error.strerror),
                 file=error.filename,
-                hint="Log in with the agent itself, or correct `login` in the skill's runner table.",
+                hint=phrase("Log in with the agent itself, or correct `login` in the skill's runner table."),
             ) from error

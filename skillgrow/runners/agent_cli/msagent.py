@@ -9,7 +9,7 @@ from skillgrow.errors import HarnessError
 from skillgrow.files.writing import write_atomic
 from skillgrow.records import Trajectory
 from skillgrow.runners.agent_cli.launch import Launch
-from skillgrow.runners.agent_cli.preset import Ending, Preset, events
+from skillgrow.runners.agent_cli.preset import Ending, Mention, Placed, Preset, events
 
 _TRACE = "trace.jsonl"
 _DEFAULT_TEMPERATURE = 0.7
@@ -18,7 +18,6 @@ _DEFAULT_TEMPERATURE = 0.7
 class MsAgent(Preset):
     program = "msagent"
     skills_folder = "skills"
-    mention = 'Call get_skill(name="{}") and follow that skill.\n\n'
     needs_model = True
 
     def run(self, launch: Launch, prompt: str) -> Ending:
@@ -45,9 +44,12 @@ class MsAgent(Preset):
                     return Ending(completed, trace, answer=_whole_text(launch, last))
         return Ending(completed, trace)
 
-    def found(self, launch: Launch, name: str, trajectory: Trajectory) -> bool:
+    def mention(self, placed: Placed) -> Mention:
+        return Mention(f'Call get_skill(name="{placed.name}") and follow that skill.\n\n')
+
+    def found(self, launch: Launch, placed: Placed, trajectory: Trajectory) -> bool:
         """The trace has no catalogue, so a missing skill shows only when the model asks for it."""
-        refusal = f"Skill '{name}' not found"
+        refusal = f"Skill '{placed.name}' not found"
         asked = [step.text for step in trajectory.steps if step.tool == "get_skill"]
         return not any(refusal in text and f"{refusal} in category" not in text for text in asked)
 
@@ -70,7 +72,7 @@ def _settings(launch: Launch) -> dict[str, Any]:
             "name": agent,
             "llm": "default",
             # Only the working folder's skills: a bundled one may have the candidate's name.
-            "skills": {"patterns": [f"default:{name}" for name in launch.skills]},
+            "skills": {"patterns": [f"default:{folder.name}" for folder in launch.skills]},
             "retry": {"model": {"max_retries": model.retries}},
         },
         # Nobody is there to answer, and a question would end the run.

@@ -6,7 +6,7 @@ from typing import Any
 
 from skillgrow.files.writing import write_atomic
 from skillgrow.runners.agent_cli.launch import Launch
-from skillgrow.runners.agent_cli.preset import Ending, Preset
+from skillgrow.runners.agent_cli.preset import Ending, Mention, Placed, Preset
 
 _EXPORT = ".openclaw/trajectory-exports/run/events.jsonl"
 _GRACE_SECONDS = 120
@@ -15,7 +15,6 @@ _GRACE_SECONDS = 120
 class OpenClaw(Preset):
     program = "openclaw"
     skills_folder = "skills"
-    mention = "${} "
     needs_model = True
 
     def run(self, launch: Launch, prompt: str) -> Ending:
@@ -51,6 +50,9 @@ class OpenClaw(Preset):
             return Ending(completed.model_copy(update={"limit": "time"}), trace)
         return Ending(completed, trace, error=(envelope.get("error") or {}).get("message"))
 
+    def mention(self, placed: Placed) -> Mention:
+        return Mention(f"${placed.name} ")
+
 
 def _settings(launch: Launch) -> dict[str, Any]:
     model = launch.model
@@ -62,7 +64,7 @@ def _settings(launch: Launch) -> dict[str, Any]:
         "models": [{"id": model.name, "name": model.name}],
     }
     return {
-        "agents": {"defaults": {"skills": list(launch.skills)}},
+        "agents": {"defaults": {"skills": [folder.name for folder in launch.skills]}},
         "models": {"providers": {"endpoint": provider}, "catalogRefresh": {"enabled": False}},
         "update": {"checkOnStart": False},
     }

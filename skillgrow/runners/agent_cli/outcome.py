@@ -3,41 +3,45 @@
 import json
 import re
 
+from skillgrow.config.model import ModelConfig
 from skillgrow.errors import HarnessError, InputError
 from skillgrow.llm.prices import priced
 from skillgrow.records import Trajectory, Usage
 from skillgrow.runners.agent_cli.launch import Launch
-from skillgrow.runners.agent_cli.preset import Ending, Preset
+from skillgrow.runners.agent_cli.preset import Ending, Placed, Preset
 from skillgrow.runners.folder import scratch_folder
 from skillgrow.traces import read_trace, redact
+from skillgrow.wording import phrase
 
 # Any other error, known or not, is held against the harness and never against the skill.
 _EXHAUSTED = re.compile(
     r"error_max_|recursion limit|context.(length|window|overflow)|prompt is too long|maximum context", re.I
 )
+_IN_A_SKILLS_FOLDER = r"""(?<![^\s"'])(?:[/~]|[A-Z]:)[^\s"']*skills/(?:[^\s"']*/)?"""
 # OpenClaw records the end of its time as if it were an error of the endpoint.
 _OWN_DEADLINE = "request timed out"
-_HINT = "Check the login, the quota and the endpoint. The agent has only the login that skillgrow.toml names."
+_HINT = phrase(
+    "Check the login, the quota and the endpoint. The agent has only the login that skillgrow.toml names."
+)
 
 
 def read_trajectory(launch: Launch, ending: Ending) -> Trajectory | None:
     with scratch_folder() as folder:
         path = folder / f"{launch.config.type}.jsonl"
-        path.write_text(launch.scrub(ending.trace), "utf-8")
+        path.write_text(launch.redactor.hide(ending.trace), "utf-8")
         try:
             return read_trace(path).model_copy(update={"source": ""})
         except InputError:
             return None
 
 
-def usage_of(launch: Launch, trajectory: Trajectory) -> Usage:
-    """The user's own prices come before the agent's, which knows nothing of another endpoint's."""
-    usage, model = trajectory.usage, launch.model
-    if model and model.has_prices:
-        return priced(model, usage.input_tokens, usage.output_tokens)
-    if usage.cost or launch.config.price == 0:
-        return usage
-    return usage.model_copy(update={"unpriced_tokens": usage.tokens})
+def usage_of(launch: Launch, ending: Ending, trajectory: Trajectory) -> Usage:
+    """At the user's prices for tokens, else the agent's own figure, else `price`, else list prices."""
+    usage, config = trajectory.usage + ending.unlisted, launch.config
+    model = (launch.model or ModelConfig(agent=config.type)).model_copy(update={"agent": config.type})
+    if not model.has_prices and (usage.cost or config.price is not None):
+        return usage.model_copy(update={"cost": usage.cost or config.price})
+    return priced(model, usage.input_tokens, usage.output_tokens, ending.cached_tokens)
 
 
 def failure_of(launch: Launch, ending: Ending, trajectory: Trajectory) -> str | None:
@@ -46,27 +50,30 @@ def failure_of(launch: Launch, ending: Ending, trajectory: Trajectory) -> str | 
     if ending.answer is not None and limit is None:
         return None
     if ending.error and _EXHAUSTED.search(ending.error):
-        return f"the agent ran out of steps or context: {launch.scrub(ending.error)}"
+        return phrase("the agent ran out of steps or context: {why}", why=launch.redactor.hide(ending.error))
     # An agent that only waited for its endpoint, or was last seen retrying it, says nothing of the skill.
     steps = [step for step in trajectory.steps if step.text != _OWN_DEADLINE]
     worked = any(step.kind in ("assistant", "tool") for step in steps)
     if limit and worked and not (steps[-1].kind == "system" and steps[-1].failed):
-        return f"the agent reached the {limit} limit."
+        return phrase("the agent reached the {limit} limit.", limit=limit)
     raise broken(launch, ending)
 
 
 def broken(launch: Launch, ending: Ending) -> HarnessError:
-    completed = ending.completed
+    completed, hide = ending.completed, launch.redactor.hide
+    cause: str
     if ending.error:
-        cause = ending.error
+        cause = redact(hide(ending.error))
     elif completed.limit:
-        cause = f"it reached the {completed.limit} limit without a reply from its model."
+        cause = phrase("it reached the {limit} limit without a reply from its model.", limit=completed.limit)
     elif ending.answer is not None:
-        cause = "it left no transcript that can be read."
+        cause = phrase("it left no transcript that can be read.")
     else:
-        said = completed.stderr.strip() or completed.stdout.strip()
-        cause = f"it exited with {completed.exit_code} before it finished. {launch.scrub(said)[-600:]}"
-    return HarnessError(f"{launch.config.type} failed: {redact(launch.scrub(cause))}", hint=_HINT)
+        said = redact(hide(completed.stderr.strip() or completed.stdout.strip()))[-600:]
+        cause = phrase(
+            "it exited with {code} before it finished. {said}", code=completed.exit_code, said=said
+        )
+    return HarnessError(phrase("{agent} failed: {cause}", agent=launch.config.type, cause=cause), hint=_HINT)
 
 
 def load_error(name: str, trajectory: Trajectory) -> str | None:
@@ -74,20 +81,22 @@ def load_error(name: str, trajectory: Trajectory) -> str | None:
     refusal = re.compile(rf"failed to load skill .*[/\\]{re.escape(name)}[/\\]SKILL\.md: (.*)", re.I)
     for step in trajectory.steps:
         if step.kind == "system" and (found := refusal.search(step.text)):
-            return f"the agent could not load the skill: {found[1]}"
+            return phrase("the agent could not load the skill: {why}", why=found[1])
     return None
 
 
-def confirm_candidate(agent: Preset, launch: Launch, name: str, trajectory: Trajectory) -> None:
+def confirm_candidate(preset: Preset, launch: Launch, candidate: Placed, trajectory: Trajectory) -> None:
     """Refuse a run that did not have the candidate, or that loaded another copy of the skill."""
-    if not agent.found(launch, name, trajectory):
+    agent, name = launch.config.type, candidate.name
+    if not preset.found(launch, candidate, trajectory):
+        place = f"{preset.skills_folder}/{name}"
         raise HarnessError(
-            f"{launch.config.type} did not find the candidate in {agent.skills_folder}/{name}.",
-            hint="Run `skillgrow lint` on the skill, and check any programs or settings that it requires.",
+            phrase("{agent} did not find the candidate in {place}.", agent=agent, place=place),
+            hint=phrase(
+                "Run `skillgrow lint` on the skill, and check the programs or settings that it needs."
+            ),
         )
-    copy = re.compile(
-        rf"""(?<![^\s"'])(?:[/~]|[A-Z]:)[^\s"']*skills/(?:[^\s"']*/)?{re.escape(name)}(?![\w-])"""
-    )
+    copy = re.compile(rf"{_IN_A_SKILLS_FOLDER}{re.escape(name)}(?![\w-])")
     for step in trajectory.steps:
         if step.failed or step.kind == "assistant":
             continue
@@ -96,6 +105,6 @@ def confirm_candidate(agent: Preset, launch: Launch, name: str, trajectory: Traj
             for path in copy.findall(re.sub(r"\\+", "/", loading)):
                 if launch.folder.name not in path:
                     raise HarnessError(
-                        f"{launch.config.type} loaded {path}, and not the candidate.",
-                        hint="Use a real sandbox, and keep that copy out of its `readable` folders.",
+                        phrase("{agent} loaded {path}, and not the candidate.", agent=agent, path=path),
+                        hint=phrase("Use a real sandbox, and keep that copy out of its `readable` folders."),
                     )
