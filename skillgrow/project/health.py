@@ -109,7 +109,7 @@ def _store(project: Project) -> Iterator[Remark]:
 
 
 def _is_likely_secret(found: Stowaway) -> bool:
-    """Libraries are full of names such as tokenizer.py, and of example keys."""
+    """Libraries are full of names such as token.py, and of example keys."""
     if not ENVIRONMENTS.isdisjoint(found.path.split("/")) or found.entry.kind != "file":
         return False
     return is_key_file(found.path) or holds_secret(found.entry.data[:MB].decode(errors="replace"))

@@ -22,15 +22,15 @@ from skillgrow.skill.tree import UNVERSIONED, is_env_file, is_real_folder, list_
 _COPIED_BYTES = 4 * limits.MB
 _COPIED_ENTRIES = 200
 _SAMPLED_ENTRIES = 3000
-_KEY_FILE = re.compile(
-    r"secret|credential|token|passw|key|\.(pem|p12|pfx)$|^id_|^\.(netrc|npmrc|pypirc)$", re.I
-)
+_KEY_WORDS = re.compile(r"secret|credential|passw|(?<![a-z])(api)?(key|token)s?(?![a-z])", re.IGNORECASE)
+_KEY_FILES = (".pem", ".p12", ".pfx", ".netrc", ".npmrc", ".pypirc", ".envrc", "id_rsa", "id_ed25519")
 _LOG = re.compile(r"\.log(\.[\w-]+)*$|(^|/)\.?logs?(/|$)", re.I)
 
 
 def is_key_file(path: str) -> bool:
     """Whether its name suggests that it holds a secret."""
-    return is_env_file(path) or bool(_KEY_FILE.search(path.rpartition("/")[2]))
+    name = path.rpartition("/")[2]
+    return is_env_file(name) or name.endswith(_KEY_FILES) or bool(_KEY_WORDS.search(name))
 
 
 @dataclass

@@ -19,7 +19,7 @@ from skillgrow.skill.tree import STAGED, is_real_folder, read_entry
 def swap(folder: Path, old: Tree, new: Tree) -> list[str]:
     """Returns the files that were left alone because someone had edited them."""
     changed, edited = old.changed(new), []
-    if not old.entries:
+    if not old.files:
         folder.mkdir(parents=True, exist_ok=True)
     for path in reversed(changed):
         if _is_direct((folder / path).parent):

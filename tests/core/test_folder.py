@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -12,6 +14,7 @@ from skillgrow.project.project import Project
 from skillgrow.skill import Scope, Tree
 from skillgrow.store import swap
 from skillgrow.store.live import AlreadyDoneError
+from skillgrow.store.versions import new_event
 from skillgrow.store.workspaces import Workspaces
 from tests.core.kit import HEADER, append, evolve_words, files_of, make_project, make_skill
 
@@ -111,6 +114,16 @@ def test_a_candidate_uses_ignored_files_and_cannot_spoil_small_ones(skill, tmp_p
     assert evolve_words(tmp_path, runner=runner, deterministic=True).verdict == "accepted"
     assert files_of(skill) == before and SECRET.encode() not in stored(tmp_path)
     assert {path.name for path in (tmp_path / "workspaces").rglob("*")}.isdisjoint({".env", "count", ".venv"})
+
+
+@pytest.mark.integration
+@pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+def test_a_real_sandbox_shows_ignored_files_read_only(cli, skill, tmp_path):
+    script = 'cd "$SKILLGROW_SKILL"; echo no > .venv/answer; . ./.env; cat ".venv/$NAME"'
+    write(skill, {".env": "NAME=answer", ".venv/answer": "yes", "main.sh": script})
+    settings = 'runner = { command = ["sh", "{skill}/main.sh"] }\nsandbox = { type = "bubblewrap" }\n'
+    write(tmp_path, {"skillgrow.toml": f"[skills.words]\n{settings}"})
+    assert cli("replay", "words", "--json").json["score"] == 1
 
 
 def test_the_key_follows_what_a_candidate_can_read(skill, tmp_path):
@@ -265,6 +278,16 @@ def test_ignored_files_in_old_versions_are_passed_over(live, skill, stored_whole
     shutil.rmtree(skill / "node_modules")
     assert [live.apply().version, live.rollback().version, live.sync().version] == ["v2", "v1", "v1"]
     assert (skill / ".env").read_text() == "KEY=newer" and not (skill / "node_modules").exists()
+
+
+def test_a_folder_exchange_that_format_1_left_half_done_is_finished(cli, live, skill, tmp_path):
+    event = new_event("applied", propose(live, {"SKILL.md": HEADER.encode() + b"alpha"}).version)
+    with closing(sqlite3.connect(tmp_path / ".skillgrow/store.sqlite")) as connection, connection:
+        connection.execute("INSERT INTO swaps VALUES ('words', ?)", [event.model_dump_json()])
+    write(skill, {".env": "mine"})
+    shutil.move(skill, skill.with_name(".words.skillgrow-swap") / "old")
+    assert cli("history", "words", "--json").json["versions"][1]["live"]
+    assert list(skill.parent.iterdir()) == [skill] and (skill / ".env").read_text() == "mine"
 
 
 @pytest.mark.parametrize("packed", [False, True])

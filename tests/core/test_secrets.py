@@ -15,6 +15,7 @@ from skillgrow.redaction import Redactor
 from skillgrow.traces import redact
 from skillgrow.wording import phrase
 from tests.core.kit import make_skill
+from tests.model_server import ModelServer, call
 
 KEY = "q7Lm2ZpX9vTb4NcR8wYd1HsK"
 ADDRESS = "postgres://app:tr0ub4%dor@db.internal/main"
@@ -127,3 +128,32 @@ def test_checks_grade_the_true_output_even_from_the_cache(cli, leaky):
     leaky({"type": "regex", "value": "OTHER=z4"})
     again = cli("replay", "words", "--json").json
     assert (again["score"], again["executions"]) == (1, 0)
+
+
+def test_no_secret_reaches_a_model_that_grades_judges_or_proposes(cli, leaky, tmp_path):
+    leaky({"type": "rubric", "value": "It is polite."})
+    grade = {"quote": "[secret SERVICE]", "absent": False, "reason": "It is rude.", "met": False}
+    with ModelServer(lambda request: grade) as server:
+        model = ["--model", "scripted", "--base-url", server.config().base_url]
+        assert cli("replay", "words", *model).code == 1
+        assert len(server.requests) == 1 and "[secret SERVICE]" in server.requests[0].text
+        cli("evolve", "words", *model)
+    assert len(server.requests) > 1 and not any(
+        leaks(json.dumps(request.body)) for request in server.requests
+    )
+
+
+def test_the_built_in_agent_sees_a_placeholder_and_its_tools_get_the_value(cli, tmp_path, monkeypatch):
+    make_skill(tmp_path)
+    monkeypatch.setenv("SERVICE", KEY)
+    config = '[skills.words.sandbox]\nenv = ["SERVICE"]\nallow_unsandboxed = ["shell"]\n'
+    (tmp_path / "skillgrow.toml").write_text(config)
+    (tmp_path / "cases.json").write_text(json.dumps([{"id": "a", "input": "Go.", "expected": "done"}]))
+    with ModelServer(lambda request: "done") as server:
+        server.inject(
+            call("shell", command="echo $SERVICE"), call("shell", command="printf '[secret SERVICE]' | wc -c")
+        )
+        model = ["--model", "scripted", "--base-url", server.config().base_url]
+        assert cli("replay", "words", "--cases", "cases.json", *model).code == 0
+    printed, length = server.requests[-1].results
+    assert "[secret SERVICE]" in printed and str(len(KEY)) in length

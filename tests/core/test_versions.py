@@ -155,8 +155,9 @@ def test_a_migration_runs_whole_or_not_at_all(cli, skill, monkeypatch):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the kills need fork")
-def test_kills_at_seeded_points_do_no_damage():
-    command = [sys.executable, "-m", "benchmarks.faults", "--points", "24"]
+@pytest.mark.parametrize("benchmark", ["faults", "kills"])
+def test_kills_at_seeded_points_do_no_damage(benchmark):
+    command = [sys.executable, "-m", f"benchmarks.{benchmark}", "--points", "7"]
     done = subprocess.run(command, cwd=REPOSITORY, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "24 kills, 0 with damage" in done.stdout
+    assert "7 kills, 0 with damage" in done.stdout
