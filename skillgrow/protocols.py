@@ -177,6 +177,14 @@ class Scenario(ABC):
         """Raise InputError if the scorer could not use this case. It is asked before a draft is confirmed."""
         return
 
+    def read_value(self, case: Case, place: Sequence[str | Mapping[str, str]], text: str) -> Any:
+        """What `text` means, typed to correct the value at `place`. None leaves it to the generic reader."""
+        return None
+
+    def unit(self, case: Case, place: Sequence[str | Mapping[str, str]]) -> int | None:
+        """What `read_value` multiplies a bare figure by, such as 1,000,000 for a sheet in millions."""
+        return None
+
     def judge(self) -> Judge | None:
         return None
 

@@ -1,194 +1,162 @@
-"""Cases from YAML, JSON, JSON Lines, a table, or a skill's evals/evals.json."""
+"""Reading every case under a path, whichever form or dialect each file is in."""
 
-from collections.abc import Iterator
-from difflib import get_close_matches
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+from skillgrow.cases.dialects import read_suite
+from skillgrow.cases.own import looks_like_case, read_own
+from skillgrow.cases.reading import DOCUMENTS, JSON_LINES, CaseFile, Placed, numbered
+from skillgrow.cases.tables import read_table
 from skillgrow.errors import InputError
-from skillgrow.files.documents import parse_json, read_document
-from skillgrow.files.tables import read_sheets
-from skillgrow.files.text import read_text
-from skillgrow.files.validation import validate
-from skillgrow.records import Case, CaseSet, Expectation, Unreadable
+from skillgrow.files.documents import read_as_typed
+from skillgrow.files.tables import TABLES
+from skillgrow.records import Case, CaseSet, Unreadable
+from skillgrow.wording import phrase
 
-_DOCUMENTS = (".yaml", ".yml", ".json", ".jsonl")
-_TABLES = (".csv", ".tsv", ".xlsx")
-_CASE_KEYS = {"input", "files", "expected", "checks", "expectations", "should_trigger"}
-
-_Item = tuple[str, Any]
-"""Where a case is in its file, and its data or the error met in reading it."""
+_NEVER_CASES = (".*", "~$*", "*.splits.json", "*.corrections.yaml", "node_modules", "__pycache__", "__MACOSX")
+_BESIDE_SUITES = ("fixtures", "files", "results", "outputs", "*workspace", "iteration-*")
+"""Folders in which other tools keep inputs and past runs. A past run repeats its suite's prompts."""
+_LISTED_KEYS = {"checks", "defaults", "expected", "expectations"}
 
 
-def load_cases(path: Path) -> CaseSet:
+def load_cases(path: Path, skill: Path | None = None) -> CaseSet:
     """Read a file, or the case files under a folder. A bad case is set aside and the rest are read."""
     if not path.exists():
-        raise InputError("there are no cases here.", file=path, hint="Add case files, or pass --cases PATH.")
-    loaded = {file: list(_read_file(file)) for file in _case_files(path)}
-    inputs = {f for found in loaded.values() for c in found if isinstance(c, Case) for f in c.files}
+        hint = phrase("Add case files, or pass --cases PATH.")
+        raise InputError(phrase("there are no cases here."), file=path, hint=hint)
+    files = _read_folder(path, skill) if path.is_dir() else [read_file(path, skill)]
+    return merged(
+        [_case_set(file) for file in files], [file.path if file.foreign else None for file in files]
+    )
+
+
+def merged(sets: Sequence[CaseSet], suites: Sequence[Path | None]) -> CaseSet:
+    """One set with no id twice. Suites number each file from 1, so their ids may take the file's name."""
     cases: dict[str, Case] = {}
-    unreadable: list[Unreadable] = []
-    for file, found in loaded.items():
-        if inputs & {file.resolve(), *file.resolve().parents}:
-            continue
-        for case in found:
-            if isinstance(case, Unreadable):
-                unreadable.append(case)
+    unreadable = [bad for found in sets for bad in found.unreadable]
+    for found, suite in zip(sets, suites, strict=True):
+        for case in found.cases:
+            if suite:
+                free = next(name for name in _other_ids(case.id, suite) if name not in cases)
+                cases[free] = case.model_copy(update={"id": free})
             elif case.id in cases:
-                error = InputError(f'the id "{case.id}" is used twice.', file=file, hint="Rename one.")
-                unreadable.append(Unreadable(id=f"{case.id} ({file.name})", message=str(error)))
+                cause = phrase('the id "{id}" is used twice.', id=case.id)
+                file = found.sources[0] if found.sources else Path()
+                error = InputError(cause, file=file, hint=phrase("Rename one."))
+                unreadable.append(Unreadable(id=f"{case.id} ({file.name})", message=error.message))
             else:
                 cases[case.id] = case
-    return CaseSet(cases=tuple(cases.values()), unreadable=tuple(unreadable))
+    return CaseSet(
+        cases=tuple(cases.values()),
+        unreadable=tuple(unreadable),
+        warnings=tuple(text for found in sets for text in found.warnings),
+        passed_over=tuple(text for found in sets for text in found.passed_over),
+        sources=tuple(path for found in sets for path in found.sources),
+    )
 
 
-def _case_files(path: Path) -> list[Path]:
-    if path.is_file():
-        return [path]
-    files = [
-        file
-        for file in sorted(path.rglob("*"))
-        if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-        and not file.name.endswith((".splits.json", ".corrections.yaml"))
-        and file.is_file()
-    ]
-    return [f for f in files if f.suffix.lower() in _DOCUMENTS + (_TABLES if f.parent == path else ())]
+def _other_ids(name: str, suite: Path) -> Iterator[str]:
+    yield name
+    yield f"{suite.stem}-{name}"
+    for number in range(2, 1 << 30):
+        yield f"{suite.stem}-{name}-{number}"
 
 
-def _read_file(file: Path) -> Iterator[Case | Unreadable]:
+def _case_set(file: CaseFile) -> CaseSet:
+    return CaseSet(
+        cases=tuple(file.cases),
+        unreadable=tuple(file.unreadable),
+        warnings=tuple(file.warnings),
+        passed_over=tuple(file.passed_over),
+        sources=(Path(os.path.realpath(file.path)), *file.parts),
+    )
+
+
+def read_file(path: Path, skill: Path | None = None) -> CaseFile:
+    file = CaseFile(path, skill)
     try:
-        items, base = _items(file)
+        if path.suffix.lower() in TABLES:
+            read_table(file)
+        elif path.suffix.lower() in JSON_LINES:
+            lines = list(file.json_lines(path))
+            _read_document(file, [data for _, data in lines], lines)
+        else:
+            data = read_as_typed(path)
+            _read_document(file, data, _entries(file, data))
     except InputError as error:
-        yield Unreadable(id=file.name, message=str(error))
-        return
-    for number, (place, data) in enumerate(items, 1):
-        fallback = file.stem if not place else f"{file.stem}-{number}"
-        try:
-            if isinstance(data, InputError):
-                raise data
-            yield _case(data, fallback, base, file, place)
-        except InputError as error:
-            name = data.get("id", fallback) if isinstance(data, dict) else fallback
-            yield Unreadable(id=str(name), message=str(error))
+        file.refuse(path.name, error)
+    return file
 
 
-def _items(file: Path) -> tuple[list[_Item], Path]:
-    """A file's cases, and the folder that their paths are relative to."""
-    if file.suffix.lower() == ".jsonl":
-        return list(_json_lines(file)), file.parent
-    if file.suffix.lower() in _TABLES:
-        return list(_table_rows(file)), file.parent
-    data, base = read_document(file), file.parent
-    if isinstance(data, dict) and isinstance(data.get("evals"), list):
-        data = [_from_eval(item) for item in data["evals"]]
-        base = base.parent if base.name == "evals" else base
-    elif isinstance(data, dict) and "cases" in data:
+def _read_document(file: CaseFile, data: Any, entries: Sequence[Placed]) -> None:
+    file.foreign = read_suite(file, data)
+    if not file.foreign:
+        read_own(file, entries)
+        file.understood = bool(file.cases) or any(looks_like_case(e) and "input" in e for _, e in entries)
+    if not (file.cases or file.unreadable):
+        file.warn(phrase("it holds no cases."))
+
+
+def _entries(file: CaseFile, data: Any) -> list[Placed]:
+    if isinstance(data, dict) and "cases" in data:
+        for key in sorted(_LISTED_KEYS & data.keys()):
+            file.warn(
+                phrase('"{key}" stands beside "cases", so no case has it. Move it into the cases.', key=key)
+            )
         data = data["cases"]
-    if isinstance(data, list):
-        return [(f"case {number}", item) for number, item in enumerate(data, 1)], base
-    return [("", data)], base
+    return numbered(data) if isinstance(data, list) else [("", data)]
 
 
-def _json_lines(file: Path) -> Iterator[_Item]:
-    for number, line in enumerate(read_text(file).split("\n"), 1):
-        try:
-            if line.strip():
-                yield f"line {number}", parse_json(line, file, number)
-        except InputError as error:
-            yield f"line {number}", error
+def _read_folder(folder: Path, skill: Path | None) -> list[CaseFile]:
+    """Files nearer the top are read first, so that the inputs that they name are never opened."""
+    files: list[CaseFile] = []
+    owned: set[Path] = set()
+    for path in sorted(_walk(folder, ()), key=lambda path: len(path.parts)):
+        if not _within(path, owned):
+            files.append(read_file(path, skill))
+            owned |= _belongings(files[-1])
+    has_suite = any(file.foreign and not _beside_suite(file.path, folder) for file in files)
+    kept = []
+    for file in sorted(files, key=lambda file: file.path):
+        if _within(file.path, owned) and not (file.foreign and _within(file.path, _belongings(file))):
+            continue
+        is_own = bool(file.cases) and not file.foreign
+        if has_suite and not is_own and (not file.understood or _beside_suite(file.path, folder)):
+            file = CaseFile(file.path, passed_over=[file.path.relative_to(folder).as_posix()])
+        elif not file.understood and file.path.suffix.lower() in TABLES and file.path.parent != folder:
+            file = CaseFile(file.path)
+            file.warn(phrase('it is not read: no column is headed "input", and no case names it as a file.'))
+        kept.append(file)
+    return kept
 
 
-def _table_rows(file: Path) -> Iterator[_Item]:
-    header: list[str] = []
-    for number, row in enumerate(read_sheets(file)[0].rows, 1):
-        cells = [str(cell) for cell in row]
-        if not header:
-            names = [cell.lower().replace(" ", "_") for cell in cells]
-            header = _without_remarks(names) if "input" in names else []
-        elif any(cells[len(header) :]):
-            hint = "Put quotes round text that holds the delimiter."
-            yield (
-                f"row {number}",
-                InputError("it has too many cells.", file=file, place=f"row {number}", hint=hint),
-            )
-        elif any(cells):
-            data = {key: cell for key, cell in zip(header, cells, strict=False) if key and cell}
-            yield f"row {number}", data if _CASE_KEYS & data.keys() else None  # Such as a footer.
-    if not header:
-        raise InputError(
-            'no column is headed "input".', file=file, hint="Use the columns id, input, expected."
-        )
+def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Links are followed, unless they lead back up. A broken one is returned, to be reported."""
+    if folder.resolve() in above:
+        return
+    for path in sorted(folder.iterdir()):
+        if any(fnmatch(path.name, pattern) for pattern in _NEVER_CASES):
+            continue
+        if path.is_dir():
+            yield from _walk(path, (*above, folder.resolve()))
+        elif not path.exists() or (path.is_file() and path.suffix.lower() in (*DOCUMENTS, *TABLES)):
+            yield path
 
 
-def _without_remarks(names: list[str]) -> list[str]:
-    """Columns of the user's own are passed over, unless one may be a misspelt key or hold the answers."""
-    if not {"expected", "checks", "expectations", "should_trigger"} & set(names):
-        return names
-    return [
-        name if get_close_matches(name, [*Case.model_fields, *_CASE_KEYS], cutoff=0.8) else ""
-        for name in names
-    ]
+def _belongings(file: CaseFile) -> set[Path]:
+    inputs = {path for case in file.cases for path in (*case.files, *case.companions)}
+    fixtures = {fixture.source for case in file.cases for fixture in case.fixtures if fixture.source}
+    return inputs | fixtures | set(file.parts)
 
 
-def _from_eval(item: Any) -> Any:
-    """An entry of evals.json. Its expected output is a description, so it is graded as a rubric."""
-    if not isinstance(item, dict):
-        return item
-    stated = item.get("expectations") or item.get("assertions") or [item.get("expected_output")]
-    texts = [s.get("text") or s.get("description") if isinstance(s, dict) else s for s in stated]
-    case = {
-        "input": item.get("prompt"),
-        "files": item.get("files") or [],
-        "checks": list(filter(None, texts)),
-    }
-    return case | {key: item[key] for key in ("id", "should_trigger") if key in item}
+def _within(path: Path, owners: set[Path]) -> bool:
+    real = Path(os.path.realpath(path))
+    return not owners.isdisjoint((real, *real.parents))
 
 
-def _case(data: Any, fallback_id: str, base: Path, file: Path, place: str) -> Case:
-    if not isinstance(data, dict) or not (_CASE_KEYS & data.keys() or "id" in data):
-        raise InputError(
-            "this is not a case.", file=file, place=place, hint="Give it an input, and expected or checks."
-        )
-    data = {"id": fallback_id} | data
-    if "expectations" in data and "checks" not in data:
-        data["checks"] = data.pop("expectations")
-    for key in ("files", "companions", "tags", "checks"):
-        if isinstance(data.get(key), str | dict):
-            data[key] = [data[key]]
-    case = validate(Case, data, file, place)
-    for expectation in case.checks:
-        try:
-            _compile(expectation)
-        except InputError as error:
-            raise InputError(str(error), file=file, place=place) from error
-    paths = {key: tuple((base / p).resolve() for p in getattr(case, key)) for key in ("files", "companions")}
-    for path in (*paths["files"], *paths["companions"]):
-        if not path.exists() and not case.draft:
-            raise InputError(
-                f'"{path.name}" is not in {path.parent}.',
-                file=file,
-                place=place,
-                hint="Paths are relative to the case file.",
-            )
-    return case.model_copy(update=paths)
-
-
-def _compile(expectation: Expectation) -> None:
-    """Refuse a bad pattern, schema or path now, while the message can still name its file."""
-    if expectation.type == "regex":
-        from skillgrow.files.patterns import compile_pattern
-
-        compile_pattern(str(expectation.value))
-    if expectation.type == "json_schema":
-        from skillgrow.files.schemas import check_schema
-
-        check_schema(expectation.value)
-    if path := expectation.json_path:
-        import jsonpath
-
-        try:
-            jsonpath.compile(path)
-        except jsonpath.JSONPathError as error:
-            raise InputError(
-                f'"{path}" is not a JSONPath ({error.message}).', hint="Write it as $.a.b."
-            ) from error
+def _beside_suite(path: Path, folder: Path) -> bool:
+    folders = path.parent.relative_to(folder).parts
+    return any(fnmatch(name, pattern) for name in folders for pattern in _BESIDE_SUITES)

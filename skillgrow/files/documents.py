@@ -2,18 +2,28 @@
 
 import datetime
 import json
+import math
+import re
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from skillgrow import limits
 from skillgrow.errors import InputError
 from skillgrow.files.text import read_text
+from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
     from ruamel.yaml import YAML
 
-_TOO_DEEP = f"it is nested more than {limits.NESTING} levels deep."
+_LEADING_ZERO = re.compile(r"[-+]?0[\dxob_]")
+
+
+class Unquoted(str):
+    """A number or a truth value that does not print as it was typed, such as `3.10` or `True`."""
+
+    value: float | bool
 
 
 def read_document(path: Path) -> Any:
@@ -26,20 +36,72 @@ def read_document(path: Path) -> Any:
     return parse_yaml(read_text(path, limits.YAML_FILE_BYTES), path)
 
 
-def parse_json(text: str, source: Path, first_line: int = 1) -> Any:
+def read_as_typed(path: Path) -> Any:
+    """Read YAML or JSON with no value respelt: `007` and dates are text, and `3.10` is Unquoted.
+
+    Several YAML documents in one file are read as one list.
+    """
+    if path.suffix.lower() == ".json":
+        return parse_json(read_text(path), path, as_typed=True)
+    return parse_yaml(read_text(path, limits.YAML_FILE_BYTES), path, as_typed=True)
+
+
+def with_values(data: Any) -> Any:
+    """The data with each Unquoted as the value that it stands for."""
+    if isinstance(data, dict):
+        return {key: with_values(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [with_values(item) for item in data]
+    return data.value if isinstance(data, Unquoted) else data
+
+
+def _as_typed(text: str, value: float | bool) -> Any:
+    if json.dumps(value) == text:
+        return value
+    if _LEADING_ZERO.match(text) or (isinstance(value, float) and not math.isfinite(value)):
+        return text
+    typed = Unquoted(text)
+    typed.value = value
+    return typed
+
+
+def _without_repeats(pairs: list[tuple[str, Any]], source: Path) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if mapping.setdefault(key, value) != value:
+            cause = phrase('the key "{key}" occurs twice in one object.', key=key)
+            raise InputError(cause, file=source, hint=phrase("Keep one, or make a list of the values."))
+    return mapping
+
+
+def parse_json(text: str, source: Path, first_line: int = 1, *, as_typed: bool = False) -> Any:
+    hooks: dict[str, Any] = {}
+    if as_typed:
+        hooks["parse_float"] = lambda number: _as_typed(number, float(number))
+        hooks["object_pairs_hook"] = lambda pairs: _without_repeats(pairs, source)
     try:
-        return _plain(json.loads(text), source)
+        return _plain(json.loads(text, **hooks), source)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"this is not valid JSON ({error.msg}).",
+            phrase("this is not valid JSON ({cause}).", cause=error.msg),
             file=source,
-            place=f"line {error.lineno + first_line - 1}",
-            hint="Mend that line.",
+            place=phrase("line {line}", line=str(error.lineno + first_line - 1)),
+            hint=phrase("Mend that line."),
         ) from error
     except RecursionError as error:
-        raise InputError(_TOO_DEEP, file=source, hint="Flatten it.") from error
+        raise _too_deep(source) from error
     except ValueError as error:
-        raise InputError(f"a value cannot be read ({error}).", file=source, hint="Quote it.") from error
+        raise _bad_value(error, source) from error
+
+
+def _too_deep(source: Path) -> InputError:
+    cause = phrase("it is nested more than {n} levels deep.", n=limits.NESTING)
+    return InputError(cause, file=source, hint=phrase("Flatten it."))
+
+
+def _bad_value(error: Exception, source: Path) -> InputError:
+    cause = phrase("a value cannot be read ({cause}).", cause=error)
+    return InputError(cause, file=source, hint=phrase("Put it in quotes."))
 
 
 def _parse_toml(text: str, source: Path) -> Any:
@@ -48,25 +110,55 @@ def _parse_toml(text: str, source: Path) -> Any:
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"this is not valid TOML: {error}.", file=source, hint="Mend that line.") from error
     except RecursionError as error:
-        raise InputError(_TOO_DEEP, file=source, hint="Flatten it.") from error
+        raise _too_deep(source) from error
 
 
-def parse_yaml(text: str, source: Path, first_line: int = 1) -> Any:
+def parse_yaml(text: str, source: Path, first_line: int = 1, *, as_typed: bool = False) -> Any:
     from ruamel.yaml.error import YAMLError
 
     try:
-        data = yaml_loader(text, source).load(text)
+        loader = yaml_loader(text, source)
+        data = _load_as_typed(loader, text) if as_typed else loader.load(text)
         return _plain(data, source, spare_nodes=len(text) + limits.YAML_ALIAS_NODES)
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise InputError(
-            f"this is not valid YAML ({getattr(error, 'problem', None) or error}).",
+            phrase("this is not valid YAML ({cause}).", cause=getattr(error, "problem", None) or error),
             file=source,
-            place=f"line {mark.line + first_line}" if mark else "",
-            hint="Mend that line; text that holds a colon needs quotes.",
+            place=phrase("line {line}", line=str(mark.line + first_line)) if mark else "",
+            hint=phrase("Mend that line; text that holds a colon needs quotes."),
         ) from error
     except (ValueError, TypeError) as error:
-        raise InputError(f"a value cannot be read ({error}).", file=source, hint="Quote it.") from error
+        raise _bad_value(error, source) from error
+
+
+def _load_as_typed(loader: "YAML", text: str) -> Any:
+    loader.Constructor = _constructor_as_typed()
+    documents = [document for document in loader.load_all(text) if document is not None]
+    if len(documents) < 2:
+        return documents[0] if documents else None
+    return [
+        item for document in documents for item in (document if isinstance(document, list) else [document])
+    ]
+
+
+@cache
+def _constructor_as_typed() -> type:
+    from ruamel.yaml.constructor import SafeConstructor
+
+    class AsTyped(SafeConstructor):
+        pass
+
+    def keep_spelling(constructor: SafeConstructor, node: Any) -> Any:
+        if _LEADING_ZERO.match(node.value):
+            return node.value
+        return _as_typed(node.value, SafeConstructor.yaml_constructors[node.tag](constructor, node))
+
+    for kind in ("int", "float", "bool"):
+        AsTyped.add_constructor(f"tag:yaml.org,2002:{kind}", keep_spelling)
+    for kind in ("timestamp", "value", "merge"):  # The last two are a bare `=` and `<<`.
+        AsTyped.add_constructor(f"tag:yaml.org,2002:{kind}", lambda constructor, node: node.value)
+    return AsTyped
 
 
 def yaml_loader(text: str, source: Path) -> "YAML":
@@ -80,11 +172,12 @@ def yaml_loader(text: str, source: Path) -> "YAML":
     def measured(pure: bool) -> YAML:
         depth = 0
         for event in YAML(typ="safe", pure=pure).parse(text):
-            depth += isinstance(event, events.CollectionStartEvent) - isinstance(
-                event, events.CollectionEndEvent
-            )
+            if isinstance(event, events.CollectionStartEvent):
+                depth += 1
+            elif isinstance(event, events.CollectionEndEvent):
+                depth -= 1
             if depth > limits.NESTING:
-                raise InputError(_TOO_DEEP, file=source, hint="Flatten it.")
+                raise _too_deep(source)
         return YAML(typ="safe", pure=pure)
 
     try:
@@ -100,7 +193,7 @@ def _plain(data: Any, source: Path, spare_nodes: float = float("inf")) -> Any:
         nonlocal spare_nodes
         spare_nodes -= 1
         if depth > limits.NESTING:
-            raise InputError(_TOO_DEEP, file=source, hint="Flatten it.")
+            raise _too_deep(source)
         if spare_nodes < 0:
             raise InputError(
                 f"its aliases expand to more than {limits.YAML_ALIAS_NODES:,} values.",

@@ -7,6 +7,12 @@ import regex
 from skillgrow import limits
 from skillgrow.errors import InputError
 
+_ORDINARY_CHARACTERS = 100_000
+
+
+class TooLongToSearch(InputError):
+    """The pattern ran out of time on a text so long that the pattern need not be at fault."""
+
 
 @lru_cache(maxsize=4096)
 def compile_pattern(pattern: str) -> "regex.Pattern[str]":
@@ -20,7 +26,8 @@ def search(pattern: str, text: str) -> "regex.Match[str] | None":
     try:
         return compile_pattern(pattern).search(text, timeout=limits.REGEX_SECONDS)
     except TimeoutError as error:
-        raise InputError(
+        kind = TooLongToSearch if len(text) > _ORDINARY_CHARACTERS else InputError
+        raise kind(
             f"/{pattern}/ ran for more than {limits.REGEX_SECONDS:g} s on one text.",
             hint="Remove its nested repeats.",
         ) from error

@@ -1,24 +1,27 @@
 """CSV and XLSX, read as people save them and written so that text stays text."""
 
 import csv
-import datetime
 import io
 import re
-import zipfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from skillgrow import limits
 from skillgrow.errors import InputError
-from skillgrow.files.text import read_bytes, read_text
+from skillgrow.files.text import read_text
 from skillgrow.files.writing import write_atomic
+from skillgrow.wording import phrase
 
 Cell = str | Decimal
 """A workbook's numbers are Decimals, but for percentages. All else, and every CSV cell, is stripped text."""
+
+WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
+TABLES = (".csv", ".tsv", *WORKBOOKS, *_OTHER_WORKBOOKS)
 
 _DELIMITERS = ",;\t|"
 _FORMULA_START = ("=", "+", "-", "@", "\t", "\r")
@@ -34,67 +37,53 @@ class Sheet:
 
 def read_sheets(path: Path) -> list[Sheet]:
     """Read a workbook's sheets, or a delimited text file as one sheet."""
-    if path.suffix.lower() in {".xlsx", ".xlsm"}:
-        return _read_workbook(path)
-    if path.suffix.lower() == ".xls":
-        raise InputError("the old .xls format is not read.", file=path, hint="Save it as .xlsx or CSV.")
+    suffix = path.suffix.lower()
+    if suffix in WORKBOOKS:
+        from skillgrow.files.workbooks import read_values
+
+        return [Sheet(name, rows) for name, rows in read_values(path).items()]
+    if suffix in _OTHER_WORKBOOKS:
+        cause = phrase("the {suffix} format is not read.", suffix=suffix)
+        raise InputError(cause, file=path, hint=phrase("Save it as .xlsx or CSV."))
     text = read_text(path)
-    reader = csv.reader(io.StringIO(text), delimiter=detect_delimiter(text[:65536]), skipinitialspace=True)
-    try:
-        return [Sheet(path.stem, [[cell.strip() for cell in row] for row in reader])]
-    except csv.Error as error:
+    # The empty line comes back as an empty row, unless a quote is still open at the end.
+    lines = chain(io.StringIO(text), ["\n"])
+    *rows, last = _rows(lines, detect_delimiter(text[:65536]))
+    if last:
         raise InputError(
-            f"this is not a table ({error}).",
+            phrase("a quote opens here and is never closed."),
             file=path,
-            place=f"row {reader.line_num}",
-            hint="Look for a quote that is never closed.",
-        ) from error
+            place=phrase("row {row}", row=str(len(rows) + 1)),
+            hint=phrase('Close it. A quote within a cell is written twice: "".'),
+        )
+    return [Sheet(path.stem, [[cell.strip() for cell in row] for row in rows])]
+
+
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    csv.field_size_limit(limits.TEXT_FILE_BYTES)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def detect_delimiter(sample: str) -> str:
-    """The delimiter under which the most lines have the same width. csv.Sniffer trips on title rows."""
+    """The delimiter under which the most rows have the same width. csv.Sniffer trips on title rows."""
     if declared := re.match(r'"?sep=(.)', sample):
         return declared[1]
-    lines = [line for line in sample.splitlines()[:200] if line.strip()]
 
-    def regularity(delimiter: str) -> tuple[int, bool]:
-        widths = Counter(len(next(csv.reader([line], delimiter=delimiter))) for line in lines)
+    def filled_rows(delimiter: str) -> list[list[str]]:
+        rows = _rows(io.StringIO(sample, newline=None), delimiter)
+        return list(islice((row for row in rows if "".join(row).strip()), 200))
+
+    # The wrong delimiter does not see a quoted cell, and takes each of its lines for a row.
+    tables = {delimiter: filled_rows(delimiter) for delimiter in _DELIMITERS}
+
+    def regularity(delimiter: str) -> tuple[float, bool]:
+        widths = Counter(len(row) for row in tables[delimiter] if len(row) > 1)
+        share = max(widths.values()) / len(tables[delimiter]) if widths else 0
         # On a tie the comma loses: it is the one that also occurs inside numbers.
-        return max((count for width, count in widths.items() if width > 1), default=0), delimiter != ","
+        return share, delimiter != ","
 
     best = max(_DELIMITERS, key=regularity)
     return best if regularity(best)[0] else ","
-
-
-def _read_workbook(path: Path) -> list[Sheet]:
-    import openpyxl
-
-    content = io.BytesIO(read_bytes(path))
-    try:
-        if sum(i.file_size for i in zipfile.ZipFile(content).infolist()) > limits.WORKBOOK_UNPACKED_BYTES:
-            limit = limits.WORKBOOK_UNPACKED_BYTES // limits.MB
-            raise InputError(f"it unpacks to more than {limit} MB.", file=path, hint="Split the workbook.")
-        book = openpyxl.load_workbook(content, data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
-        raise InputError(
-            "this is not a readable workbook; it may be damaged or have a password.",
-            file=path,
-            hint="Save it again as .xlsx or CSV.",
-        ) from error
-    return [
-        Sheet(sheet.title, [[_cell(cell.value, cell.number_format) for cell in row] for row in sheet.rows])
-        for sheet in book.worksheets
-    ]
-
-
-def _cell(value: object, number_format: str) -> Cell:
-    if isinstance(value, int | float) and not isinstance(value, bool):
-        # A spreadsheet shows 15 significant digits; the rest is binary noise.
-        number = Decimal(value) if isinstance(value, int) else Decimal(f"{value:.15g}")
-        return f"{number.scaleb(2):f}%" if re.search("[0#] ?%", number_format) else number
-    if isinstance(value, datetime.datetime):
-        return value.date().isoformat()
-    return "" if value is None else str(value).strip()
 
 
 def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

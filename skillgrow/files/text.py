@@ -1,18 +1,28 @@
 """Text in whatever encoding it was saved in."""
 
-import codecs
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from skillgrow import limits
 from skillgrow.errors import InputError
+from skillgrow.wording import phrase
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "gb18030",
+    "big5hkscs",
+    "cp1252",
 )
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+_ASCII_RUN = re.compile(rb"[\t-\r -~]{8,}")
+_SAMPLE_BYTES = 200_000
 
 
 def read_bytes(path: Path, limit: int = limits.TEXT_FILE_BYTES) -> bytes:
@@ -33,54 +43,37 @@ def read_bytes(path: Path, limit: int = limits.TEXT_FILE_BYTES) -> bytes:
 
 def detect_encoding(data: bytes) -> str | None:
     """Name the codec of a file, or of its first bytes. None means that it is not text."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data:
-        even, odd = data[0::2].count(0), data[1::2].count(0)
-        if max(even, odd) > len(data) / 8 and min(even, odd) * 4 < max(even, odd):
-            return "utf-16-le" if odd > even else "utf-16-be"
-        return None
-    if _decoded(data, "utf-8") is not None:
-        return "utf-8"
-    return _legacy_encoding(data)
+    import chardet
+
+    found = chardet.detect(
+        _sample(data), include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+    )
+    return "utf-8" if found["encoding"] == "ascii" else found["encoding"]  # An edit may add any character.
 
 
-def _decoded(data: bytes, encoding: str) -> str | None:
-    """Decode, allowing for a last character that a sample of the file has cut in two."""
-    try:
-        return codecs.getincrementaldecoder(encoding)().decode(data, final=len(data) < 4096)
-    except UnicodeDecodeError:
-        return None
+def _sample(data: bytes) -> bytes:
+    """The bytes that tell encodings apart. A few Chinese words among much ASCII would be outweighed."""
+    first = _NOT_ASCII.search(data)
+    start = first.start() // 1024 * 1024 if first else 0
+    window = data[start : start + _SAMPLE_BYTES].replace(
+        b"\x1b", b" "
+    )  # A log's colours are not binary data.
+    return _ASCII_RUN.sub(_shortened, window)
 
 
-def _legacy_encoding(data: bytes) -> str | None:
-    # Statistical detectors guess badly on a short, mostly ASCII table. Almost any Western text also
-    # decodes as GBK, but only as rare characters, so Chinese must fall within the common set.
-    for encoding, common in (("gb18030", "gb2312"), ("big5", "big5")):
-        wide = "".join(c for c in _decoded(data, encoding) or "" if not c.isascii())
-        kept = len(wide.encode(common, "ignore")) // 2
-        if wide and kept >= 0.9 * len(wide) and _mostly_paired(data):
-            return encoding
-    return "cp1252" if _decoded(data, "cp1252") is not None else None
-
-
-def _mostly_paired(data: bytes) -> bool:
-    """Chinese puts its high bytes side by side; an accented Western letter stands alone."""
-    high = [i for i, byte in enumerate(data[:65536]) if byte > 127]
-    places = set(high)
-    return 2 * sum(i - 1 in places or i + 1 in places for i in high) >= len(high)
+def _shortened(run: re.Match[bytes]) -> bytes:
+    """Its two ends. An even number of bytes is left out, which keeps UTF-16 in step."""
+    return run[0][: 2 + len(run[0]) % 2] + run[0][-2:]
 
 
 def decode(data: bytes, source: Path) -> tuple[str, str]:
     """Return the text, with its line ends as they are, and the codec that was used."""
-    encoding = detect_encoding(data)
-    try:
-        if encoding:
+    if encoding := detect_encoding(data):
+        with suppress(UnicodeDecodeError):
             return data.decode(encoding), encoding
-    except UnicodeDecodeError:
-        pass
-    raise InputError("this is not text in a known encoding.", file=source, hint="Save it as UTF-8.")
+    raise InputError(
+        phrase("this is not text in a known encoding."), file=source, hint=phrase("Save it as UTF-8.")
+    )
 
 
 def read_text(path: Path, limit: int = limits.TEXT_FILE_BYTES) -> str:

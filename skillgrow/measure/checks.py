@@ -2,18 +2,22 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from skillgrow import limits
 from skillgrow.errors import InputError
 from skillgrow.files import patterns
 from skillgrow.files.text import decode
-from skillgrow.records import Expectation, Output
+from skillgrow.records import Case, Expectation, Output
+from skillgrow.wording import phrase
 
 _FENCED = re.compile(r"```\w*\s*(.*?)```", re.DOTALL)
+_SPELLED = re.compile(r"[-+]?(?!0\d)(?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 _NUMBER = re.compile(
     r"(?<![\w.])[-+]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d{1,3})?", re.ASCII
 )
@@ -21,6 +25,60 @@ _NUMBER = re.compile(
 
 class Absent(Exception):
     """The output lacks the thing to check. That is `missing`, which is less bad than `wrong`."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(why)
+        self.why = why
+
+
+def matching(pattern: str, names: Iterable[str]) -> list[str]:
+    """The files that a name, a glob or a folder's name stands for. `**/` may be no folder at all."""
+    name = pattern.removeprefix("./").rstrip("/")
+    globs = {name, name.replace("**/", ""), f"{name}/*"}
+    return [each for each in sorted(names) if each == name or any(fnmatchcase(each, glob) for glob in globs)]
+
+
+def with_inputs(case: Case, output: Output, pattern: str) -> Output:
+    """The output, with those of the case's unchanged input files that match."""
+    inputs = dict(_input_files(case))
+    fitting = (
+        name for name in matching(pattern, inputs) if inputs[name].stat().st_size <= limits.OUTPUT_FILES_BYTES
+    )
+    return output.model_copy(
+        update={"files": {name: inputs[name].read_bytes() for name in fitting} | output.files}
+    )
+
+
+def _input_files(case: Case) -> Iterator[tuple[str, Path]]:
+    for source in case.files:
+        for path in source.rglob("*") if source.is_dir() else [source]:
+            if path.is_file():
+                yield path.relative_to(source.parent).as_posix(), path
+
+
+def tool_calls(output: Output) -> list[str]:
+    """Each call as the tool's name and its arguments."""
+    steps = output.trajectory.steps if output.trajectory else ()
+    return [f"{step.tool} {as_text(step.arguments)}" for step in steps if step.kind == "tool"]
+
+
+def as_spelled(expected: Any, spellings: Sequence[str]) -> Any:
+    """The expected value, with each number that was typed as `3.10` or the like as that text."""
+    if not spellings:
+        return expected
+    if isinstance(expected, dict):
+        return {key: as_spelled(value, spellings) for key, value in expected.items()}
+    if isinstance(expected, list):
+        return [as_spelled(item, spellings) for item in expected]
+    return next((text for text in spellings if _spells(text, expected)), expected)
+
+
+def _spells(text: str, number: Any) -> bool:
+    """Whether the text is this number, typed in another way than it prints: `12.50` for 12.5."""
+    if isinstance(number, bool) or not isinstance(number, int | float) or not _SPELLED.fullmatch(text):
+        return False
+    value = float(text) if set(text) & set(".eE") else int(text)
+    return value == number and json.dumps(value) != text
 
 
 def subject(expectation: Expectation, output: Output) -> Any:
@@ -30,19 +88,23 @@ def subject(expectation: Expectation, output: Output) -> Any:
         return output.exit_code
     if expectation.type == "file_exists":
         return sorted(output.files)
+    if expectation.type == "tool_called":
+        return tool_calls(output)
+    if expectation.type == "max_tool_calls":
+        return len(tool_calls(output))
     if expectation.file is not None:
         if expectation.file not in output.files:
-            raise Absent(f"the file {expectation.file} was not written")
+            raise Absent(phrase("the file {name} was not written", name=expectation.file))
         try:
             value = decode(output.files[expectation.file], Path(expectation.file))[0]
         except InputError as error:
-            raise Absent(f"the file {expectation.file} is not text") from error
+            raise Absent(phrase("the file {name} is not text", name=expectation.file)) from error
     if path := expectation.json_path:
         import jsonpath
 
         found = jsonpath.findall(path, data) if isinstance(data := as_data(value), dict | list) else []
         if not found:
-            raise Absent(f"nothing is at {path}")
+            raise Absent(phrase("nothing is at {path}", path=path))
         return found[0] if len(found) == 1 else found
     return value
 
@@ -60,7 +122,7 @@ def as_data(value: Any) -> Any:
             return json.loads(text)
         except (ValueError, RecursionError):
             continue
-    raise Absent("the output is not JSON")
+    raise Absent(phrase("the output is not JSON"))
 
 
 def _folded(expectation: Expectation, value: Any) -> str:
@@ -70,12 +132,12 @@ def _folded(expectation: Expectation, value: Any) -> str:
 
 def _equals(expectation: Expectation, actual: Any) -> float:
     if actual is None and expectation.value is not None:
-        raise Absent("there is no output")
+        raise Absent(phrase("there is no output"))
     if isinstance(expectation.value, str):
         text = _folded(expectation, actual).strip()
         if not text and expectation.value.strip():
-            raise Absent("the output is empty")
-        return text == _folded(expectation, expectation.value).strip()
+            raise Absent(phrase("the output is empty"))
+        return text == _folded(expectation, expectation.value).strip() or _spells(expectation.value, actual)
     if isinstance(actual, str):
         try:
             actual = as_data(actual)
@@ -83,15 +145,17 @@ def _equals(expectation: Expectation, actual: Any) -> float:
             if not actual.strip():
                 raise
             return str(actual).strip().lower() == as_text(expectation.value)
-    return _same(actual, expectation.value)
+    return same(actual, expectation.value)
 
 
-def _same(a: Any, b: Any) -> bool:
-    """JSON's equality, in which true is not 1."""
+def same(a: Any, b: Any) -> bool:
+    """JSON's equality of an output with what is expected, in which true is not 1."""
+    if isinstance(b, str) and _spells(b, a):
+        return True
     if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(_same(a[key], b[key]) for key in a)
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
     if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(_same, a, b))
+        return len(a) == len(b) and all(map(same, a, b))
     return bool(a == b) and isinstance(a, bool) == isinstance(b, bool)
 
 
@@ -109,14 +173,15 @@ def _regex(expectation: Expectation, actual: Any) -> float:
 
 def _number(expectation: Expectation, actual: Any) -> float:
     """In running text the last number counts, as that is where an answer stands."""
-    found = _NUMBER.findall(as_text(actual).replace("−", "-"))
+    text = as_text(actual).replace("−", "-")
+    found = deque((match[0] for match in _NUMBER.finditer(text)), maxlen=1)
     if not found:
-        raise Absent("there is no number")
+        raise Absent(phrase("there is no number"))
     wanted = Decimal(str(expectation.value))
     allowed = max(
         Decimal(str(expectation.tolerance)), abs(wanted) * Decimal(str(expectation.relative_tolerance))
     )
-    return abs(Decimal(found[-1].replace(",", "")) - wanted) <= allowed
+    return wanted - allowed <= Decimal(found[-1].replace(",", "")) <= wanted + allowed
 
 
 def _json_schema(expectation: Expectation, actual: Any) -> float:
@@ -128,13 +193,19 @@ def _json_schema(expectation: Expectation, actual: Any) -> float:
 def _json_path(expectation: Expectation, actual: Any) -> float:
     if expectation.path is None or expectation.value is None:
         return True
-    return _equals(expectation, actual) if isinstance(actual, str) else _same(actual, expectation.value)
+    return _equals(expectation, actual) if isinstance(actual, str) else same(actual, expectation.value)
 
 
 def _file_exists(expectation: Expectation, names: Any) -> float:
-    pattern = str(expectation.value or expectation.file).removeprefix("./")
-    if not any(name == pattern or fnmatchcase(name, pattern) for name in names):
-        raise Absent(f"no file {pattern} was written")
+    pattern = str(expectation.value or expectation.file)
+    if not matching(pattern, names):
+        raise Absent(phrase("no file {name} was written", name=pattern))
+    return True
+
+
+def _tool_called(expectation: Expectation, calls: Any) -> float:
+    if not any(_regex(expectation, call) for call in calls):
+        raise Absent(phrase("no tool call matches {pattern}", pattern=expectation.value))
     return True
 
 
@@ -146,5 +217,7 @@ SCORES: dict[str, Callable[[Expectation, Any], float]] = {
     "json_schema": _json_schema,
     "json_path": _json_path,
     "file_exists": _file_exists,
-    "exit_code": lambda expectation, code: code == (expectation.value or 0),
+    "exit_code": lambda expectation, code: (code or 0) == (expectation.value or 0),
+    "tool_called": _tool_called,
+    "max_tool_calls": lambda expectation, calls: calls <= expectation.value,
 }

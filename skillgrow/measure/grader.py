@@ -1,24 +1,17 @@
 """All of a case's checks: the output contract, the scenario's scorer, and the case's own expectations."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Protocol
 
 from skillgrow.errors import HarnessError, SkillGrowError
 from skillgrow.files.hashing import digest, source_digest
-from skillgrow.measure import checks, user_checks
+from skillgrow.measure import checks
+from skillgrow.measure.expectations import SHOWN, Checker
 from skillgrow.protocols import Sandbox, Scorer
 from skillgrow.records import Case, CaseResult, Check, Evidence, Expectation, Output
-from skillgrow.runners.user_code import Program, function_fingerprint, load_function
-
-_LAYERS: dict[str, Literal["contract", "structure"]] = {
-    "exit_code": "contract",
-    "file_exists": "contract",
-    "json_schema": "structure",
-}
-_SHOWN = 500
+from skillgrow.wording import phrase
 
 
 class Rubric(Protocol):
@@ -38,17 +31,32 @@ class Grader:
     rubric: Rubric | None = None
     ruled: Callable[[Iterable[Check]], tuple[Check, ...]] = tuple
     """Applies people's rulings. Checks are stored as graded, and go through this whenever they are read."""
+    suite_sandbox: Sandbox | None = None
+    """Where `shell` and `code` checks run, if that is not `sandbox`."""
+
+    @property
+    def _checker(self) -> Checker:
+        return Checker(self.root, self.sandbox, self.suite_sandbox or self.sandbox)
+
+    def obstacle(self, case: Case) -> str:
+        """Why the case is not worth executing, if it is not."""
+        if case.check_count or self.scorer:
+            return ""
+        if case.unsupported:
+            return phrase("none of its checks can be run, so any output would pass.")
+        return phrase(
+            'it has nothing to check, so any output would pass. Give it "expected" or "checks"; '
+            "the check {{exit_code: 0}} asks only that it runs."
+        )
 
     def fingerprint(self, case: Case) -> str:
         """Changes with the case's expectations, and with any code that grades them."""
         tools: list[str | None] = [self.scorer.fingerprint if self.scorer else None]
         for expectation in case.checks:
-            if expectation.type == "python":
-                tools.append(function_fingerprint(self._function(expectation)))
-            elif expectation.type == "command":
-                tools.append(self._program(expectation).fingerprint)
-            elif expectation.type == "rubric" and self.rubric:
+            if expectation.type == "rubric" and self.rubric:
                 tools.append(self.rubric.fingerprint)
+            else:
+                tools.append(self._checker.fingerprint(expectation))
         graded = case.model_dump_json(exclude={"files", "companions", "split"})
         return digest(graded, tools, source_digest(Path(__file__).parent))
 
@@ -72,7 +80,7 @@ class Grader:
 
     def _checks(self, case: Case, output: Output) -> Iterator[Check]:
         if failure := output.failure or self._crash(case, output):
-            evidence = (Evidence(source=case.id, quote=output.log[-_SHOWN:] or failure),)
+            evidence = (Evidence(source=case.id, quote=output.log[-SHOWN:] or failure),)
             yield Check(
                 id="ran", score=0, layer="contract", problem="missing", message=failure, evidence=evidence
             )
@@ -85,11 +93,12 @@ class Grader:
         if self.scorer:
             yield from self.scorer(case, output)
         elif case.expected is not None:
-            yield self._check(case, output, Expectation(type="equals", value=case.expected), "expected")
+            expected = Expectation(type="equals", value=checks.as_spelled(case.expected, case.spellings))
+            yield self._checker.check(case, output, expected, "expected")
         named = _named(case)
         graded = self._rubric_checks(case, output, named)
         for name, expectation in named.items():
-            yield graded.get(name) or self._check(case, output, expectation, name)
+            yield graded.get(name) or self._checker.check(case, output, expectation, name)
 
     def _rubric_checks(
         self, case: Case, output: Output, named: Mapping[str, Expectation]
@@ -102,47 +111,8 @@ class Grader:
 
     def _crash(self, case: Case, output: Output) -> str | None:
         if output.exit_code and all(expectation.type != "exit_code" for expectation in case.checks):
-            return f"it exited with code {output.exit_code}"
+            return phrase("it exited with code {code}", code=str(output.exit_code))
         return None
-
-    def _check(self, case: Case, output: Output, expectation: Expectation, name: str) -> Check:
-        actual, absent = None, False
-        try:
-            actual = checks.subject(expectation, output)
-            score, message = self._score(case, output, expectation, actual)
-        except checks.Absent as why:
-            score, message, absent = 0.0, str(why), True
-        score = 1 - score if expectation.negate else score
-        shown = _shown(actual)
-        if score < 1 and (expectation.negate or not message):
-            wanted = json.dumps(expectation.value, ensure_ascii=False)[:_SHOWN]
-            message = f"expected {'not ' * expectation.negate}{expectation.type} {wanted}"
-        return Check(
-            id=name,
-            score=score,
-            layer=_LAYERS.get(expectation.type, "truth"),
-            problem=None if score >= 1 else "missing" if absent else "wrong",
-            weight=expectation.weight,
-            required=expectation.required,
-            expected=expectation.value,
-            actual=shown,
-            message=message if score < 1 else "",
-            evidence=(Evidence(source=case.id, quote=checks.as_text(shown)),) if score < 1 else (),
-        )
-
-    def _score(self, case: Case, output: Output, expectation: Expectation, actual: Any) -> tuple[float, str]:
-        if expectation.type == "python":
-            return user_checks.read_score(self._function(expectation)(case, output))
-        if expectation.type == "command":
-            return user_checks.run_command(self._program(expectation), self.sandbox, case, output)
-        return float(checks.SCORES[expectation.type](expectation, actual)), ""
-
-    def _function(self, expectation: Expectation) -> Callable[..., Any]:
-        return load_function(str(expectation.value), self.root)
-
-    def _program(self, expectation: Expectation) -> Program:
-        assert isinstance(expectation.value, list), "the Expectation has checked this"
-        return Program.resolve([str(argument) for argument in expectation.value], self.root)
 
 
 def _named(case: Case) -> dict[str, Expectation]:
@@ -158,13 +128,10 @@ def _named(case: Case) -> dict[str, Expectation]:
     return named
 
 
-def _shown(actual: Any) -> Any:
-    text = checks.as_text(actual)
-    return actual if len(text) <= _SHOWN else f"{text[:_SHOWN]}…"
-
-
 def _refusal_check(case: Case, actual: str, passed: bool) -> Check:
-    message = "" if passed else f'expected the input to be refused with "{case.expect_error}"'
+    message = (
+        "" if passed else phrase('expected the input to be refused with "{text}"', text=case.expect_error)
+    )
     return Check(
         id="refused",
         score=passed,
@@ -182,6 +149,9 @@ def _trigger_check(case: Case, output: Output) -> Check:
             hint='Use the runner type "agent" or an agent CLI, or remove should_trigger.',
         )
     passed = output.triggered == case.should_trigger
+    message = (
+        phrase("the skill loaded needlessly") if output.triggered else phrase("the skill was not loaded")
+    )
     return Check(
         id="triggered",
         score=passed,
@@ -189,8 +159,6 @@ def _trigger_check(case: Case, output: Output) -> Check:
         problem=None if passed else "wrong" if output.triggered else "missing",
         expected=case.should_trigger,
         actual=output.triggered,
-        message=""
-        if passed
-        else f"the skill {'loaded needlessly' if output.triggered else 'was not loaded'}",
-        evidence=() if passed else (Evidence(source=case.id, quote=checks.as_text(case.input)[:_SHOWN]),),
+        message="" if passed else message,
+        evidence=() if passed else (Evidence(source=case.id, quote=checks.as_text(case.input)[:SHOWN]),),
     )

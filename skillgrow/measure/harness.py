@@ -13,6 +13,7 @@ from skillgrow.files.hashing import digest
 from skillgrow.measure.arm import CACHE, Arm, Job, Observation
 from skillgrow.measure.budget import Budget
 from skillgrow.measure.grader import Grader
+from skillgrow.measure.outputs import clipped, well_formed
 from skillgrow.protocols import Runner
 from skillgrow.records import Case, Output, Task
 from skillgrow.redaction import Redactor
@@ -89,10 +90,12 @@ class Harness:
         """A slim observation with its output again."""
         if observation.id is None:
             return observation
-        return observation.model_copy(update={"output": self.observations.output(observation.id)})
+        return observation.model_copy(update={"output": clipped(self.observations.output(observation.id))})
 
     def _observe(self, job: Job, folder: Path, arm_key: str) -> Observation | None:
         case = job.case
+        if obstacle := self.grader.obstacle(case):
+            return Observation(case=case, error=obstacle)
         try:
             task, grading = self._case_keys(case)
         except OSError as error:
@@ -112,9 +115,13 @@ class Harness:
             return Observation(**dict(self.grader.refused(case, execution.error)))
         checks = self.observations.checks(number, grading) if known else None
         if checks is None:
-            checks = self.redactor.hide(self.grader(case, self.redactor.reveal(execution.output)))
+            checks = self.redactor.hide(
+                well_formed(self.grader(case, self.redactor.reveal(execution.output)))
+            )
             self.observations.add_checks(number, grading, checks)
-        return Observation(id=number, case=case, output=execution.output, checks=self.grader.ruled(checks))
+        return Observation(
+            id=number, case=case, output=clipped(execution.output), checks=self.grader.ruled(checks)
+        )
 
     def _arm_key(self, arm: Arm) -> str:
         name = arm.tree.digest, id(arm.runner)
@@ -172,9 +179,11 @@ class Harness:
         while self.budget.take():
             attempts += 1
             try:
-                return Execution(self.run_id, attempts, self.redactor.hide(runner(folder, task)), None)
+                return Execution(
+                    self.run_id, attempts, self.redactor.hide(well_formed(runner(folder, task))), None
+                )
             except InputError as error:
-                return Execution(self.run_id, attempts, Output(), self.redactor.hide(str(error)))
+                return Execution(self.run_id, attempts, Output(), self.redactor.hide(well_formed(str(error))))
             except Exception as error:
                 broken = error
                 if attempts > len(_PAUSES) or self._stop.wait(_PAUSES[attempts - 1]):

@@ -1,12 +1,12 @@
 """A case, and the part of it that a runner may see."""
 
 import re
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal, Self, get_args
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
-from skillgrow.records.base import Record
+from skillgrow.records.base import Record, Sentence
 
 Split = Literal["train", "holdout"]
 ExpectationType = Literal[
@@ -20,8 +20,51 @@ ExpectationType = Literal[
     "exit_code",
     "command",
     "python",
+    "shell",
+    "code",
+    "tool_called",
+    "max_tool_calls",
     "rubric",
 ]
+
+
+class ShellCheck(Record):
+    """The value of a `shell` check. Text alone is short for `{run: TEXT}`."""
+
+    run: str = Field(min_length=1)
+    """It runs in a copy of the execution's folder, whose path replaces `{folder}`."""
+    exit_code: int | None = 0
+    """None accepts any."""
+    stdout: tuple[str, ...] = ()
+    """Patterns that must each match what it prints."""
+    stderr: tuple[str, ...] = ()
+    readable: tuple[Path, ...] = ()
+    """The suite's own scripts that the command names."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand_shorthand(cls, data: Any) -> Any:
+        return {"run": data} if isinstance(data, str) else data
+
+
+class CodeCheck(Record):
+    """The value of a `code` check. Text alone is a Python expression."""
+
+    language: Literal["python", "javascript"] = "python"
+    source: str = ""
+    """An expression, or the body of a function of `output` and `context`."""
+    file: Path | None = None
+    """In place of `source`: a file that defines such a function."""
+    function: str | None = None
+    variables: dict[str, JsonValue] = Field(default_factory=dict)
+    """Given to the code as `context.vars`."""
+    threshold: float | None = None
+    """The least number that passes. Without it, any above 0 does."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _expand_shorthand(cls, data: Any) -> Any:
+        return {"source": data} if isinstance(data, str) else data
 
 
 class Expectation(Record):
@@ -33,12 +76,14 @@ class Expectation(Record):
     path: str | None = None
     """A JSONPath that selects the part of the output to check."""
     file: str | None = None
-    """Check this output file, not the output's value."""
+    """Check the output files that match this name or glob, not the output's value."""
+    whole_folder: bool = False
+    """Look for files among the case's inputs too, and fail if `file` is absent, even under `negate`."""
     tolerance: float = Field(default=0, ge=0)
     relative_tolerance: float = Field(default=0, ge=0)
     ignore_case: bool = False
     negate: bool = False
-    weight: float = Field(default=1, gt=0)
+    weight: float = Field(default=1, ge=0)
     required: bool = False
     """No candidate may break it, whatever else it gains."""
 
@@ -65,10 +110,30 @@ class Expectation(Record):
             raise ValueError('a command is a list of arguments, such as ["pytest", "-q"]')
         if self.type == "number" and not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", str(value)):
             raise ValueError(f"{value!r} is not a plain number")
+        if self.type == "max_tool_calls" and not isinstance(value, int):
+            raise ValueError(f"{value!r} is not a whole number")
         needs_value = self.type not in ("equals", "exit_code") and not (self.path or self.file)
         if value in (None, "", []) and (needs_value or self.type in ("contains", "regex", "rubric")):
             raise ValueError(f"{self.type} needs a value")
         return self
+
+
+class Fixture(Record):
+    """An input file that has its own place in the execution's folder."""
+
+    path: str
+    """Relative to that folder."""
+    source: Path | None = None
+    """The file or folder to copy."""
+    content: str = ""
+    """The file's text, where there is no source."""
+
+    @field_validator("path")
+    @classmethod
+    def _stays_inside(cls, path: str) -> str:
+        if PureWindowsPath(path).anchor or ".." in PureWindowsPath(path).parts or "\0" in path:
+            raise ValueError(f"{path} leads out of the execution's folder")
+        return PureWindowsPath(path).as_posix()
 
 
 class Task(Record):
@@ -90,6 +155,8 @@ class Case(Record):
     input: JsonValue = None
     files: tuple[Path, ...] = ()
     companions: tuple[Path, ...] = ()
+    fixtures: tuple[Fixture, ...] = ()
+    """Inputs with a path of their own, or written inline. They become `files` before a run."""
     expected: JsonValue = None
     """The right answer. A scenario gives it its own shape; otherwise the output must equal it."""
     checks: tuple[Expectation, ...] = ()
@@ -105,6 +172,18 @@ class Case(Record):
     """Not confirmed by a person yet, so it is never run and never counts in a gate."""
     trace: str | None = None
     """The id of the trajectory that the case was made from."""
+
+    spellings: tuple[str, ...] = ()
+    """The numbers in `expected` that were typed otherwise than they print, such as 3.10."""
+    unsupported: tuple[Sentence, ...] = ()
+    """The checks of its suite that cannot be run. They are no part of its score."""
+    obstacle: Sentence = ""
+    """Why it cannot be run at all, such as an input file that its suite lacks."""
+
+    @property
+    def check_count(self) -> int:
+        stated = (self.expected, self.should_trigger, self.expect_error)
+        return len(self.checks) + sum(value is not None for value in stated)
 
     @property
     def unit(self) -> str:
@@ -125,9 +204,15 @@ class Unreadable(Record):
     """A case that could not be loaded. It is reported as an `error`, and the others still run."""
 
     id: str
-    message: str
+    message: Sentence
 
 
 class CaseSet(Record):
     cases: tuple[Case, ...] = ()
     unreadable: tuple[Unreadable, ...] = ()
+    warnings: tuple[Sentence, ...] = ()
+    """What may have been meant as cases and was not read, or may have been misread."""
+    passed_over: tuple[Sentence, ...] = ()
+    """Files and columns that hold no cases."""
+    sources: tuple[Path, ...] = ()
+    """The files and folders that hold the answers."""

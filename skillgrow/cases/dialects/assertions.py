@@ -1,0 +1,256 @@
+"""Assertions, plain or typed. The dialects spell the same few types in many ways."""
+
+import re
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, truth
+from skillgrow.wording import phrase
+
+_SENTENCES = ("text", "description", "assertion", "criterion", "criteria", "rubric", "check", "expectation")
+_VALUES = ("value", "values", "phrase", "phrases", "contains", "substring", "needle", "keywords", "expected")
+_PATTERNS = ("pattern", "patterns", "regex")
+_PATHS = ("path", "file", "glob", "filename", "file_path")
+_COMMANDS = ("command", "cmd", "command_to_run", "run")
+_REMARKS = {"id", "name", "type", "kind", "weight", "trap", "category", "critical", "required", "severity"}
+_REMARKS |= {"note", "notes", "reason", "rationale", "priority", "passed", "evidence", "label", "tags"}
+
+_NEGATIONS = {"not", "no", "absent", "excludes"}
+_FILLERS = {"output", "response", "text", "string", "must", "should", "does", "phrase", "keyword", "check"}
+"""Words in a type's name that add nothing: `output_not_contains` is `contains`, negated."""
+
+_TOOLS = (
+    "bash|shell|run|powershell|exec_command|run_shell_command|run_command",
+    "view|read|read_file",
+    "create|create_file|write|write_file|edit|edit_file|apply_patch",
+)
+"""Each agent has its own name for these tools."""
+
+
+@dataclass(frozen=True)
+class _Assertion:
+    case: CaseBuilder
+    entry: Mapping[str, Any]
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def add(self, kind: str, value: Any, **more: Any) -> None:
+        self.case.check(kind, value, **self.options | more)
+
+    def texts(self, keys: tuple[str, ...]) -> list[str]:
+        found = first(self.entry, keys)
+        if found is None and len(str(self.entry.get("text", "")).split()) <= 3:
+            found = self.entry.get("text")  # Too short to be a sentence, so it is the text to look for.
+        return [str(item) for item in listed(found) if not isinstance(item, dict | list | bool)]
+
+    def target(self) -> dict[str, Any]:
+        path = first(self.entry, _PATHS)
+        return {"file": str(path), "whole_folder": True} if path else {}
+
+
+def add_assertion(case: CaseBuilder, item: Any, **options: Any) -> None:
+    """`options` are the dialect's defaults, such as `ignore_case`."""
+    if not isinstance(item, dict):
+        for sentence in listed(item):
+            case.check("rubric", str(sentence), negate=options.get("negate"), weight=options.get("weight"))
+        return
+    kind = str(first(item, ("type", "kind")) or "")
+    if not kind and len(item) == 1 and not re.fullmatch(r"[a-z_-]+", next(iter(item))):
+        # YAML takes a sentence with a colon in it for a mapping.
+        add_assertion(case, "{}: {}".format(*next(iter(item.items()))), **options)
+        return
+    if not kind:
+        kind, item = _implied_type(item)
+    name, negated = _canonical(kind)
+    assertion = _Assertion(case, item, options | _options(item, negated != bool(options.get("negate"))))
+    reader = _READERS.get(name)
+    if reader and reader(assertion):
+        return
+    sentence = first(item, (*_SENTENCES, "name"))
+    operands = item.keys() - _REMARKS - set(_SENTENCES)
+    if isinstance(sentence, str) and (not kind or not operands):
+        # The sentence says what must hold, so the type's own negation is already in it.
+        assertion.add("rubric", sentence, negate=options.get("negate", False), ignore_case=None)
+    else:
+        case.cannot_check(kind or ", ".join(item), first(item, ("id", "name", *_SENTENCES)))
+
+
+def _implied_type(item: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """With no type, `{pattern: x}` or `{not_contains: x}` still says what it is."""
+    if _canonical(str(item.get("check")))[0] in _READERS:
+        return str(item["check"]), {key: value for key, value in item.items() if key != "check"}
+    for key in item:
+        if key not in _SENTENCES and _canonical(key)[0] in _READERS:
+            return key, item | {"value": item[key]}
+    return "", item
+
+
+def _canonical(kind: str) -> tuple[str, bool]:
+    words = [word for word in re.split(r"[\s_-]+", kind.lower()) if word not in _FILLERS]
+    name = "_".join(word for word in words if word not in _NEGATIONS)
+    negated = any(word in _NEGATIONS for word in words)
+    return name or ("contains" if negated else ""), negated
+
+
+def _options(item: Mapping[str, Any], negated: bool) -> dict[str, Any]:
+    name = first(item, ("id", "name"))
+    options = {
+        "id": None if name is None else str(name),
+        "negate": negated or bool(truth(item.get("negate"))),
+    }
+    if "weight" in item:
+        options["weight"] = item["weight"]
+    if truth(first(item, ("required", "critical"))):
+        options["required"] = True
+    if (sensitive := truth(item.get("case_sensitive"))) is not None:
+        options["ignore_case"] = not sensitive
+    if truth(first(item, ("ignore_case", "case_insensitive"))) or "i" in str(item.get("flags", "")).lower():
+        options["ignore_case"] = True
+    return options
+
+
+def _contains(assertion: _Assertion) -> bool:
+    if first(assertion.entry, _VALUES) is None and first(assertion.entry, _PATTERNS):
+        return _regex(assertion)
+    texts = assertion.texts(_VALUES)
+    for text in texts:
+        assertion.add("contains", text, **assertion.target())
+    return bool(texts)
+
+
+def _contains_any(assertion: _Assertion) -> bool:
+    if texts := assertion.texts(_VALUES):
+        assertion.add("regex", any_of(texts), **assertion.target())
+    return bool(texts)
+
+
+def any_of(texts: list[str]) -> str:
+    import regex
+
+    return "|".join(regex.escape(text, literal_spaces=True) for text in texts)
+
+
+def _regex(assertion: _Assertion) -> bool:
+    patterns = assertion.texts((*_PATTERNS, *_VALUES))
+    flags = "".join(flag for flag in "ms" if flag in str(assertion.entry.get("flags", "")))
+    for pattern in patterns:
+        assertion.add("regex", f"(?{flags}){pattern}" if flags else pattern, **assertion.target())
+    return bool(patterns)
+
+
+def _starts_with(assertion: _Assertion) -> bool:
+    if texts := assertion.texts(_VALUES):
+        assertion.add("regex", rf"\A\s*(?:{any_of(texts)})")
+    return bool(texts)
+
+
+def _equals(assertion: _Assertion) -> bool:
+    if (value := first(assertion.entry, ("value", "expected"))) is not None:
+        assertion.add("equals", value, **assertion.target())
+    return value is not None
+
+
+def _file_exists(assertion: _Assertion) -> bool:
+    paths = assertion.texts((*_PATHS, "paths", *_VALUES, "pattern", "target"))
+    for path in paths:
+        # An output does not record which inputs were deleted, so "absent" means "not written".
+        assertion.add("file_exists", path, whole_folder=not assertion.options["negate"], ignore_case=None)
+    return bool(paths)
+
+
+def _in_file(reader: Callable[[_Assertion], bool]) -> Callable[[_Assertion], bool]:
+    """With no path, any file that the execution wrote will do."""
+
+    def read(assertion: _Assertion) -> bool:
+        return reader(_Assertion(assertion.case, assertion.entry, assertion.options | {"file": "*"}))
+
+    return read
+
+
+def _is_json(assertion: _Assertion) -> bool:
+    schema = first(assertion.entry, ("schema", "value")) or {}
+    if isinstance(schema, dict):
+        assertion.add("json_schema", schema, **assertion.target())
+    return isinstance(schema, dict)
+
+
+def _answers(assertion: _Assertion) -> bool:
+    assertion.add("regex", r"\S")
+    return True
+
+
+def _command(assertion: _Assertion) -> bool:
+    entry = assertion.entry
+    command = first(entry, (*_COMMANDS, "value"))
+    if not isinstance(command, str):
+        return False
+    shell: dict[str, Any] = {"run": f"{command} {entry.get('command_arguments') or ''}".strip()}
+    for stream, name in (("stdout", "std_output"), ("stderr", "std_error")):
+        texts = first(entry, (f"expected_{name}_contains", f"{stream}_contains", f"expect_{stream}_contains"))
+        patterns = listed(first(entry, (f"expected_{name}_matches", f"{stream}_matches")))
+        if wanted := [*(any_of([str(text)]) for text in listed(texts)), *map(str, patterns)]:
+            shell[stream] = wanted
+    code = first(entry, ("expect_exit_code", "expected_exit_code", "exit_code"))
+    if code is not None or len(shell) > 1:
+        shell["exit_code"] = code
+    add_shell(assertion.case, shell, **assertion.options)
+    return True
+
+
+def add_shell(case: CaseBuilder, shell: dict[str, Any], **options: Any) -> None:
+    """The command runs in a copy of the execution's folder, which is what a suite's placeholders name."""
+    run = re.sub(r"\{\{\s*(?:outputs?_dir|workspace|workdir)\s*\}\}", "{folder}", shell["run"])
+    if unknown := re.search(r"\{\{\s*\w+\s*\}\}", run):
+        case.cannot_check("command", phrase("{placeholder} has no value", placeholder=unknown[0]))
+        return
+    case.check("shell", shell | {"run": run}, **options | {"ignore_case": None})
+
+
+def add_code(case: CaseBuilder, code: dict[str, Any], **options: Any) -> None:
+    if code["language"] == "javascript" and not shutil.which("node"):
+        case.cannot_check("javascript", phrase("Node.js is not installed"))
+    else:
+        case.check("code", code, **options)
+
+
+def add_tool(case: CaseBuilder, tool: Any, **options: Any) -> None:
+    """A tool's name, or `{tool, command_pattern}`, that must be called."""
+    entry = tool if isinstance(tool, dict) else {"tool": tool}
+    name = str(first(entry, ("tool", "name")) or "")
+    names = next((group for group in _TOOLS if name.lower() in group.split("|")), name or r"\S+")
+    arguments = first(entry, ("command_pattern", "path_pattern", "pattern"))
+    pattern = rf"^(?:{names}) " + (f".*(?:{str(arguments).removeprefix('^')})" if arguments else "")
+    case.check("tool_called", pattern, **options | {"ignore_case": True})
+
+
+def _tool(assertion: _Assertion) -> bool:
+    tools = assertion.texts(("tool", "tools", *_VALUES))
+    for tool in tools:
+        add_tool(assertion.case, tool, **assertion.options)
+    return bool(tools)
+
+
+def _rubric(assertion: _Assertion) -> bool:
+    sentences = listed(first(assertion.entry, ("value", "prompt", *_SENTENCES)))
+    for sentence in sentences:
+        assertion.add("rubric", str(sentence), ignore_case=None)
+    return bool(sentences)
+
+
+_SPELLINGS: list[tuple[Callable[[_Assertion], bool], str]] = [
+    (_contains, "contains contain includes include contains_all substring"),
+    (_contains_any, "contains_any contain_any includes_any any_of"),
+    (_regex, "regex matches match pattern contains_pattern regex_match matches_regex matches_pattern"),
+    (_starts_with, "starts_with"),
+    (_equals, "equals exact exact_match"),
+    (_file_exists, "file_exists file_exist file_created"),
+    (_in_file(_contains), "file_contains file_contain"),
+    (_in_file(_regex), "file_matches file_match file_regex"),
+    (_is_json, "is_json valid_json json_valid json_schema"),
+    (_answers, "exit_success"),
+    (_command, "command shell run_command run_command_and_assert command_succeeds"),
+    (_tool, "tool_called tool_used"),
+    (_rubric, "semantic llm llm_judge llm_rubric rubric judge g_eval model_graded_closedqa"),
+]
+_READERS = {name: reader for reader, names in _SPELLINGS for name in names.split()}

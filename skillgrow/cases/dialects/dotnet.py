@@ -1,0 +1,54 @@
+"""The eval.yaml of .NET's skill validator: `scenarios`, or the `stimuli` that later took their place."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
+from skillgrow.cases.dialects.evals import read_entry
+from skillgrow.cases.reading import CaseFile, numbered
+from skillgrow.wording import phrase
+
+
+def recognises(path: Path, data: Any) -> bool:
+    return any("prompt" in mapping(entry) for entry in _entries(data))
+
+
+def _entries(data: Any) -> list[Any]:
+    return listed(first(mapping(data), ("scenarios", "stimuli")))
+
+
+def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
+    for number, (place, item) in enumerate(numbered(_entries(data)), 1):
+        entry = mapping(item) | mapping(mapping(item).get("constraints"))
+        case = CaseBuilder(file, str(first(entry, ("id", "name")) or f"{file.path.stem}-{number}"), place)
+        graders = [mapping(grader) for grader in listed(entry.pop("graders", None))]
+        # A bare `prompt` grader only says that the rubric is to be graded.
+        typed = [
+            g | mapping(g.get("config")) for g in graders if g.get("type") != "prompt" or g.get("config")
+        ]
+        entry["assertions"] = [*listed(entry.get("assertions")), *typed]
+        read_entry(case, entry, set(), ignore_case=True)
+        _set_up(case, mapping(first(entry, ("setup", "environment"))))
+        for key in ("max_turns", "max_tokens"):
+            if key in entry:
+                case.cannot_check(key)
+        yield case
+
+
+def _set_up(case: CaseBuilder, setup: Mapping[str, Any]) -> None:
+    suite, skill = case.file.path, case.file.skill
+    if truth(setup.get("copy_test_files")):
+        for path in sorted(suite.parent.iterdir()):
+            if path.name != suite.name and not path.match("eval.*y*ml"):
+                case.fixtures.append({"path": path.name, "source": path.resolve()})
+    for item in listed(setup.get("files")):
+        case.add_file(item, [suite.parent, skill] if skill else [suite.parent])
+    if setup.get("commands"):
+        case.cannot_run(phrase("it needs setup commands, which are not run"))
+    for name in map(str, listed(first(setup, ("additional_required_skills", "skills")))):
+        folder = case.locate(name, [skill.parent] if skill else [])
+        if folder is None or not (folder / "SKILL.md").is_file():
+            case.cannot_run(phrase('it needs the skill "{name}", which was not found', name=name))
+        elif folder != skill:
+            case.companions.append(folder)

@@ -1,0 +1,153 @@
+"""evals.json and its relatives: a list of entries, each with a prompt and what is expected of the answer.
+
+They differ only in the names of keys, so this also reads NVIDIA's form, trigger lists and routing lines.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from skillgrow.cases.dialects.assertions import add_assertion, add_tool, any_of
+from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
+from skillgrow.cases.reading import CaseFile, numbered
+from skillgrow.errors import InputError
+from skillgrow.files.text import read_text
+from skillgrow.wording import phrase
+
+_LISTS = ("evals", "cases", "tests", "test_cases", "evaluations", "scenarios", "queries", "trigger_evals")
+_PROMPTS = ("prompt", "query", "question", "task", "intent", "user_prompt", "user_message", "request")
+_ASSERTIONS = (
+    "expectations",
+    "assertions",
+    "expected_behavior",
+    "expected_behaviors",
+    "expected_behaviour",
+    "assert",
+    "rubric",
+    "criteria",
+    "success_criteria",
+    "checks",
+)
+_FORBIDDEN = ("forbidden_behavior", "forbidden_behaviors", "anti_patterns", "must_not")
+_TYPED = ("must_contain", "must_not_contain")
+_ANSWERS = ("expected_output", "ground_truth", "expected", "expected_result", "expected_outcome")
+_TRIGGERS = ("should_trigger", "expect_activation", "expected_trigger", "should_activate", "trigger")
+_FILES = ("files", "input_files", "fixtures")
+_KNOWN = {*_ASSERTIONS, *_FORBIDDEN, *_TYPED, *_ANSWERS, *_TRIGGERS, "expected_skill", "expected_script"}
+_KNOWN |= {"should_not_trigger", "expect_tools"}
+_LIKE_A_CHECK = re.compile(r"expect|assert|must|should|forbid|required|grader|negative_|anti_")
+_MARKS = {*_PROMPTS, "assertions", "expected_behavior", "expected_output", "expected_skill"}
+"""No case in our own form has any of these keys."""
+
+
+def recognises(path: Path, data: Any) -> bool:
+    if isinstance(mapping(data).get("evals"), list):
+        return True
+    entries = [mapping(entry) for entry in _entries(data)]
+    return any(_MARKS & entry.keys() for entry in entries) and not any(map(_is_our_own, entries))
+
+
+def _is_our_own(entry: Mapping[str, Any]) -> bool:
+    return "input" in entry and not entry.keys() & (_MARKS - set(_PROMPTS))
+
+
+def _entries(data: Any) -> list[Any]:
+    if not isinstance(data, dict):
+        return data if isinstance(data, list) else []
+    lists = [data[key] for key in _LISTS if isinstance(data.get(key), list)]
+    return [entry for entries in lists for entry in entries] if lists else [data]
+
+
+def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
+    entries = _entries(data)
+    names = _skill_names(file, data, entries)
+    for number, (place, entry) in enumerate(numbered(entries), 1):
+        if entry is None or (mapping(entry) and all(key.startswith(("_", "//", "$")) for key in entry)):
+            continue  # An unreadable line, which is reported already, or a comment.
+        default_id = file.path.stem if entry is data else f"{file.path.stem}-{number}"
+        name = first(mapping(entry), ["id"])
+        case = CaseBuilder(file, default_id if name is None else str(name), place)
+        read_entry(case, mapping(entry), names)
+        yield case
+
+
+def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **options: Any) -> None:
+    """`names` are what the suite calls this skill."""
+    case.input = first(entry, (*_PROMPTS, "input"))
+    if first(entry, ("turns", "follow_ups", "follow_up_prompts")):
+        case.cannot_run(phrase("it has several turns"))
+    case.tags = [str(tag) for tag in (*listed(entry.get("tags")), *listed(entry.get("category")))]
+    _read_files(case, first(entry, _FILES))
+    _read_trigger(case, entry, names)
+    for key in _ASSERTIONS:
+        for item in _items(entry.get(key)):
+            add_assertion(case, item, **options)
+    # The expected output sums the assertions up, except in NVIDIA's form, which grades both.
+    if not (case.checks or case.unsupported) or {"ground_truth", "expected_skill"} & entry.keys():
+        for item in _items(first(entry, _ANSWERS)):
+            add_assertion(case, item)
+    for item in (item for key in _FORBIDDEN for item in _items(entry.get(key))):
+        add_assertion(case, item, negate=True)
+    for key in (key for key in _TYPED if entry.get(key)):
+        add_assertion(case, {"type": key, "value": entry[key]}, **options)
+    for script in listed(entry.get("expected_script")):
+        case.check("tool_called", any_of([PureWindowsPath(str(script)).name]), id="expected_script")
+    for tool in listed(entry.get("expect_tools")):
+        add_tool(case, tool)
+    for tool in listed(entry.get("reject_tools")):
+        add_tool(case, tool, negate=True)
+    for key in entry:
+        if key not in _KNOWN and _LIKE_A_CHECK.match(key) and first(entry, [key]) is not None:
+            case.cannot_check(key)
+
+
+def _items(value: Any) -> list[Any]:
+    """Assertions may be grouped by type, as in `{contains: [a, b], not_contains: [c]}`."""
+    grouped = isinstance(value, dict) and all(isinstance(group, list) for group in value.values())
+    return [{key: group} for key, group in value.items() if group] if grouped else listed(value)
+
+
+def _read_trigger(case: CaseBuilder, entry: Mapping[str, Any], names: set[str]) -> None:
+    stated = first(entry, _TRIGGERS)
+    case.should_trigger = truth(stated)
+    if case.should_trigger is None and "expected_skill" in entry:
+        case.should_trigger = any(str(name) in names for name in listed(entry["expected_skill"]))
+    elif case.should_trigger is None and truth(entry.get("should_not_trigger")) is not None:
+        case.should_trigger = not truth(entry["should_not_trigger"])
+    elif case.should_trigger is None and stated is not None:
+        case.cannot_check("should_trigger", stated)
+
+
+def _skill_names(file: CaseFile, data: Any, entries: list[Any]) -> set[str]:
+    """A suite that only ever expects one skill means this one, even if it has been renamed since."""
+    expected = {str(name) for entry in entries for name in listed(mapping(entry).get("expected_skill"))}
+    names = {str(name) for key in ("skill_name", "skill") for name in listed(mapping(data).get(key))}
+    names |= (
+        skill_names(file.skill) if file.skill else {folder.name for folder in file.path.resolve().parents}
+    )
+    siblings = {folder.name for folder in file.skill.parent.iterdir()} if file.skill else set()
+    return names | (expected - siblings if len(expected) == 1 else set())
+
+
+def skill_names(skill: Path) -> set[str]:
+    """The folder's name, and the one in the frontmatter."""
+    try:
+        stated = re.findall(r"(?m)^name:[ \t]*['\"]?([^'\"\s]+)", read_text(skill / "SKILL.md"))
+    except InputError:
+        stated = []
+    return {skill.name, *stated[:1]}
+
+
+def _read_files(case: CaseBuilder, files: Any) -> None:
+    """A file lies in the execution's folder under its own name, unless the prompt calls it by its path."""
+    if isinstance(files, dict) and not files.keys() & {"path", "source"}:
+        files = [{"path": path, "content": content} for path, content in files.items()]
+    items = listed(files)
+    names = [PureWindowsPath(item).name for item in items if isinstance(item, str)]
+    for item in items:
+        name = PureWindowsPath(item).name if isinstance(item, str) else None
+        if name is None or names.count(name) > 1 or (item.rstrip("/") != name and item in str(case.input)):
+            case.add_file(item)
+        elif path := case.required(item):
+            case.files.append(path)

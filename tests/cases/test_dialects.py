@@ -1,0 +1,298 @@
+"""Suites written for other tools give our one Case, with typed checks that still decide."""
+
+import csv
+import json
+import shutil
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skillgrow import Output
+from skillgrow.cases import load_cases
+from skillgrow.cases.discovery import find_suites
+from skillgrow.records import Step, Trajectory
+from tests.cases.files import skill_md, write
+from tests.shared import DATA, needs_shared
+
+
+def one_eval(root, **entry):
+    write(root, {"evals/evals.json": {"evals": [{"id": 1, "prompt": "Do it", **entry}]}})
+    [case] = load_cases(root / "evals" / "evals.json").cases
+    return case
+
+
+def wrote(**files):
+    return Output(
+        files={name.replace("__", "/").replace("_", "."): text.encode() for name, text in files.items()}
+    )
+
+
+def called(*tools):
+    steps = [Step(kind="tool", tool=tool, arguments={"command": "ls"}) for tool in tools]
+    return Output(value="done", trajectory=Trajectory(id="t", format="x", steps=steps))
+
+
+@pytest.mark.parametrize(
+    ("assertion", "right", "wrong"),
+    [
+        ({"type": "contains_phrase", "phrase": "a.b", "text": "It names the module"}, "see a.b", "see axb"),
+        ({"type": "not_contains_pattern", "pattern": "sk-[0-9]+"}, "no key", "sk-123"),
+        ({"type": "output-not-contains", "value": "TODO", "case_sensitive": False}, "done", "todo"),
+        ({"type": "contains_any", "values": ["c++", "rust"]}, "in c++", "in ccc"),
+        ({"not_contains": "sorry"}, "done", "sorry"),
+        ({"type": "file_exists", "path": "**/*.md"}, wrote(a_md=""), wrote(a_txt="")),
+        ({"type": "file_not_exists", "path": "build/"}, wrote(a_md=""), wrote(build__a_o="")),
+        ({"type": "file_contains", "path": "*.cs", "value": "x"}, wrote(a_cs="", b_cs="x"), wrote(a_cs="y")),
+        ({"type": "file_not_contains", "path": "a.md", "contains": "x"}, wrote(a_md="y"), wrote(b_md="y")),
+        ({"type": "command", "command": "grep -r x {{output_dir}}/src"}, wrote(src__a_c="x"), wrote(a_c="x")),
+        ({"type": "command", "command": "test -f a.md", "expect_exit_code": 1}, "", wrote(a_md="")),
+        ({"type": "tool_called", "tool": "bash"}, called("shell"), called("read")),
+    ],
+)
+def test_a_typed_assertion_stays_typed(tmp_path, passes, assertion, right, wrong):
+    case = one_eval(tmp_path, assertions=[assertion])
+    assert (passes(case, right), passes(case, wrong)) == ([True], [False])
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"expectations": "It thanks them"},
+        {"assertions": [{"type": "tone", "name": "thanks", "description": "It thanks them"}]},
+        {"assertions": [{"type": "semantic", "text": "It thanks them"}], "expected_output": "A reply"},
+        {"expected_behavior": "It thanks them"},
+        {"assertions": [], "expected_output": "It thanks them"},
+    ],
+)
+def test_a_sentence_is_one_rubric(tmp_path, entry):
+    assert [(c.type, c.value) for c in one_eval(tmp_path, **entry).checks] == [("rubric", "It thanks them")]
+
+
+def test_what_cannot_be_run_is_named(tmp_path):
+    assertions = [
+        {"type": "screenshot", "baseline": "a.png", "id": "looks"},
+        {"type": "regex", "pattern": "("},
+        {"type": "command", "command": "cat {{transcript}}"},
+    ]
+    case = one_eval(tmp_path, assertions=assertions, expected_latency=3, files=["gone.pdf"])
+    assert not case.checks and '"gone.pdf" is missing' in case.obstacle
+    assert [what.split(":")[0] for what in case.unsupported] == [
+        "screenshot",
+        "regex",
+        "command",
+        "expected_latency",
+    ]
+
+
+def test_an_unchanged_input_is_still_checked(tmp_path, passes):
+    write(tmp_path, {"src/a.py": "eval(x)"})
+    assertion = {"type": "file_not_contains", "path": "src/a.py", "value": "eval("}
+    case = one_eval(tmp_path, prompt="Mend src/a.py", files=["src/a.py"], assertions=[assertion])
+    assert (passes(case, "done"), passes(case, wrote(src__a_py="int(x)"))) == ([False], [True])
+
+
+def test_triggers_in_every_form(tmp_path):
+    routes = '// Note\n{"intent": "a", "expected_skill": "echo"}\n{"intent": "b", "expected_skill": "x"}'
+    files = {
+        "echo/SKILL.md": skill_md("echo"),
+        "s/1.json": [{"id": 1, "question": "a", "expected_skill": None, "ground_truth": "It answers"}],
+        "s/2.json": {"cases": [{"id": 1, "query": "a", "should_trigger": True}]},
+        "s/3.jsonl": routes,
+        "s/4.yaml": "should_trigger_prompts: [{prompt: a}]\nshould_not_trigger_prompts: [b]",
+    }
+    found = load_cases(write(tmp_path, files) / "s", tmp_path / "echo")
+    assert {case.id: case.should_trigger for case in found.cases} == {
+        "1": False,
+        "2-1": True,
+        "3-1": True,
+        "3-2": False,
+        "trigger-1": True,
+        "no-trigger-1": False,
+    }
+
+
+def test_waza(tmp_path, passes):
+    suite = """
+        skill: echo
+        tasks: [tasks/*.yaml]
+        graders:
+          - {type: text, name: tone, weight: 3, config: {contains: [hello], regex_not_match: ['(?i)fatal']}}
+          - {type: code, name: long, config: {assertions: ["len(output) > 8", "duration_ms < 9"]}}
+          - {type: diff, name: edits, config: {expected_files: [a]}}
+          - {type: program, name: mine, config: {command: sh, args: [check.sh]}}
+    """
+    task = """
+        id: greet
+        inputs: {prompt: Greet, files: [{path: src/a.txt}]}
+        expected: {behavior: {max_tool_calls: 1}, outcomes: [{type: task_completed}]}
+    """
+    files = {
+        "eval.yaml": suite,
+        "tasks/a.yaml": task,
+        "fixtures/src/a.txt": "x",
+        "tasks/b.yaml": "enabled: false",
+    }
+    found = load_cases(
+        write(tmp_path, files | {"check.sh": 'grep -q there && test -f "$WAZA_WORKSPACE_DIR/src/a.txt"'})
+    )
+    [case] = found.cases
+    assert [check.weight for check in case.checks] == [1, 1.5, 1.5, 1, 1]
+    assert (case.unsupported, found.unreadable) == (("code: duration_ms < 9", "diff: edits"), ())
+    assert passes(case, "Hello there") == [True] * 5
+    assert passes(case, called("a", "b").model_copy(update={"value": "Fatal"})) == [False] * 5
+
+
+def test_dotnet(tmp_path, passes):
+    suite = """
+        scenarios:
+          - name: Read the log
+            prompt: Why?
+            expect_activation: true
+            setup: {files: [{path: logs/a.txt, source: ../../tests/a.txt}, {path: b.txt, content: inline}]}
+            assertions:
+              - {type: output_contains, value: CAUSE}
+              - type: run_command_and_assert
+                command_to_run: cat
+                command_arguments: logs/a.txt b.txt
+                expected_std_output_contains: loginline
+          - {name: Built, prompt: Go, setup: {commands: [make]}, rubric: [Says: it built]}
+    """
+    write(
+        tmp_path, {"tests/eval.yaml": suite, "tests/a.txt": "log", "skills/echo/SKILL.md": skill_md("echo")}
+    )
+    first, second = load_cases(tmp_path / "tests" / "eval.yaml", tmp_path / "skills" / "echo").cases
+    assert passes(first, Output(value="the cause", triggered=True)) == [True] * 3
+    assert second.checks[0].value == "Says: it built" and "setup commands" in second.obstacle
+
+
+def test_promptfoo(tmp_path, passes):
+    config = """
+        prompts: [file://chat.json]
+        providers: [echo]
+        defaultTest: {vars: {guide: file://SKILL.md}, assert: [{$ref: '#/shared/polite'}]}
+        shared: {polite: {type: not-icontains, value: stupid, weight: 2}}
+        tests: [file://tests/*.yaml, file://more.csv]
+    """
+    tests = """
+        - description: French
+          vars: {text: file://in.txt, language: French, word: Bonjour}
+          assert:
+            - {type: starts-with, value: '{{word}}'}
+            - {type: assert-set, assert: [{type: contains-all, value: [Zoe]}]}
+            - {type: python, value: "context['vars']['word'] in output"}
+            - {type: similar, value: Salut}
+    """
+    chat = [
+        {"role": "system", "content": "{{guide}}"},
+        {"role": "user", "content": "In {{ language }}: {{text}}"},
+    ]
+    files = {"promptfooconfig.yaml": config, "tests/a.yaml": tests, "chat.json": chat, "in.txt": "Hello Zoe"}
+    found = load_cases(
+        write(tmp_path, files | {"more.csv": "text,language,__expected\nYes,German,icontains: ja\n"})
+    )
+    french, german = found.cases
+    assert (french.input, french.unsupported, found.unreadable) == ("In French: Hello Zoe", ("similar",), ())
+    assert (passes(french, "Bonjour Zoe"), passes(french, "Stupid")) == ([True] * 4, [False] * 4)
+    assert (french.checks[0].weight, german.input, passes(german, "Ja")) == (2, "In German: Yes", [True] * 2)
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
+def test_javascript_that_throws_fails_even_when_negated(tmp_path, passes):
+    asserts = [
+        {"type": "javascript", "value": "file://check.js"},
+        {"type": "not-javascript", "value": "const data = JSON.parse(output);\nreturn data.n > 5;"},
+    ]
+    script = "module.exports = (output) => ({pass: output.includes('n'), score: 0});"
+    [case] = load_cases(
+        write(tmp_path, {"t.json": [{"vars": {"q": "x"}, "assert": asserts}], "check.js": script})
+    ).cases
+    assert (passes(case, '{"n": 1}'), passes(case, "oops")) == ([True, True], [False, False])
+
+
+def test_tessl(tmp_path):
+    checklist = [{"name": "Cites", "description": "It cites a page", "max_score": 30}, {"name": "Is brief"}]
+    files = {
+        "s-1/task.md": "Explain.",
+        "s-1/criteria.json": {"checklist": checklist},
+        "s-1/inputs/a.json": {"id": 1},
+    }
+    found = load_cases(write(tmp_path, files | {"summary.json": {"total": 1}}))
+    [case] = found.cases
+    assert [(c.id, c.value, c.weight) for c in case.checks] == [
+        ("Cites", "It cites a page", 30),
+        ("Is brief", "Is brief", 1),
+    ]
+    assert (case.input, case.fixtures[0].path, found.unreadable) == ("Explain.", "inputs", ())
+    assert found.passed_over == ("summary.json",)
+
+
+def test_a_fixture_cannot_leave_the_executions_folder(tmp_path):
+    case = one_eval(tmp_path, files=[{"path": "../../out.txt", "content": "x"}], expectations=["Is done"])
+    assert case.fixtures[0].path == "out.txt"
+    own = {"own/c.json": {"input": "x", "fixtures": [{"path": "/etc/x", "content": "x"}]}}
+    assert "leads out of" in load_cases(write(tmp_path, own) / "own").unreadable[0].message
+
+
+KEYS = """evals prompt assertions type value path files tests vars assert tasks skill graders config inputs
+expected scenarios setup checklist should_trigger expected_skill weight providers prompts id
+command source content $ref"""
+WORDS = [
+    "contains",
+    "command",
+    "regex",
+    "code",
+    "python",
+    "text",
+    "program",
+    "file://x",
+    "..",
+    "\0",
+    "",
+    "x" * 300,
+]
+DOCUMENTS = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 2) | st.sampled_from(WORDS),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=4)
+    ),
+    max_leaves=8,
+)
+FRAMES = [
+    lambda x, y: {"evals": [{"prompt": "p", "assertions": x, "files": y}]},
+    lambda x, y: {"providers": [], "prompts": y, "tests": [x, {"vars": y, "assert": x}]},
+    lambda x, y: {
+        "skill": "s",
+        "graders": x,
+        "tasks": [{"inputs": {"prompt": "p", "files": y}, "expected": y}],
+    },
+    lambda x, y: {"scenarios": [{"prompt": "p", "assertions": x, "setup": y}, x]},
+]
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.sampled_from(FRAMES), DOCUMENTS, DOCUMENTS)
+def test_no_suite_crashes_a_reader(tmp_path_factory, frame, first, second):
+    path = tmp_path_factory.getbasetemp() / "suite.json"
+    path.write_text(json.dumps(frame(first, second)))
+    found = load_cases(path)
+    assert found.cases or found.unreadable or found.warnings
+
+
+@needs_shared
+def test_public_suites_are_found_and_load_whole():
+    with (DATA / "suites" / "expected.tsv").open(encoding="utf-8") as table:
+        rows = list(csv.DictReader(table, delimiter="\t"))
+    for row in rows:
+        folder = DATA / "suites" / row["folder"]
+        skill = (folder / row["skill"]).resolve()
+        found = load_cases(folder / row["cases_path"], skill)
+        assert len(found.cases) == int(row["cases"]), row
+        assert sum(case.check_count for case in found.cases) >= int(row["checks"]), row
+        assert not found.unreadable and not any(case.obstacle or case.unsupported for case in found.cases), (
+            row
+        )
+        assert [case for suite in find_suites(skill) for case in load_cases(suite, skill).cases] == list(
+            found.cases
+        )
+    assert len(rows) == 36
