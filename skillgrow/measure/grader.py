@@ -1,6 +1,7 @@
 """All of a case's checks: the output contract, the scenario's scorer, and the case's own expectations."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -11,7 +12,11 @@ from skillgrow.measure import checks
 from skillgrow.measure.expectations import SHOWN, Checker
 from skillgrow.protocols import Sandbox, Scorer
 from skillgrow.records import Case, CaseResult, Check, Evidence, Expectation, Output
-from skillgrow.wording import phrase
+from skillgrow.wording import joined, phrase
+
+_NAMED = 20
+
+_log = logging.getLogger(__name__)
 
 
 class Rubric(Protocol):
@@ -38,16 +43,18 @@ class Grader:
     def _checker(self) -> Checker:
         return Checker(self.root, self.sandbox, self.suite_sandbox or self.sandbox)
 
-    def obstacle(self, case: Case) -> str:
-        """Why the case is not worth executing, if it is not."""
-        if case.check_count or self.scorer:
-            return ""
-        if case.unsupported:
-            return phrase("none of its checks can be run, so any output would pass.")
-        return phrase(
-            'it has nothing to check, so any output would pass. Give it "expected" or "checks"; '
-            "the check {{exit_code: 0}} asks only that it runs."
-        )
+    def warn_of_unchecked(self, cases: Sequence[Case]) -> None:
+        """A case with no check passes whenever the skill does not crash, which is seldom what was meant."""
+        names = [case.id for case in cases if not (case.check_count or self.scorer)]
+        if names:
+            _log.warning(
+                phrase(
+                    'There is nothing to check in {n:case}, so any output passes: {names}. Add "expected" or '
+                    '"checks". The check "exit_code: 0" asks only that the skill runs.',
+                    n=len(names),
+                    names=joined([*names[:_NAMED], "…" if len(names) > _NAMED else ""], ", "),
+                )
+            )
 
     def fingerprint(self, case: Case) -> str:
         """Changes with the case's expectations, and with any code that grades them."""

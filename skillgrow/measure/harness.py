@@ -94,8 +94,6 @@ class Harness:
 
     def _observe(self, job: Job, folder: Path, arm_key: str) -> Observation | None:
         case = job.case
-        if obstacle := self.grader.obstacle(case):
-            return Observation(case=case, error=obstacle)
         try:
             task, grading = self._case_keys(case)
         except OSError as error:

@@ -14,6 +14,7 @@ from skillgrow.config.runner import CommandConfig, PythonConfig
 from skillgrow.errors import InputError
 from skillgrow.judge.plain import PlainJudge
 from skillgrow.judge.traces import TraceJudge
+from skillgrow.measure import suite_code
 from skillgrow.measure.grader import Grader
 from skillgrow.patch.lessons import LessonProposer
 from skillgrow.patch.user import CommandProposer, FunctionProposer
@@ -142,7 +143,11 @@ class Parts:
             rubric = RubricGrader(client, self._language)
         project = subject.project
         rulings = project.store.rulings(subject.name)
-        return Grader(project.root, subject.sandbox, scorer, rubric, rulings.applied)
+        has_code = any(check.type in suite_code.TYPES for case in cases for check in case.checks)
+        isolated = suite_code.isolating_sandbox(subject.sandbox_config) if has_code else None
+        grader = Grader(project.root, subject.sandbox, scorer, rubric, rulings.applied, isolated)
+        grader.warn_of_unchecked(cases)
+        return grader
 
     def judge(self, skill: Path, failures: Sequence[Failure]) -> list[Diagnosis]:
         """A failed case goes to the first judge that explains it. Trajectories are read as well."""

@@ -102,6 +102,8 @@ class CaseBuilder:
         if self.input in (None, "") and not self.obstacles:
             hint = phrase('Put the task under "prompt".')
             raise InputError(phrase("it has no prompt."), file=self.file.path, place=self.place, hint=hint)
+        if self.unsupported and not self.checks and self.should_trigger is None:
+            self.cannot_run(phrase("none of its checks is supported"))
         data = {
             "id": self.id,
             "input": str(self.input) if isinstance(self.input, str) else with_values(self.input),
