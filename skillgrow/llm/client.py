@@ -224,7 +224,8 @@ class ModelClient:
     def _call_agent(self, messages: Sequence[Message]) -> Reply:
         if self._ask_agent is None:
             raise HarnessError(
-                f"the agent {self.config.agent} cannot answer here.", hint="Give this model a base_url."
+                phrase("the agent {agent} cannot answer here.", agent=self.config.agent),
+                hint=phrase("Give this model a base_url."),
             )
         prompt = "\n\n".join(f"# {message['role'].title()}\n\n{message['content']}" for message in messages)
         text, usage = self._ask_agent(self.config, prompt)

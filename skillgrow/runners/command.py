@@ -10,6 +10,7 @@ from skillgrow.records import Command, Output, Task
 from skillgrow.runners.folder import collect_files, execution_folder
 from skillgrow.runners.user_code import Program
 from skillgrow.sandboxes import sandbox_fingerprint
+from skillgrow.sandboxes.watch import LIMIT_NAMES
 from skillgrow.wording import phrase
 
 _LOG_CHARACTERS = 2000
@@ -57,7 +58,7 @@ class CommandRunner:
                 files=collect_files(folder, task),
                 exit_code=done.exit_code,
                 log=done.stderr[-_LOG_CHARACTERS:],
-                failure=phrase("it was stopped at the {limit} limit", limit=done.limit)
+                failure=phrase("it was stopped at {limit}", limit=LIMIT_NAMES[done.limit])
                 if done.limit
                 else None,
                 timed_out=done.limit is not None,

@@ -12,6 +12,7 @@ from skillgrow.errors import InputError
 from skillgrow.files.hashing import file_digest
 from skillgrow.files.writing import remove_tree
 from skillgrow.records import Task
+from skillgrow.wording import phrase
 
 
 @contextmanager
@@ -31,7 +32,8 @@ def execution_folder(task: Task) -> Iterator[Path]:
         for source in task.files:
             if (folder / source.name).exists():
                 raise InputError(
-                    f'two files of case "{task.id}" are named {source.name}.', hint="Rename one."
+                    phrase('two files of case "{case}" are named {name}.', case=task.id, name=source.name),
+                    hint=phrase("Rename one."),
                 )
             if source.is_dir():
                 shutil.copytree(source, folder / source.name, copy_function=shutil.copyfile)

@@ -19,6 +19,7 @@ from skillgrow.runners.imports import with_own_imports
 from skillgrow.sandboxes.environment import local_environment
 from skillgrow.sandboxes.fingerprint import files_named, path_fingerprint
 from skillgrow.skill import skill_digest
+from skillgrow.wording import phrase
 
 _importing = threading.Lock()
 
@@ -40,7 +41,9 @@ class Program:
                 path = root / argument.removeprefix("{project}/")
                 if not path.exists():
                     raise HarnessError(
-                        "a command names it, but it does not exist.", file=path, hint="Mend the path."
+                        phrase("a command names it, but it does not exist."),
+                        file=path,
+                        hint=phrase("Mend the path."),
                     )
                 files.append(path)
                 argument = str(path)
@@ -70,8 +73,13 @@ def load_function(reference: str, root: Path) -> Callable[..., Any]:
         function: Callable[..., Any] = getattr(module, name)
     except Exception as error:
         raise HarnessError(
-            f'the function "{reference}" cannot be loaded ({type(error).__name__}: {error}).',
-            hint="Write it as path/to/file.py:name, relative to the project, or as module:name.",
+            phrase(
+                'the function "{reference}" cannot be loaded ({kind}: {error}).',
+                reference=reference,
+                kind=type(error).__name__,
+                error=error,
+            ),
+            hint=phrase("Write it as path/to/file.py:name, relative to the project, or as module:name."),
         ) from error
     return function
 

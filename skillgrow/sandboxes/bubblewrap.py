@@ -120,8 +120,10 @@ def _tool(name: str, package: str) -> Path:
     if found := shutil.which(name):
         return Path(found)
     raise HarnessError(
-        f"the bubblewrap sandbox needs {name}, which is not on PATH.",
-        hint=f"Install the {package} package (Linux only), or choose the docker sandbox.",
+        phrase("the bubblewrap sandbox needs {name}, which is not on PATH.", name=name),
+        hint=phrase(
+            "Install the {package} package (Linux only), or choose the docker sandbox.", package=package
+        ),
     )
 
 
@@ -146,10 +148,17 @@ def _find_program(command: Command, search_path: str, mounts: Sequence[Mount]) -
             return path
     if installed:
         raise HarnessError(
-            f"cannot start {program}: {installed[0].resolve()} is outside the sandbox.",
-            hint="Add the folder that it is installed in to `readable` in the skill's sandbox table.",
+            phrase(
+                "cannot start {program}: {path} is outside the sandbox.",
+                program=program,
+                path=installed[0].resolve(),
+            ),
+            hint=phrase("Add the folder that it is installed in to `readable` in the skill's sandbox table."),
         )
-    raise HarnessError(f"cannot start {program}: no such program.", hint="Check that it is on PATH.")
+    raise HarnessError(
+        phrase("cannot start {program}: no such program.", program=program),
+        hint=phrase("Check that it is on PATH."),
+    )
 
 
 def _links_to(path: Path) -> Iterator[Path]:

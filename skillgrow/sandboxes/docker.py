@@ -17,6 +17,7 @@ from skillgrow.records import Command, Completed
 from skillgrow.sandboxes.environment import clean_environment
 from skillgrow.sandboxes.mounts import plan_mounts, readable_paths
 from skillgrow.sandboxes.watch import Watch, in_background
+from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
     from docker import DockerClient
@@ -46,8 +47,12 @@ class DockerSandbox:
                 completed = self._supervise(container, channel, command)
         if completed.exit_code in _NOT_STARTED and completed.stderr.startswith("timeout: "):
             raise HarnessError(
-                f"cannot start {command.argv[0]} in the image {self.config.image}.",
-                hint="Set `image` in the skill's sandbox table to one that has it.",
+                phrase(
+                    "cannot start {program} in the image {image}.",
+                    program=command.argv[0],
+                    image=self.config.image,
+                ),
+                hint=phrase("Set `image` in the skill's sandbox table to one that has it."),
             )
         return completed
 
@@ -55,7 +60,7 @@ class DockerSandbox:
     def wrap(self, command: Command) -> Iterator[Command]:
         program = shutil.which("docker")
         if program is None:
-            raise HarnessError("a server in the docker sandbox needs the `docker` command on PATH.")
+            raise HarnessError(phrase("a server in the docker sandbox needs the `docker` command on PATH."))
         with _engine() as client, self._container(client, command, _DAY_SECONDS) as container:
             argv = (program, "start", "--attach", "--interactive", str(container.id))
             env = {name: value for name, value in os.environ.items() if name.startswith("DOCKER_")}
@@ -104,7 +109,8 @@ class DockerSandbox:
             )
         except ImageNotFound as error:
             raise HarnessError(
-                f"Docker has no image {self.config.image}.", hint=f"Run: docker pull {self.config.image}"
+                phrase("Docker has no image {image}.", image=self.config.image),
+                hint=phrase("Run: docker pull {image}", image=self.config.image),
             ) from error
         try:
             yield container
@@ -142,21 +148,25 @@ class DockerSandbox:
 @contextmanager
 def _engine() -> Iterator["DockerClient"]:
     if sys.platform == "win32":
-        raise HarnessError("the docker sandbox cannot mount Windows paths.", hint="Run SkillGrow in WSL.")
+        raise HarnessError(
+            phrase("the docker sandbox cannot mount Windows paths."), hint=phrase("Run SkillGrow in WSL.")
+        )
     try:
         import docker
         from docker.errors import DockerException
         from requests import RequestException
     except ImportError as error:
         raise HarnessError(
-            "the docker sandbox needs the Docker SDK.", hint="Install SkillGrow with its `docker` extra."
+            phrase("the docker sandbox needs the Docker SDK."),
+            hint=phrase("Install SkillGrow with its `docker` extra."),
         ) from error
     try:
         with closing(docker.from_env()) as client:
             yield client
     except (DockerException, RequestException) as error:
         raise HarnessError(
-            f"Docker failed: {error}", hint="Check that the engine is running, and that DOCKER_HOST names it."
+            phrase("Docker failed: {error}", error=error),
+            hint=phrase("Check that the engine is running, and that DOCKER_HOST names it."),
         ) from error
 
 

@@ -17,6 +17,7 @@ from skillgrow.limits import MB
 from skillgrow.records import Command, Completed
 from skillgrow.records.process import Limit
 from skillgrow.sandboxes.watch import Watch, in_background
+from skillgrow.wording import phrase
 
 _DRAIN_SECONDS = 5
 
@@ -58,7 +59,8 @@ def _start(command: Command, pass_fds: Sequence[int]) -> "subprocess.Popen[bytes
         )
     except (OSError, ValueError) as error:
         raise HarnessError(
-            f"cannot start {command.argv[0]}: {error}.", hint="Check that it is installed and on PATH."
+            phrase("cannot start {program}: {error}.", program=command.argv[0], error=error),
+            hint=phrase("Check that it is installed and on PATH."),
         ) from error
 
 

@@ -13,6 +13,7 @@ from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import HarnessError
 from skillgrow.files.bundled import BUNDLED
 from skillgrow.records import Command
+from skillgrow.wording import phrase
 
 
 class Mount(NamedTuple):
@@ -26,9 +27,11 @@ def readable_paths(config: SandboxConfig, command: Command) -> list[Path]:
     for path in (*named, *map(Path, config.devices)):
         if not path.exists():
             raise HarnessError(
-                "the sandbox is set to pass this in, but it does not exist.",
+                phrase("the sandbox is set to pass this in, but it does not exist."),
                 file=path,
-                hint="Correct `readable` or `devices` in the skill's sandbox table in skillgrow.toml.",
+                hint=phrase(
+                    "Correct `readable` or `devices` in the skill's sandbox table in skillgrow.toml."
+                ),
             )
     return named + [
         path for path in command.readable if path.exists() and not _planted(path, command.workdir)

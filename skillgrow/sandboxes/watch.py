@@ -12,7 +12,15 @@ from skillgrow.errors import HarnessError
 from skillgrow.limits import MB
 from skillgrow.records import Command, Completed
 from skillgrow.records.process import Limit
+from skillgrow.wording import phrase
 
+LIMIT_NAMES: dict[Limit, str] = {
+    "time": phrase("the time limit"),
+    "memory": phrase("the memory limit"),
+    "output": phrase("the output limit"),
+    "processes": phrase("the processes limit"),
+    "disk": phrase("the disk limit"),
+}
 _POLL_SECONDS = 0.2
 _running: set["Watch"] = set()
 
@@ -63,7 +71,7 @@ class Watch:
         finally:
             _running.discard(self)
         if self._interrupted:
-            raise HarnessError("the command was interrupted.")
+            raise HarnessError(phrase("the command was interrupted."))
 
     def completed(self, exit_code: int) -> Completed:
         stdout, stderr = (kept.decode(errors="replace") for kept in self._streams)

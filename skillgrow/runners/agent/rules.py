@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 
 from skillgrow.errors import InputError
 from skillgrow.files.validation import suggest
+from skillgrow.wording import phrase
 
 _RULE = re.compile(r"([\w*-]+)(?:\((.+)\))?", re.DOTALL)
 _OWN_TOOLS = ("write", "shell")
@@ -31,11 +32,14 @@ class Rules:
 def _parse(rule: str) -> tuple[str, str | None]:
     match = _RULE.fullmatch(rule)
     if not match:
-        raise InputError(f'"{rule}" is no allow rule.', hint="Write it like write(out/*) or shell(ls *).")
+        raise InputError(
+            phrase('"{rule}" is no allow rule.', rule=rule),
+            hint=phrase("Write it like write(out/*) or shell(ls *)."),
+        )
     name = match[1]
     if not (name.startswith("mcp__") or any(fnmatchcase(tool, name) for tool in _OWN_TOOLS)):
         raise InputError(
-            f'the rule "{rule}" names no tool that needs approval.',
+            phrase('the rule "{rule}" names no tool that needs approval.', rule=rule),
             hint=suggest(name, [*_OWN_TOOLS, "mcp__SERVER__TOOL"]),
         )
     return name, match[2]

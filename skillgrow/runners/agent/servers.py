@@ -22,6 +22,7 @@ from skillgrow.records import Command
 from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError
 from skillgrow.runners.imports import with_own_imports
 from skillgrow.sandboxes.fingerprint import path_fingerprint, variables_fingerprint
+from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
     from anyio.from_thread import BlockingPortal
@@ -109,9 +110,9 @@ class Servers:
             log.seek(0)
             said = clip(log.read().strip(), 600) or _innermost(error)
             raise HarnessError(
-                f'the MCP server "{name}" did not start: {said}',
+                phrase('the MCP server "{name}" did not start: {said}', name=name, said=said),
                 file=self._file,
-                hint="Start it by hand to see why. In a sandbox it may need `readable` or `network`.",
+                hint=phrase("Start it by hand to see why. In a sandbox it may need `readable` or `network`."),
             ) from error
 
     def _command(self, server: _Server, folder: Path) -> Command:
@@ -145,7 +146,11 @@ class Servers:
     def _expand(self, text: str) -> str:
         def value(match: re.Match[str]) -> str:
             if (found := os.environ.get(match[1], match[2])) is None:
-                raise HarnessError(f"the variable {match[1]} is not set.", file=self._file, hint="Set it.")
+                raise HarnessError(
+                    phrase("the variable {name} is not set.", name=match[1]),
+                    file=self._file,
+                    hint=phrase("Set it."),
+                )
             return found
 
         return _VARIABLE.sub(value, text)
@@ -194,7 +199,8 @@ def _call(client: "Client", portal: "BlockingPortal", name: str, arguments: Argu
         if isinstance(error, MCPError) and error.code != CONNECTION_CLOSED:
             raise ToolError(str(error)) from error
         raise HarnessError(
-            f"the MCP server behind {name} failed: {_innermost(error)}", hint="Check that server."
+            phrase("the MCP server behind {name} failed: {why}", name=name, why=_innermost(error)),
+            hint=phrase("Check that server."),
         ) from error
     parts = [_text_of(part) for part in result.content]
     if result.structured_content and not any(part.type == "text" for part in result.content):

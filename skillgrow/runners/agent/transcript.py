@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from skillgrow.errors import InputError
 from skillgrow.records import Record, Trajectory
 from skillgrow.runners.agent.conversation import Conversation, Entry
+from skillgrow.wording import phrase
 
 
 class _Head(Record):
@@ -41,7 +42,9 @@ class Transcript:
     def latest(cls, directory: Path) -> Self:
         path = max((path for path in directory.glob("*.jsonl") if path.stat().st_size), default=None)
         if path is None:
-            raise InputError("this skill has no earlier run.", hint="Start one: skillgrow run SKILL TASK")
+            raise InputError(
+                phrase("this skill has no earlier run."), hint=phrase("Start one: skillgrow run SKILL TASK")
+            )
         with path.open("rb") as stream, _damage_reported(path):
             head = _Head.model_validate_json(stream.readline())
         return cls(path, head.folder, head.started_ns)
@@ -53,7 +56,7 @@ class Transcript:
         try:
             held = FileLock(self.path.with_suffix(".lock")).acquire(timeout=0)
         except Timeout as error:
-            raise InputError("that run is still going on.", hint="End it first.") from error
+            raise InputError(phrase("that run is still going on."), hint=phrase("End it first.")) from error
         with held:
             yield Conversation(self._read(), self._append)
 
@@ -99,7 +102,7 @@ def _damage_reported(path: Path) -> Iterator[None]:
         yield
     except ValidationError as error:
         raise InputError(
-            "this record of a run is damaged, or a newer SkillGrow wrote it.",
+            phrase("this record of a run is damaged, or a newer SkillGrow wrote it."),
             file=path,
-            hint="Start a new run.",
+            hint=phrase("Start a new run."),
         ) from error

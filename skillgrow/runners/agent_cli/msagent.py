@@ -10,6 +10,7 @@ from skillgrow.files.writing import write_atomic
 from skillgrow.records import Trajectory
 from skillgrow.runners.agent_cli.launch import Launch
 from skillgrow.runners.agent_cli.preset import Ending, Mention, Placed, Preset, events
+from skillgrow.wording import phrase
 
 _TRACE = "trace.jsonl"
 _DEFAULT_TEMPERATURE = 0.7
@@ -93,4 +94,4 @@ def _whole_text(launch: Launch, message: dict[str, Any]) -> str:
             for (blob,) in database.execute("SELECT value FROM writes ORDER BY rowid DESC"):
                 if (at := blob.rfind(start)) >= 0:
                     return str(blob[at:].decode(errors="replace")[: message["content_chars"]])
-    raise HarnessError("msAgent cut its answer short, and the rest is not in its checkpoint.")
+    raise HarnessError(phrase("msAgent cut its answer short, and the rest is not in its checkpoint."))

@@ -10,6 +10,7 @@ from skillgrow.records import Trajectory, Usage
 from skillgrow.runners.agent_cli.launch import Launch
 from skillgrow.runners.agent_cli.preset import Ending, Placed, Preset
 from skillgrow.runners.folder import scratch_folder
+from skillgrow.sandboxes.watch import LIMIT_NAMES
 from skillgrow.traces import read_trace, redact
 from skillgrow.wording import phrase
 
@@ -55,7 +56,7 @@ def failure_of(launch: Launch, ending: Ending, trajectory: Trajectory) -> str | 
     steps = [step for step in trajectory.steps if step.text != _OWN_DEADLINE]
     worked = any(step.kind in ("assistant", "tool") for step in steps)
     if limit and worked and not (steps[-1].kind == "system" and steps[-1].failed):
-        return phrase("the agent reached the {limit} limit.", limit=limit)
+        return phrase("the agent reached {limit}.", limit=LIMIT_NAMES[limit])
     raise broken(launch, ending)
 
 
@@ -65,7 +66,9 @@ def broken(launch: Launch, ending: Ending) -> HarnessError:
     if ending.error:
         cause = redact(hide(ending.error))
     elif completed.limit:
-        cause = phrase("it reached the {limit} limit without a reply from its model.", limit=completed.limit)
+        cause = phrase(
+            "it reached {limit} without a reply from its model.", limit=LIMIT_NAMES[completed.limit]
+        )
     elif ending.answer is not None:
         cause = phrase("it left no transcript that can be read.")
     else:

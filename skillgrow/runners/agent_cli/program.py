@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillgrow.errors import HarnessError
+from skillgrow.wording import phrase
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,8 @@ def find_program(name: str) -> Program:
     found = shutil.which(Path(name).expanduser())
     if found is None:
         raise HarnessError(
-            f"the agent CLI {name} was not found.",
-            hint="Install it, or give its path as `executable` in the skill's runner table.",
+            phrase("the agent CLI {name} was not found.", name=name),
+            hint=phrase("Install it, or give its path as `executable` in the skill's runner table."),
         )
     path = Path(found).absolute()
     # The interpreter that it was installed for lies beside it.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from skillgrow.errors import InputError
 from skillgrow.files.hashing import file_digest
+from skillgrow.wording import phrase
 
 
 class _File(NamedTuple):
@@ -39,7 +40,9 @@ class Parcel:
                     files.append(_File(inside, file_digest(entry), bool(entry.stat().st_mode & 0o100)))
         except OSError as error:
             raise InputError(
-                f"cannot be read: {error.strerror}.", file=error.filename, hint="Check its permissions."
+                phrase("cannot be read: {strerror}.", strerror=error.strerror),
+                file=error.filename,
+                hint=phrase("Check its permissions."),
             ) from error
         return cls(str(path), path.name, tuple(folders), tuple(files))
 

@@ -14,6 +14,7 @@ from skillgrow.protocols import Concurrency, Runner
 from skillgrow.records import Output, Task
 from skillgrow.runners.remote.parcel import Parcel
 from skillgrow.runners.remote.worker import Job, Lacking, engine_digest, execute
+from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -86,8 +87,8 @@ class RemoteRunner:
             return self._await(future)
         except KilledWorker as error:
             raise HarnessError(
-                f'case "{job.task.id}" was running on each of several workers when it died.',
-                hint="Look at the workers' logs. They may need more memory.",
+                phrase('case "{id}" was running on each of several workers when it died.', id=job.task.id),
+                hint=phrase("Look at the workers' logs. They may need more memory."),
             ) from error
         except CancelledError as error:
             raise self._lost() from error
@@ -113,15 +114,15 @@ class RemoteRunner:
                 return threads
             if time.monotonic() >= deadline:
                 raise HarnessError(
-                    f"the Dask scheduler at {self._address} has no workers.",
-                    hint=f"Start one with: dask worker {self._address}",
+                    phrase("the Dask scheduler at {address} has no workers.", address=self._address),
+                    hint=phrase("Start one with: dask worker {address}", address=self._address),
                 )
             time.sleep(_POLL_SECONDS)
 
     def _lost(self) -> HarnessError:
         return HarnessError(
-            f"lost the Dask scheduler at {self._address}.",
-            hint="Restart it, and run the command again. `evolve --resume` keeps what has finished.",
+            phrase("lost the Dask scheduler at {address}.", address=self._address),
+            hint=phrase("Restart it, and run the command again. `evolve --resume` keeps what has finished."),
         )
 
 
@@ -130,8 +131,8 @@ def _pickle(runner: Runner) -> bytes:
         return pickle.dumps(runner)
     except (pickle.PicklingError, TypeError, AttributeError) as error:
         raise InputError(
-            f"this runner cannot be sent to a cluster: {error}.",
-            hint="Define it at the top level of a module that the workers can import.",
+            phrase("this runner cannot be sent to a cluster: {error}.", error=error),
+            hint=phrase("Define it at the top level of a module that the workers can import."),
         ) from error
 
 
@@ -141,17 +142,21 @@ def _connect(address: str) -> "Client":
         from distributed import Client
     except ImportError as error:
         raise HarnessError(
-            "a cluster needs Dask.", hint="Install SkillGrow with its `dask` extra."
+            phrase("a cluster needs Dask."), hint=phrase("Install SkillGrow with its `dask` extra.")
         ) from error
     # Contents travel inside their job on purpose: scattered data would be lost with its worker.
     dask.config.set({"distributed.admin.large-graph-warning-threshold": "1TB"})
     if not address:  # Dask would start a cluster of its own.
-        raise InputError("the scheduler's address is empty.", hint=_ADDRESS_HINT)
+        raise InputError(phrase("the scheduler's address is empty."), hint=_ADDRESS_HINT)
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
-        raise InputError(f'"{address}" is no scheduler address: {error}.', hint=_ADDRESS_HINT) from error
+        raise InputError(
+            phrase('"{address}" is no scheduler address: {error}.', address=address, error=error),
+            hint=_ADDRESS_HINT,
+        ) from error
     except OSError as error:
         raise HarnessError(
-            f"no Dask scheduler answers at {address}.", hint="Start one with: dask scheduler"
+            phrase("no Dask scheduler answers at {address}.", address=address),
+            hint=phrase("Start one with: dask scheduler"),
         ) from error

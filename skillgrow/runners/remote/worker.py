@@ -16,6 +16,7 @@ from skillgrow.protocols import Runner
 from skillgrow.records import Output, Task
 from skillgrow.runners.folder import scratch_folder
 from skillgrow.runners.remote.parcel import Parcel
+from skillgrow.wording import phrase
 
 _alone = threading.Lock()
 
@@ -53,13 +54,16 @@ def execute(job: Job, contents: dict[str, bytes]) -> Output | Lacking:
     worker = get_worker()
     if job.engine != engine_digest():
         raise HarnessError(
-            f"the worker {worker.address} has another version of SkillGrow, so its results could differ.",
-            hint="Install the same version on every machine, and restart the workers.",
+            phrase(
+                "the worker {address} has another version of SkillGrow, so its results could differ.",
+                address=worker.address,
+            ),
+            hint=phrase("Install the same version on every machine, and restart the workers."),
         )
     held = Path(worker.local_directory, "skillgrow-contents")
     for digest, content in contents.items():
         if hashlib.sha256(content).hexdigest() != digest:
-            raise HarnessError("a file changed while it was being sent to a worker.")
+            raise HarnessError(phrase("a file changed while it was being sent to a worker."))
         write_atomic(held / digest, content)
     needed = {file.digest for parcel in job.parcels for file in parcel.files}
     if lacking := frozenset(digest for digest in needed if not (held / digest).exists()):
@@ -76,7 +80,8 @@ def _load(pickled: bytes) -> Runner:
         runner: Runner = pickle.loads(pickled)
     except (ImportError, AttributeError) as error:
         raise HarnessError(
-            f"a worker cannot load the runner: {error}.", hint="Install the runner's code on every worker."
+            phrase("a worker cannot load the runner: {error}.", error=error),
+            hint=phrase("Install the runner's code on every worker."),
         ) from error
     return runner
 
