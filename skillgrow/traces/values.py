@@ -6,6 +6,7 @@ from typing import Any
 
 Json = dict[str, Any]
 
+_RANDOM_ID_CHARS = 8
 _MEDIA = ("image", "input_image", "image_url", "document", "input_audio", "file")
 
 
@@ -20,6 +21,11 @@ def mappings(value: Any) -> list[Json]:
 def word(value: Any) -> str:
     """A name or an id."""
     return value if isinstance(value, str) else str(value) if isinstance(value, int) else ""
+
+
+def random_id(value: Any) -> str:
+    """An id that is long enough to be found again in another session only if it was copied there."""
+    return word(value) if len(word(value)) >= _RANDOM_ID_CHARS else ""
 
 
 def number(value: Any) -> float | None:

@@ -198,7 +198,15 @@ def test_a_fork_does_not_make_one_failure_two(skill, tmp_path, forked):
     failed = ("Bash", {"command": "python scripts/convert.py --fmt csv"}, "Error: unknown option --fmt")
     scripts = [[("scripts/convert.py", 2)], [("ls", 0)]]
     parent = "a" if forked else None
+
+    def gemini(session, origin):
+        result = [{"functionResponse": {"response": {"error": failed[2]}}}]
+        call = {"name": "shell", "args": failed[1], "status": "error", "result": result}
+        message = {"id": f"message-of-{origin}", "type": "gemini", "toolCalls": [call]}
+        return [{"sessionId": session, "projectHash": "p", "messages": [message]}]
+
     for pair in (
+        (gemini("a", "a"), gemini("b", parent or "b")),
         (claude_session("a", "Go.", failed), claude_session("b", "Go.", failed, copied_from=parent)),
         (codex_rollout("a", scripts[0]), codex_rollout("b", *scripts, forked_from=parent)),
     ):

@@ -2,7 +2,7 @@
 
 from skillgrow.traces.attribution import bare_name, offered_skills
 from skillgrow.traces.run import SUB_AGENT, Reader
-from skillgrow.traces.values import Json, decoded, first, mapping, mappings, text_of, word
+from skillgrow.traces.values import Json, decoded, first, mapping, mappings, random_id, text_of, word
 
 _EVENTS = ("session.", "user.message", "system.message", "assistant.", "tool.execution_")
 
@@ -20,6 +20,7 @@ class CopilotCli(Reader):
 
     def read(self, record: Json) -> None:
         data, call_id = mapping(record.get("data")), mapping(record.get("data")).get("toolCallId")
+        self.event = random_id(record.get("id"))
         speaker = SUB_AGENT if data.get("parentToolCallId") else None
         text = text_of(data.get("content"))
         match record.get("type"):

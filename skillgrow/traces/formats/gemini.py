@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from skillgrow.traces.run import Reader
-from skillgrow.traces.values import Json, first, mapping, mappings, text_of, word
+from skillgrow.traces.values import Json, first, mapping, mappings, random_id, text_of, word
 
 _MESSAGES = ("user", "gemini", "info", "warning", "error")
 _EXIT = re.compile(r"^Exit Code: (-?\d+)", re.M)
@@ -78,6 +78,7 @@ class GeminiCli(Reader):
 
     def _read_message(self, message: Json) -> None:
         kind, text = message.get("type"), spoken(message.get("content"))
+        self.event = random_id(message.get("id"))
         if kind == "error":
             self.error(text)
         elif kind == "user":

@@ -2,7 +2,7 @@
 
 from skillgrow.traces.attribution import offered_skills
 from skillgrow.traces.run import Reader
-from skillgrow.traces.values import Json, decoded, first, mapping, mappings, text_of, word
+from skillgrow.traces.values import Json, decoded, first, mapping, mappings, random_id, text_of, word
 
 _CALLS = ("toolCall", "toolUse", "functionCall")
 
@@ -33,6 +33,7 @@ class OpenClaw(Reader):
         elif record.get("type") == "session":
             self.begin(record.get("id"))
         else:
+            self.event = random_id(record.get("id"))
             self._read_message(mapping(record.get("message")))
 
     def close(self) -> None:

@@ -63,6 +63,9 @@ class OpenCode(Reader):
         self.end()
 
     def _read_part(self, kind: str, part: Json) -> None:
+        # A fork gives its copies new ids, but keeps their times.
+        started = mapping(mapping(part.get("state")).get("time")).get("start")
+        self.event = f"{word(part.get('callID'))} {started}" if started else ""
         if part.get("type") == "text":
             self.say("system" if part.get("synthetic") else kind, word(part.get("text")))
         elif part.get("type") == "tool":
