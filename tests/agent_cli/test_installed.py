@@ -70,3 +70,11 @@ def test_a_refused_key_is_not_the_skills_fault(runner_for, make_skill):
     with refusing as server, pytest.raises(HarnessError, match=r"401|API key") as raised:
         runner_for(server)(make_skill("triage", "Answer."), Task(id="1", input="Route it."))
     assert KEY not in str(raised.value)
+
+
+def test_with_no_skill_none_is_offered(runner_for, tmp_path):
+    (tmp_path / "none").mkdir()
+    with ModelServer(lambda request: "billing") as server:
+        output = runner_for(server)(tmp_path / "none", Task(id="1", input="Route it."))
+    assert (output.value, output.triggered, output.failure) == ("billing", False, None)
+    assert not output.trajectory.skills

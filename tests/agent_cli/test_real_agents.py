@@ -5,6 +5,7 @@ import os
 import shutil
 
 import pytest
+import tomlkit
 
 from skillgrow.config.agent_cli import AgentCliConfig
 from skillgrow.config.model import ModelConfig
@@ -57,10 +58,7 @@ def test_an_evolve_completes_with_the_agent_as_runner(agent, server, home, tmp_p
         return "billing" if "refund" in request.results[0] and rule in request.text else "support"
 
     server.script = script
-    tickets = {f"t{n}": f"Order {n} needs a refund." for n in range(4)} | {
-        "t4": "It is slow.",
-        "t5": "It hangs.",
-    }
+    tickets = {f"t{n}": f"Order {n} needs a refund." for n in range(5)} | {"t5": "It hangs."}
     cases = [
         {"id": name, "input": f"Route {name}.", "files": [f"{name}/ticket.txt"]}
         | {
@@ -96,6 +94,30 @@ def test_an_evolve_completes_with_the_agent_as_runner(agent, server, home, tmp_p
     assert report["verdict"] in ("accepted", "needs_review"), report["reason"]
     assert len(server.requests) == 2 * report["executions"] and report["usage"]["input_tokens"] > 0
     assert rule in agent.run(["skillgrow", "diff", "triage", "v1", "v2"], server, home, root).stdout
+
+
+def test_after_init_the_agent_runs_and_grades_a_rubric(agent, server, home, make_skill, tmp_path):
+    def script(request):
+        if "Greets warmly" not in request.text:
+            return "Hello, friend."
+        grade = {"number": 1, "quote": "Hello, friend.", "absent": False, "reason": "Warm.", "met": True}
+        return grade | {"grades": [grade]}
+
+    server.script = script
+    root, skill = tmp_path / "project", make_skill("greet", "Say hello.")
+    write(root, {"replay_cases/greet/cases.json": [{"id": "a", "input": "Hi.", "checks": ["Greets warmly"]}]})
+    agent.run(["skillgrow", "init", "--skill", skill, "--agent", agent.type], server, home, root)
+    settings = tomlkit.parse((root / "skillgrow.toml").read_text())
+    settings["models"]["default"]["base_url"] = server.url
+    settings["skills"]["greet"]["sandbox"]["env"] = list(PROXY)
+    write(root, {"skillgrow.toml": tomlkit.dumps(settings)})
+    write(home, {".codex/auth.json": {}})
+    done = agent.run(["skillgrow", "replay", "greet", "--yes", "--json"], server, home, root)
+    assert json.loads(done.stdout)["score"] == 1, done.stderr
+    assert [bool({"Bash", "spawn_agent"} & set(request.tools)) for request in server.requests] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
