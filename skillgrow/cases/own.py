@@ -30,7 +30,9 @@ def read_own(file: CaseFile, entries: Sequence[Placed]) -> None:
 
 def add_case(file: CaseFile, data: Any, default_id: str, place: str) -> None:
     try:
-        file.cases.append(_case(data, default_id, file.path, place))
+        file.cases.append(case := _case(data, default_id, file.path, place))
+        if "input" in data and case.input is None and not (case.files or case.fixtures or case.draft):
+            file.warn(phrase('the input of the case "{id}" is blank.', id=case.id))
     except InputError as error:
         name = data.get("id", default_id) if isinstance(data, dict) else default_id
         file.refuse(str(name).encode(errors="replace").decode(), error)

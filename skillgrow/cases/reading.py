@@ -7,7 +7,7 @@ from typing import Any
 
 from skillgrow.errors import InputError
 from skillgrow.files.documents import parse_json, read_as_typed
-from skillgrow.files.text import read_text
+from skillgrow.files.text import read_text, unfenced
 from skillgrow.files.validation import validate
 from skillgrow.records import Case, Expectation, Unreadable
 from skillgrow.records.case import CodeCheck, ShellCheck
@@ -57,8 +57,11 @@ class CaseFile:
 
     def json_lines(self, path: Path) -> Iterator[Placed]:
         """An unreadable line is recorded, and stands as None so that later cases keep their numbers."""
-        count = 0
-        for number, line in enumerate(read_text(path).split("\n"), 1):
+        count, text = 0, unfenced(read_text(path))
+        if text.lstrip().startswith("[") and text.rstrip().endswith("]") and "]\n[" not in text:
+            yield from numbered(parse_json(text, path, as_typed=True))  # One list, despite the file's name.
+            return
+        for number, line in enumerate(text.split("\n"), 1):
             if line.strip() and not line.lstrip().startswith(("//", "#")):
                 count += 1
                 place = phrase("line {line}", line=str(number))

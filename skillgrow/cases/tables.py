@@ -116,4 +116,4 @@ def _with_checks(data: dict[str, Any]) -> dict[str, Any]:
     """A column named after a check, such as `contains`, adds that check."""
     checks: list[Any] = [data.pop(key) for key in ("checks", "expectations") if key in data]
     checks += [{key: data.pop(key)} for key in _CHECK_COLUMNS if key in data]
-    return data | {"checks": checks}
+    return {"input": None} | data | {"checks": checks}

@@ -11,12 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 from skillgrow import limits
 from skillgrow.errors import InputError
-from skillgrow.files.text import read_text
+from skillgrow.files.text import read_text, unfenced
 from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
     from ruamel.yaml import YAML
 
+_JSON_EXTRAS = re.compile(
+    r"""(?P<text> "(?:[^"\\]++|\\.)*+"? )  # A text, which stays.
+    | //[^\n]* | /\*.*?(?:\*/|\Z)        # Comments, which editors allow.
+    | ,(?=\s*+[}\]])                      # A comma after the last item.
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 _LEADING_ZERO = re.compile(r"[-+]?0[\dxob_]")
 
 
@@ -42,8 +49,8 @@ def read_as_typed(path: Path) -> Any:
     Several YAML documents in one file are read as one list.
     """
     if path.suffix.lower() == ".json":
-        return parse_json(read_text(path), path, as_typed=True)
-    return parse_yaml(read_text(path, limits.YAML_FILE_BYTES), path, as_typed=True)
+        return parse_json(unfenced(read_text(path)), path, as_typed=True)
+    return parse_yaml(unfenced(read_text(path, limits.YAML_FILE_BYTES)), path, as_typed=True)
 
 
 def with_values(data: Any) -> Any:
@@ -68,17 +75,23 @@ def _as_typed(text: str, value: float | bool) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]], source: Path) -> dict[str, Any]:
     mapping: dict[str, Any] = {}
     for key, value in pairs:
-        if mapping.setdefault(key, value) != value:
+        if key in mapping and mapping[key] != value:
             cause = phrase('the key "{key}" occurs twice in one object.', key=key)
             raise InputError(cause, file=source, hint=phrase("Keep one, or make a list of the values."))
+        mapping[key] = value
     return mapping
 
 
 def parse_json(text: str, source: Path, first_line: int = 1, *, as_typed: bool = False) -> Any:
     hooks: dict[str, Any] = {}
     if as_typed:
+        text = _JSON_EXTRAS.sub(lambda found: found["text"] or "\n" * found[0].count("\n"), text)
         hooks["parse_float"] = lambda number: _as_typed(number, float(number))
         hooks["object_pairs_hook"] = lambda pairs: _without_repeats(pairs, source)
+    if not text.strip():
+        raise InputError(
+            phrase("it is empty, and so not valid JSON."), file=source, hint=phrase("Save it again.")
+        )
     try:
         return _plain(json.loads(text, **hooks), source)
     except json.JSONDecodeError as error:
@@ -126,10 +139,19 @@ def parse_yaml(text: str, source: Path, first_line: int = 1, *, as_typed: bool =
             phrase("this is not valid YAML ({cause}).", cause=getattr(error, "problem", None) or error),
             file=source,
             place=phrase("line {line}", line=str(mark.line + first_line)) if mark else "",
-            hint=phrase("Mend that line; text that holds a colon needs quotes."),
+            hint=_yaml_hint(text.split("\n")[max(mark.line - 1, 0) : mark.line + 1] if mark else []),
         ) from error
     except (ValueError, TypeError) as error:
         raise _bad_value(error, source) from error
+
+
+def _yaml_hint(lines: list[str]) -> str:
+    """Two causes cannot be seen in an editor, so they are named."""
+    if any("\xa0" in line for line in lines):
+        return phrase("That line or the one above has a no-break space. Type an ordinary space in its place.")
+    if any(line.lstrip(" ").startswith("\t") for line in lines):
+        return phrase("YAML cannot be indented with tabs. Use spaces.")
+    return phrase("Mend that line; text that holds a colon needs quotes.")
 
 
 def _load_as_typed(loader: "YAML", text: str) -> Any:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from skillgrow import limits
 from skillgrow.errors import InputError
-from skillgrow.files.text import read_text
+from skillgrow.files.text import read_text, unfenced
 from skillgrow.files.writing import write_atomic
 from skillgrow.wording import phrase
 
@@ -45,7 +45,7 @@ def read_sheets(path: Path) -> list[Sheet]:
     if suffix in _OTHER_WORKBOOKS:
         cause = phrase("the {suffix} format is not read.", suffix=suffix)
         raise InputError(cause, file=path, hint=phrase("Save it as .xlsx or CSV."))
-    text = read_text(path)
+    text = unfenced(read_text(path))
     # The empty line comes back as an empty row, unless a quote is still open at the end.
     lines = chain(io.StringIO(text), ["\n"])
     *rows, last = _rows(lines, detect_delimiter(text[:65536]))

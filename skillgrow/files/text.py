@@ -22,6 +22,7 @@ _ENCODINGS = (
 )
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
 _ASCII_RUN = re.compile(rb"[\t-\r -~]{8,}")
+_FENCED = re.compile(r"(\s*)```\w*[ \t]*(\n.*\n)```\s*", re.DOTALL)
 _SAMPLE_BYTES = 200_000
 
 
@@ -80,3 +81,9 @@ def read_text(path: Path, limit: int = limits.TEXT_FILE_BYTES) -> str:
     """Read a text file, with every line end as a newline."""
     text, _ = decode(read_bytes(path, limit), path)
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def unfenced(text: str) -> str:
+    """Data that was pasted from a chat, without the code fence round it. Its lines keep their numbers."""
+    fenced = _FENCED.fullmatch(text)
+    return fenced[1] + fenced[2] if fenced else text

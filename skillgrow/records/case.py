@@ -83,7 +83,7 @@ class Expectation(Record):
     relative_tolerance: float = Field(default=0, ge=0)
     ignore_case: bool = False
     negate: bool = False
-    weight: float = Field(default=1, ge=0)
+    weight: float = Field(default=1, ge=0, allow_inf_nan=False)
     required: bool = False
     """No candidate may break it, whatever else it gains."""
 

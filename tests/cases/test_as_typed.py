@@ -96,6 +96,8 @@ def test_a_cell_may_hold_many_lines_or_a_long_document(tmp_path, delimiter, text
         ("c.csv", "input,expected,Expected\na,b,c\n", 'two columns are headed "expected"'),
         ("c.json", '{"input": "a", "expected": "b", "expected": "c"}', '"expected" occurs twice'),
         ("c.json", '{"input": "cut \\ud83d", "expected": "b"}', "half of a character"),
+        ("c.yaml", "- id:\xa0a\n  input: b\n", "no-break space"),
+        ("c.yaml", "cases:\n\t- input: b\n", "with tabs"),
         ("c.ods", "", "Save it as .xlsx"),
     ],
 )
@@ -144,3 +146,17 @@ def test_a_few_words_among_much_ascii_are_decoded(tmp_path, text, encoding, rows
 @pytest.mark.parametrize("text", ["", "\n", "a", "{}"])
 def test_ascii_is_utf8_so_that_an_edit_may_add_any_character(tmp_path, text):
     assert decode(text.encode(), tmp_path) == (text, "utf-8")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("c.json", '// Ours\n[{"input": "a // b,]", /* why */ "expected": "x",},]'),
+        ("c.jsonl", '[\n  {"input": "a // b,]",\n   "expected": "x"}\n]'),
+        ("c.yaml", '```yaml\ninput: "a // b,]"\nexpected: x\n```\n'),
+        ("c.csv", '```csv\ninput,expected\n"a // b,]",x\n```'),
+    ],
+)
+def test_what_editors_and_chats_add_is_not_refused(tmp_path, name, text):
+    found = load_cases(write(tmp_path, {name: text}))
+    assert ([(c.input, c.expected) for c in found.cases], found.unreadable) == ([("a // b,]", "x")], ())

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, truth
+from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, truth
 from skillgrow.wording import phrase
 
 _SENTENCES = ("text", "description", "assertion", "criterion", "criteria", "rubric", "check", "expectation")
@@ -55,7 +55,7 @@ def add_assertion(case: CaseBuilder, item: Any, **options: Any) -> None:
         for sentence in listed(item):
             case.check("rubric", str(sentence), negate=options.get("negate"), weight=options.get("weight"))
         return
-    kind = str(first(item, ("type", "kind")) or "")
+    kind = keyword(first(item, ("type", "kind")))
     if not kind and len(item) == 1 and not re.fullmatch(r"[a-z_-]+", next(iter(item))):
         # YAML takes a sentence with a colon in it for a mapping.
         add_assertion(case, "{}: {}".format(*next(iter(item.items()))), **options)

@@ -1,6 +1,7 @@
 """Putting one Case together from a suite's entry, and listing what in it cannot be run."""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
@@ -31,8 +32,13 @@ def first(entry: Mapping[str, Any], keys: Iterable[str]) -> Any:
     return next((entry[key] for key in keys if entry.get(key) not in (None, "", [], {})), None)
 
 
+def keyword(value: Any) -> str:
+    """A type's name, however it was capitalised or padded."""
+    return unicodedata.normalize("NFKC", str(value or "")).strip().rstrip(".").lower()
+
+
 def truth(value: Any) -> bool | None:
-    return _TRUTHS.get(str(value).strip().lower())
+    return _TRUTHS.get(keyword(str(value)))
 
 
 @dataclass

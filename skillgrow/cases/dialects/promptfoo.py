@@ -9,7 +9,7 @@ from typing import Any
 
 from skillgrow.cases.dialects import templates
 from skillgrow.cases.dialects.assertions import add_assertion, add_code
-from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping
+from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping
 from skillgrow.cases.dialects.evals import skill_names
 from skillgrow.cases.dialects.templates import FILE
 from skillgrow.cases.reading import DOCUMENTS, CaseFile, numbered
@@ -159,7 +159,7 @@ def _referred(case: CaseBuilder, config: Mapping[str, Any], reference: str) -> A
 
 
 def _read_assertion(case: CaseBuilder, item: Mapping[str, Any], values: Mapping[str, Any]) -> None:
-    name = str(item.get("type"))
+    name = keyword(item.get("type")) or "assert"
     kind = name.removeprefix("not-")
     options = {"negate": kind != name, "weight": item.get("weight")}
     value = item.get("value")

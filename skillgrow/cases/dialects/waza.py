@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from skillgrow.cases.dialects.assertions import add_assertion, add_code, add_shell, add_tool
-from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
+from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping, truth
 from skillgrow.cases.reading import CaseFile
 from skillgrow.errors import InputError
 from skillgrow.files.text import read_text
@@ -107,7 +107,7 @@ def _case(file: CaseFile, suite: Mapping[str, Any], task: Mapping[str, Any], pat
 def _grader(case: CaseBuilder, grader: Mapping[str, Any], skill: str) -> None:
     """A grader's weight is shared among the checks that it makes."""
     config = {**grader, **mapping(grader.get("config"))}
-    kind = str(grader.get("type") or ("code" if "assertions" in config else "prompt"))
+    kind = keyword(grader.get("type")) or ("code" if "assertions" in config else "prompt")
     name = str(grader.get("name") or kind)
     checks, unsupported = len(case.checks), len(case.unsupported)
     if kind == "trigger" and config.get("mode") in ("positive", "negative"):
