@@ -84,7 +84,9 @@ def start_up(*arguments: str) -> float:
 
 def main() -> None:
     ours = microseconds(lambda world, root, seed: evolve_world(world, root, seed).executions)
-    theirs = microseconds(lambda world, root, seed: run_gepa(world, seed, root).executions)
+    theirs = microseconds(
+        lambda world, root, seed: run_gepa(world, world.setting.budget, seed, root).executions
+    )
     print(
         f"each execution: {ours:.0f} µs, GEPA {theirs:.0f} µs, ratio {ours / theirs:.2f} (target: at most 3)"
     )

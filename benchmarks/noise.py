@@ -1,25 +1,22 @@
 """Is "better" true? Seeded runs on simulated skills, through the public API, beside GEPA.
 
-    python -m benchmarks.noise [table | robustness | power | pull-request] [--runs N]
+    python -m benchmarks.noise [table | robustness | pull-request] [--runs N]
 
 See worlds.py for the simulation. "True gain" is over all cases, and counts a run that was not accepted
 as 0. "Bias" is the reported gain minus the true one, over every finalist, accepted or not.
 """
 
 import argparse
-import math
 import random
 import tempfile
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from statistics import fmean
-from typing import TypeVar
 
+from benchmarks.seeded import seeded
 from benchmarks.worlds import SKILL, Effects, Setting, World, evolve_world, finalist_text
-from skillgrow import Case, Output, stats
+from skillgrow import Case, Output
 from skillgrow.evolution.replay import run_replay
 from skillgrow.measure.user_checks import FunctionScorer
 from skillgrow.project.parts import Parts
@@ -28,12 +25,10 @@ from skillgrow.project.session import Observer
 from skillgrow.project.suite import load_suite
 from skillgrow.runners.function import FunctionRunner
 
-T = TypeVar("T")
-
 TARGETS: dict[Effects, str] = {
-    "null": "accepted in at most 16 of 200",
+    "null": "accepted in at most 5%",
     "needle": "accepted in at least 90%",
-    "mixed": "true gain at least +15",
+    "mixed": "true gain at least +22",
     "local": "none",
 }
 VARIATIONS = {
@@ -65,8 +60,8 @@ def table(runs: int) -> None:
     from benchmarks.gepa_peer import run_gepa
 
     for effects, target in TARGETS.items():
-        ours = _seeded(partial(run_ours, Setting(effects)), runs)
-        theirs = [run_gepa(World(Setting(effects), seed), seed) for seed in range(runs)]
+        ours = seeded(partial(run_ours, Setting(effects)), runs)
+        theirs = [run_gepa(World(Setting(effects), seed), 1500, seed) for seed in range(runs)]
         finalists = [(run.reported, run.true) for run in ours if run.reported is not None]
         print(
             f"{effects} (target: {target})\n"
@@ -82,8 +77,8 @@ def table(runs: int) -> None:
 
 def robustness(runs: int) -> None:
     for name, setting in VARIATIONS.items():
-        null = _seeded(partial(run_ours, setting), runs)
-        needle = _seeded(partial(run_ours, replace(setting, effects="needle")), runs // 4)
+        null = seeded(partial(run_ours, setting), runs)
+        needle = seeded(partial(run_ours, replace(setting, effects="needle")), runs // 4)
         print(
             f"{name}: null accepted {_verdicts(null)} of {runs}; needle accepted {_verdicts(needle)}, "
             f"needs_review {_verdicts(needle, 'needs_review')} of {runs // 4}",
@@ -91,35 +86,12 @@ def robustness(runs: int) -> None:
         )
 
 
-def power(runs: int) -> None:
-    """The fewest cases at which the gate's test, alone, finds a true gain in 80% of trials."""
-    for gain in (0.05, 0.1, 0.15, 0.25):
-        needed = []
-        for repeats in (1, 3, 10):
-            groups = 6
-            while _power(gain, groups, repeats, runs) < 0.8:
-                groups = math.ceil(groups * 1.2)
-            needed.append(f"{3 * groups} at {repeats}")
-        print(f"+{100 * gain:.0f} points: cases in all, at repeats of each: {', '.join(needed)}", flush=True)
-
-
-def _power(gain: float, groups: int, repeats: int, runs: int) -> float:
-    chance = random.Random(0)
-
-    def difference() -> float:
-        level = chance.betavariate(1.5, 1)
-        better = level + (1 - level) * gain / 0.4
-        return fmean((chance.random() < better) - (chance.random() < level) for _ in range(repeats))
-
-    return fmean(stats.paired([difference() for _ in range(groups)]).p <= 0.046 for _ in range(runs))
-
-
 def pull_request(runs: int) -> None:
     for name, scale in (
         ("an edit that does nothing (target: at most 5%)", 1.0),
         ("a loss of 15 points", 0.75),
     ):
-        failed = sum(_seeded(partial(_against, scale), runs))
+        failed = sum(seeded(partial(_against, scale), runs))
         print(f"replay --against fails on {name}: {failed} of {runs}", flush=True)
 
 
@@ -149,17 +121,12 @@ def _against(scale: float, seed: int) -> bool:
         )
 
 
-def _seeded(run: Callable[[int], T], runs: int) -> list[T]:
-    with ProcessPoolExecutor() as pool:
-        return list(pool.map(run, range(runs)))
-
-
 def _verdicts(runs: list[Run], verdict: str = "accepted") -> int:
     return sum(run.verdict == verdict for run in runs)
 
 
 if __name__ == "__main__":
-    parts = {"table": table, "robustness": robustness, "power": power, "pull-request": pull_request}
+    parts = {"table": table, "robustness": robustness, "pull-request": pull_request}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=parts)
     parser.add_argument("--runs", type=int, default=200)

@@ -6,6 +6,7 @@ gain closes the same share of every case's gap to 1, and a net loss scales every
 
 import random
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -32,15 +33,16 @@ class Setting:
 
 class World:
     def __init__(self, setting: Setting, seed: int) -> None:
-        self.setting, self._seed = setting, seed
+        self.setting, self.size, self._seed = setting, setting.cases, seed
         self._random = random.Random(f"world {seed}")
         self._levels = [self._level() for _ in range(setting.cases)]
         self._draws: list[float] = []
         self._known: dict[str, list[float]] = {}
 
-    def propose(self) -> str:
+    def propose(self, failed: Iterable[int] = ()) -> list[str]:
+        """One edit, whatever failed."""
         self._draws.append(self._random.random())
-        return f"Edit {len(self._draws) - 1}."
+        return [f"Edit {len(self._draws) - 1}."]
 
     def execute(self, text: str, case: int) -> float:
         level = self._true_levels(text)[case]
@@ -100,9 +102,8 @@ def evolve_world(world: World, root: Path, seed: int, **options: Any) -> Result:
         return output.value
 
     def proposer(skill: Path, diagnoses: object) -> list[dict[str, object]]:
-        return [
-            {"reason": "An idea.", "edits": [{"op": "append", "path": "SKILL.md", "text": world.propose()}]}
-        ]
+        edits = [{"op": "append", "path": "SKILL.md", "text": text} for text in world.propose()]
+        return [{"reason": "An idea.", "edits": edits}]
 
     options = {"runner": runner, "deterministic": world.setting.declared_deterministic, **options}
     cases = [Case(id=str(number)) for number in range(world.setting.cases)]

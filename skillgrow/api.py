@@ -1,26 +1,64 @@
-"""`skillgrow.evolve`: the loop, from Python."""
+"""What the command line, the dashboard, the MCP server and Python programs call.
+
+An operation that spends executions has two steps. Its `plan_` function spends nothing and gives an
+`estimate()`. Then `run_evolution` or `run_comparison` carries the plan out.
+"""
 
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, cast
 
 from skillgrow.config.project import BudgetConfig
+from skillgrow.errors import InputError
+from skillgrow.evolution import comparison
+from skillgrow.evolution.comparison import ComparisonPlan, Side, run_comparison
 from skillgrow.evolution.conclusion import version_folder
+from skillgrow.evolution.diagnose import run_diagnosis
 from skillgrow.evolution.loop import run_evolution
-from skillgrow.evolution.plan import make_plan
+from skillgrow.evolution.plan import Plan, make_plan
+from skillgrow.evolution.replay import run_replay
+from skillgrow.evolution.revision import plan_proof, plan_revision, wording_of
 from skillgrow.files.validation import validate
+from skillgrow.measure.arm import NO_SKILL
+from skillgrow.measure.session import Observer
 from skillgrow.measure.user_checks import FunctionScorer
 from skillgrow.project.parts import Parts
-from skillgrow.project.project import Overrides, Project
-from skillgrow.project.session import Observer
+from skillgrow.project.project import Overrides, Project, Subject
+from skillgrow.project.review import Note, apply_version, reject_version, roll_back
 from skillgrow.protocols import Judge, Runner
-from skillgrow.records import Case, Output, Report, Task, Verdict
+from skillgrow.records import Case, Comparison, Output, Report, Task, Verdict
+from skillgrow.records.run import Goal
 from skillgrow.runners.function import FunctionRunner
+from skillgrow.wording import phrase
+
+__all__ = [
+    "ComparisonPlan",
+    "Note",
+    "Observer",
+    "Parts",
+    "Plan",
+    "Result",
+    "apply_version",
+    "compare",
+    "evolve",
+    "make_plan",
+    "plan_comparison",
+    "plan_proof",
+    "plan_revision",
+    "reject_version",
+    "roll_back",
+    "run_comparison",
+    "run_diagnosis",
+    "run_evolution",
+    "run_replay",
+    "wording_of",
+]
 
 StrPath = str | PathLike[str]
+AnyRunner = Runner | Callable[[Path, Task], object]
 
 
 @dataclass(frozen=True)
@@ -39,7 +77,7 @@ def evolve(
     skill: StrPath,
     cases: Sequence[Case] | StrPath | None = None,
     *,
-    runner: Runner | Callable[[Path, Task], object] | None = None,
+    runner: AnyRunner | None = None,
     proposer: Callable[..., Any] | None = None,
     scorer: Callable[[Case, Output], Any] | None = None,
     judge: Judge | None = None,
@@ -49,6 +87,7 @@ def evolve(
     deterministic: bool = False,
     workers: int | None = None,
     resume: bool = False,
+    goal: Goal = "better",
 ) -> Result:
     """Search for a better version of a skill, and test it on cases that the search never saw.
 
@@ -65,25 +104,105 @@ def evolve(
         deterministic: Declares that a `runner` function always gives the same output. This is verified.
         workers: How many executions may run at once. A plain function gets one unless you say more.
         resume: Continue the latest run on these inputs, if it was interrupted.
+        goal: "shorter" looks for a shorter skill that scores no worse.
 
     Raises:
         InputError: The skill, the cases or the settings cannot be used.
         HarnessError: The runner, a check or the proposer kept failing. Nothing was scored for it.
     """
-    if runner is not None and not hasattr(runner, "fingerprint"):
-        runner = FunctionRunner(runner, deterministic or bool(getattr(runner, "deterministic", False)))
-    path = Path(cases) if isinstance(cases, str | PathLike) else None
-    listed = None if cases is None or isinstance(cases, str | PathLike) else list(cases)
-    limits = validate(BudgetConfig, {"executions": budget}, "budget")
-    with Project(Path(root)) if root else Project.find() or Project(Path.cwd()) as project:
-        subject = project.skill(Path(skill), Overrides(cases=path, workers=workers))
-        parts = Parts(
-            subject, cast(Runner | None, runner), FunctionScorer(scorer) if scorer else None, judge, proposer
+    if goal not in ("better", "shorter"):
+        raise InputError(
+            phrase('there is no goal "{goal}".', goal=goal), hint=phrase('Use "better" or "shorter".')
         )
-        plan = make_plan(parts, listed, budget=limits, seed=seed)
+    path, listed = _path_or_list(cases)
+    with _project(root) as project:
+        subject = project.skill(Path(skill), Overrides(cases=path, workers=workers))
+        scoring = FunctionScorer(scorer) if scorer else None
+        parts = Parts(subject, _as_runner(runner, deterministic), scoring, judge, proposer)
+        plan = make_plan(parts, listed, budget=_checked(budget), seed=seed, goal=goal)
         report = run_evolution(plan, _Logged(), resume)
-    folder = version_folder(plan, report.run, report.version) if report.version else None
+    folder = version_folder(subject, report.run, report.version) if report.version else None
     return Result(report.verdict, folder, report.holdout.gain, report.executions, report)
+
+
+def compare(
+    a: StrPath | None,
+    b: StrPath | None,
+    cases: Sequence[Case] | StrPath | None = None,
+    *,
+    runner: AnyRunner | None = None,
+    runner_b: AnyRunner | None = None,
+    scorer: Callable[[Case, Output], Any] | None = None,
+    budget: int | None = None,
+    seed: int = 0,
+    root: StrPath | None = None,
+    deterministic: bool = False,
+    workers: int | None = None,
+    cache: bool = True,
+) -> Comparison:
+    """Measure skill B against skill A. The result has `outcome`, `gain` and `executions`.
+
+    Args:
+        a: A skill's folder, or None for no skill. The runner is then given an empty folder.
+        b: The same, for the skill in question.
+        runner_b: B's own runner, to compare two models on one skill.
+        cache: Whether earlier executions count. Pass False when the runner has changed in a hidden way.
+
+    The other arguments and the errors are as for `evolve`.
+    """
+    folders = [Path(each) for each in (b, a) if each is not None]
+    if not folders:
+        raise InputError(phrase("neither side has a skill."), hint=phrase("Give a folder for at least one."))
+    first, second = (
+        comparison.folder_side(Path(s)) if s is not None else Side("none", NO_SKILL) for s in (a, b)
+    )
+    path, listed = _path_or_list(cases)
+    with _project(root) as project:
+        subject = _subject_among(project, folders, Overrides(cases=path, workers=workers))
+        parts = Parts(subject, _as_runner(runner, deterministic), FunctionScorer(scorer) if scorer else None)
+        if runner_b is not None:
+            second = replace(second, parts=Parts(subject, _as_runner(runner_b, deterministic)))
+        plan = comparison.plan_comparison(parts, first, second, listed, _checked(budget), seed)
+        return run_comparison(plan, _Logged(), cache)
+
+
+def plan_comparison(
+    subject: Subject, a: str, b: str, budget: int | None = None, seed: int = 0, model_b: str | None = None
+) -> ComparisonPlan:
+    """`a` and `b` are each a version, `live`, a folder, `git:REF` or `none`. Only B runs on `model_b`."""
+    first, second = comparison.side(subject, a), comparison.side(subject, b)
+    if model_b:
+        other = replace(subject, overrides=replace(subject.overrides, model=model_b))
+        second = Side(f"{b} ({model_b})", second.tree, Parts(other))
+    return comparison.plan_comparison(Parts(subject), first, second, None, budget, seed)
+
+
+def _project(root: StrPath | None) -> Project:
+    return Project(Path(root)) if root else Project.find() or Project(Path.cwd())
+
+
+def _subject_among(project: Project, folders: Sequence[Path], overrides: Overrides) -> Subject:
+    """The project's skill that one of the folders is, or is a copy of. Else the first folder itself."""
+    known = project.skills()
+    names = [name for folder in folders for name, path in known.items() if path == folder.resolve()]
+    names += [folder.resolve().name for folder in folders if folder.resolve().name in known]
+    return project.skill(names[0] if names else folders[0].resolve(), overrides)
+
+
+def _as_runner(runner: AnyRunner | None, deterministic: bool) -> Runner | None:
+    if runner is None or hasattr(runner, "fingerprint"):
+        return cast(Runner | None, runner)
+    return FunctionRunner(runner, deterministic or bool(getattr(runner, "deterministic", False)))
+
+
+def _path_or_list(cases: Sequence[Case] | StrPath | None) -> tuple[Path | None, list[Case] | None]:
+    if isinstance(cases, str | PathLike):
+        return Path(cases), None
+    return None, None if cases is None else list(cases)
+
+
+def _checked(budget: int | None) -> int | None:
+    return validate(BudgetConfig, {"executions": budget}, "budget").executions
 
 
 class _Logged(Observer):

@@ -1,14 +1,16 @@
-"""Which groups are held out, and how often the holdout has been looked at.
+"""Which cases are held out, which have been seen, and how often the holdout has been looked at.
 
-Both are kept in one text file that a team commits, so that adding cases never moves old ones and
+All of it is kept in one text file that a team commits, so that adding cases never moves old ones and
 nobody's fresh clone starts with a clean slate.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
+from skillgrow.cases.identity import Unit
 from skillgrow.errors import InputError
 from skillgrow.files.documents import read_document
 from skillgrow.files.hashing import digest
@@ -16,7 +18,10 @@ from skillgrow.files.validation import validate
 from skillgrow.files.writing import write_atomic
 from skillgrow.records import Case, Record, Split
 
-_FORMAT = 1
+_FORMAT = 2
+
+Standing = Literal["train", "holdout", "seen"]
+"""`seen` has reached a judge, a proposer or a shared note. It can never again prove a gain."""
 
 
 class Look(Record):
@@ -25,13 +30,29 @@ class Look(Record):
     run: str
     baseline: str
     holdout: str
+    finalist: str = ""
+    cases: tuple[str, ...] = ()
+    """The lowest content keys of the holdout: enough to tell whether two holdouts overlap."""
+    sampled: int = 0
+    passes: int = 0
+    """How many cases the gate took, and how often it ran them all. A proof that goes on keeps both."""
+
+    def is_same_test(self, other: "Look") -> bool:
+        return (self.baseline, self.finalist, self.holdout) == (other.baseline, other.finalist, other.holdout)
+
+    def overlaps(self, other: "Look") -> bool:
+        # Format 1 did not record the cases.
+        return bool(set(self.cases) & set(other.cases)) if self.cases else self.baseline == other.baseline
 
 
 class Ledger(Record):
     format: int = _FORMAT
+    contents: dict[str, Standing] = Field(default_factory=dict)
+    """By content key. This decides."""
     groups: dict[str, Split] = Field(default_factory=dict)
+    """By group or id. It speaks for content that is new, such as a case that was reworded."""
     exposed: tuple[str, ...] = ()
-    """Holdout groups that a proposer may know about, through a reviewer's note or a past in train."""
+    """Groups that were held out until they were seen."""
     looks: tuple[Look, ...] = ()
 
     @classmethod
@@ -44,36 +65,65 @@ class Ledger(Record):
         return validate(cls, data, path)
 
     def write(self, path: Path) -> None:
-        write_atomic(path, self.model_dump_json(indent=1) + "\n")
+        write_atomic(path, self.model_copy(update={"format": _FORMAT}).model_dump_json(indent=1) + "\n")
 
-    def assigned(self, cases: Sequence[Case], share: float) -> "Ledger":
-        """Give every new group a split, keeping the holdout as near to its share as new groups allow."""
-        pins = _pins(cases)
-        moved = [
-            unit for unit, split in pins.items() if (self.groups.get(unit), split) == ("train", "holdout")
-        ]
-        groups = self.groups | pins
-        units = {case.unit for case in cases}
-        wanted = round(share * len(units)) - sum(groups.get(unit) == "holdout" for unit in units)
-        for rank, unit in enumerate(sorted(units - groups.keys(), key=digest)):
-            groups[unit] = "holdout" if rank < wanted else "train"
-        exposed = tuple(sorted({*self.exposed, *moved}))
-        return self.model_copy(update={"groups": dict(sorted(groups.items())), "exposed": exposed})
+    def assigned(self, units: Sequence[Unit], share: float) -> "Ledger":
+        """Give every new unit a split, keeping the holdout as near to its share as new units allow."""
+        standings = {unit.name: self._standing(unit) for unit in units}
+        new = sorted((name for name, standing in standings.items() if standing is None), key=digest)
+        wanted = round(share * len(units)) - list(standings.values()).count("holdout")
+        standings |= {name: "holdout" if rank < wanted else "train" for rank, name in enumerate(new)}
+        contents, groups = dict(self.contents), dict(self.groups)
+        for unit in units:
+            standing, pins = standings[unit.name] or "train", _pins(unit.cases)
+            for case, key in zip(unit.cases, unit.keys, strict=True):
+                contents[key] = standing
+                groups[case.unit] = pins.get(case.unit) or ("holdout" if standing == "holdout" else "train")
+        update = {"contents": dict(sorted(contents.items())), "groups": dict(sorted(groups.items()))}
+        return self.model_copy(update=update)
 
-    def split(self, cases: Sequence[Case]) -> list[Case]:
-        return [case.model_copy(update={"split": self.groups[case.unit]}) for case in cases]
-
-    def with_look(self, look: Look) -> "Ledger":
-        return self if look in self.looks else self.model_copy(update={"looks": (*self.looks, look)})
-
-    def attempt(self, look: Look) -> int:
-        """Which attempt this is on its baseline and holdout, counting from 1."""
-        same = [old for old in self.with_look(look).looks if old.model_copy(update={"run": look.run}) == look]
-        return same.index(look) + 1
+    def with_seen(self, keys: Iterable[str]) -> "Ledger":
+        return self.model_copy(update={"contents": self.contents | dict.fromkeys(keys, "seen")})
 
     def with_holdout_exposed(self) -> "Ledger":
-        holdout = {unit for unit, split in self.groups.items() if split == "holdout"}
-        return self.model_copy(update={"exposed": tuple(sorted({*self.exposed, *holdout}))})
+        held = [key for key, standing in self.contents.items() if standing == "holdout"]
+        names = {*self.exposed, *(name for name, split in self.groups.items() if split == "holdout")}
+        return self.with_seen(held).model_copy(update={"exposed": tuple(sorted(names))})
+
+    def with_look(self, look: Look) -> "Ledger":
+        known = any(old.is_same_test(look) for old in self.looks)
+        return self if known else self.model_copy(update={"looks": (*self.looks, look)})
+
+    def recorded(self, look: Look) -> Look:
+        """The first look at this very finalist, of which any later one is a continuation."""
+        return next((old for old in self.looks if old.is_same_test(look)), look)
+
+    def attempt(self, look: Look) -> int:
+        """Which finalist this is on these cases since one was last adopted, counting from 1."""
+        looks = self.with_look(look).looks
+        earlier = looks[: next(index for index, old in enumerate(looks) if old.is_same_test(look))]
+        baselines, attempt = {look.baseline}, 1
+        for old in reversed(earlier):
+            if old.finalist in baselines:
+                break
+            baselines.add(old.baseline)
+            attempt += old.overlaps(look)
+        return attempt
+
+    def _standing(self, unit: Unit) -> Standing | None:
+        """What was seen stays seen. Otherwise a pin decides, then the past, and train wins over holdout."""
+        past = {self._past(case, key) for case, key in zip(unit.cases, unit.keys, strict=True)}
+        if "seen" in past:
+            return "seen"
+        choices = set(_pins(unit.cases).values()) or past
+        return "train" if "train" in choices else "holdout" if "holdout" in choices else None
+
+    def _past(self, case: Case, key: str) -> Standing | None:
+        if key in self.contents:
+            return self.contents[key]
+        # New content under an old name may be a seen case with a typo mended.
+        split = self.groups.get(case.unit)
+        return "seen" if split == "train" or (split and case.unit in self.exposed) else split
 
 
 def _pins(cases: Sequence[Case]) -> dict[str, Split]:

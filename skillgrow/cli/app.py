@@ -13,6 +13,7 @@ import typer
 from skillgrow import terminal
 from skillgrow.cli import (
     cases,
+    compare,
     dashboard,
     diagnose,
     evolve,
@@ -32,6 +33,9 @@ from skillgrow.wording import use_language
 _COMMANDS: dict[str, Callable[..., None]] = {
     "init": project.init,
     "evolve": evolve.evolve,
+    "compare": compare.compare,
+    "revise": evolve.revise,
+    "prove": evolve.prove,
     "replay": replay.replay,
     "diagnose": diagnose.diagnose,
     "show": show.show,

@@ -4,7 +4,7 @@ import shlex
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 import typer
 from rich.progress import BarColumn, TextColumn, TimeElapsedColumn
@@ -12,14 +12,14 @@ from rich.progress import Progress as Bar
 
 from skillgrow import terminal
 from skillgrow.errors import InputError
-from skillgrow.project.session import Observer
-from skillgrow.records import Report, TextBlock
-from skillgrow.report.sections import DIFF_TITLE, sections, spending, spent
+from skillgrow.evolution.estimate import Estimate, unknown_price
+from skillgrow.measure.session import Observer
+from skillgrow.report.page import DiffBlock, Page, spent
 from skillgrow.store.runs import Progress
-from skillgrow.wording import joined, spoken
+from skillgrow.wording import joined, phrase, spoken
 
 _LOG_SECONDS = 30
-_VERDICT_STYLES = {"accepted": "bold green", "needs_review": "bold yellow", "rejected": "bold red"}
+_TONES = {"good": "bold green", "open": "bold yellow", "bad": "bold red", "plain": "bold"}
 _DIFF_STYLES = {"+++": "bold", "---": "bold", "+": "green", "-": "red", "@@": "cyan"}
 
 
@@ -39,6 +39,13 @@ class _Bar(Observer):
 
     def notice(self, text: str) -> None:
         terminal.warn(text)
+
+
+def spending(estimate: Estimate, yes: bool) -> AbstractContextManager[Observer]:
+    """As `progress`, for a plan. A price that is unknown is said to be so."""
+    if estimate.billed and not estimate.dollars:
+        terminal.warn(unknown_price(estimate.executions))
+    return progress((estimate.dollars or 0) if estimate.asks_first else 0, estimate.executions, yes)
 
 
 @contextmanager
@@ -71,18 +78,50 @@ def print_diff(diff: str) -> None:
         )
 
 
-def print_report(report: Report, brief: bool) -> None:
-    for section in sections(report, brief):
-        if section.title == DIFF_TITLE and isinstance(section, TextBlock):
+def print_page(page: Page) -> None:
+    terminal.say(page.headline, _TONES[page.tone])
+    terminal.say(page.answer)
+    for section in page.sections:
+        terminal.say()
+        if isinstance(section, DiffBlock):
             terminal.say(section.title, "bold")
             print_diff(terminal.printable(section.text) + "\n")
         else:
             terminal.print_blocks([section])
-        terminal.say()
-    terminal.say(spending(report), "dim")
-    version = f" as {report.version}" if report.version else ""
-    terminal.say(f"{report.verdict}{version}: {report.reason}", _VERDICT_STYLES.get(report.verdict, "bold"))
+    terminal.say()
+    terminal.say(page.cost, "dim")
+    for line in page.advice:
+        terminal.say(line, "bold")
+
+
+def print_estimate(estimate: Estimate, json: bool) -> None:
+    if json:
+        terminal.print_json(estimate)
+        return
+    unknown = phrase("unknown until a first run")
+    money = phrase("price unknown") if estimate.billed else phrase("none")
+    cases = phrase(
+        "{train} train, {holdout} held out, {n:trace}",
+        train=estimate.train,
+        holdout=estimate.holdout,
+        n=estimate.traces,
+    )
+    rows = [
+        (phrase("Cases"), cases),
+        (phrase("Gate"), estimate.gate.replace("_", " ")),
+        (phrase("Executions"), phrase("at most {n}", n=estimate.executions)),
+        (phrase("Tokens"), phrase("about {n}", n=estimate.tokens) if estimate.tokens else unknown),
+        (
+            phrase("Money"),
+            phrase("about ${dollars:.2f}", dollars=estimate.dollars) if estimate.dollars else money,
+        ),
+        (phrase("Time"), phrase("up to {n} s", n=round(estimate.seconds)) if estimate.seconds else unknown),
+    ]
+    has_cases = estimate.train or estimate.holdout or estimate.traces
+    terminal.print_table((phrase("Dry run"), phrase("Nothing was executed")), rows if has_cases else rows[2:])
+    for caution in estimate.cautions:
+        terminal.warn(caution)
 
 
 def next_step(*words: str) -> None:
-    terminal.say(f"Next: {shlex.join(['skillgrow', *words])}")
+    terminal.say(phrase("Next: {command}", command=shlex.join(["skillgrow", *words])))

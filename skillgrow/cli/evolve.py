@@ -1,5 +1,6 @@
-"""`skillgrow evolve`."""
+"""`skillgrow evolve`, and `revise` and `prove`, which start from a version that it made."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,9 +8,20 @@ import typer
 
 from skillgrow import terminal
 from skillgrow.cli import options
+from skillgrow.errors import InputError
+from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
-    from skillgrow.evolution.plan import Estimate
+    from skillgrow.api import Plan
+
+_Version = Annotated[str, typer.Argument(metavar="V", help="A version that evolve made.")]
+_ApplyFlag = Annotated[bool, typer.Option("--apply", help="Make an accepted version live.")]
+_ResumeFlag = Annotated[bool, typer.Option("--resume", help="Continue an interrupted run.")]
+
+
+class _Goal(StrEnum):
+    better = "better"
+    shorter = "shorter"
 
 
 def evolve(
@@ -18,15 +30,12 @@ def evolve(
     traces: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="Transcripts for the judge; repeatable.")
     ] = None,
-    budget: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="The most executions, retries included.")
-    ] = None,
+    goal: Annotated[_Goal, typer.Option(help="`shorter` removes what the cases do not need.")] = _Goal.better,
+    budget: options.BudgetOption = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Steers the search, never the split.")] = 0,
-    apply: Annotated[bool, typer.Option("--apply", help="Make an accepted version live.")] = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Estimate the cost, and execute nothing.")
-    ] = False,
-    resume: Annotated[bool, typer.Option("--resume", help="Continue an interrupted run.")] = False,
+    apply: _ApplyFlag = False,
+    dry_run: options.DryRunFlag = False,
+    resume: _ResumeFlag = False,
     model: options.ModelOption = None,
     base_url: options.BaseUrlOption = None,
     api_key_env: options.ApiKeyEnvOption = None,
@@ -36,56 +45,112 @@ def evolve(
     json: terminal.JsonFlag = False,
 ) -> None:
     """Turn a skill's failures into a tested new version."""
-    from skillgrow.cli import display
-    from skillgrow.config.project import BudgetConfig
-    from skillgrow.evolution.loop import run_evolution
-    from skillgrow.evolution.plan import make_plan
-    from skillgrow.project.parts import Parts
+    from skillgrow import api
     from skillgrow.project.project import Overrides, Project
-    from skillgrow.project.review import apply_version
 
     with Project.require() as project, terminal.stdout_reserved(json):
         subject = project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers, scheduler))
-        plan = make_plan(Parts(subject), None, traces or (), BudgetConfig(executions=budget), seed)
-        estimate = plan.estimate()
-        if dry_run:
-            _print_estimate(estimate, json)
-            return
-        dollars = (estimate.dollars or 0) if plan.parts.price else 0
-        try:
-            with display.progress(dollars, estimate.executions, yes) as observer:
-                report = run_evolution(plan, observer, resume)
-        except KeyboardInterrupt:
-            terminal.warn("Interrupted. Finished work is kept: add --resume to the same command to go on.")
-            raise
-        if not json:
-            display.print_report(report, brief=True)
-        applied = apply and report.verdict == "accepted"
-        if applied:
-            apply_version(subject, report.version)
-        if json:
-            terminal.print_json({**dict(report), "applied": applied})
-        elif applied:
-            terminal.say(f"{report.version} is live. `skillgrow rollback {subject.name}` undoes that.")
-        elif report.version:
-            display.next_step("apply", subject.name, report.version)
-        elif report.trials or report.diagnoses:
-            display.next_step("show", report.run)
+        plan = api.make_plan(api.Parts(subject), None, traces or (), budget, seed, goal.value)
+        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, json=json)
 
 
-def _print_estimate(estimate: "Estimate", json: bool) -> None:
-    if json:
-        terminal.print_json(estimate)
+def revise(
+    skill: options.SkillArgument,
+    version: _Version,
+    more: Annotated[list[int] | None, typer.Argument(metavar="[N]...", help="More edits to drop.")] = None,
+    drop: Annotated[
+        list[int] | None, typer.Option(metavar="N...", help="Edits to drop, numbered as `show` lists them.")
+    ] = None,
+    reword: Annotated[
+        list[str] | None, typer.Option(metavar="N=TEXT", help="New text for an edit; repeatable.")
+    ] = None,
+    cases: options.CasesOption = None,
+    budget: options.BudgetOption = None,
+    apply: _ApplyFlag = False,
+    dry_run: options.DryRunFlag = False,
+    resume: _ResumeFlag = False,
+    model: options.ModelOption = None,
+    base_url: options.BaseUrlOption = None,
+    api_key_env: options.ApiKeyEnvOption = None,
+    workers: options.WorkersOption = None,
+    yes: options.YesFlag = False,
+    json: terminal.JsonFlag = False,
+) -> None:
+    """Drop or reword some of a version's edits, and measure the rest."""
+    from skillgrow import api
+    from skillgrow.project.project import Overrides, Project
+
+    with Project.require() as project, terminal.stdout_reserved(json):
+        parts = api.Parts(project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers)))
+        dropped = [*(drop or ()), *(more or ())]
+        plan = api.plan_revision(parts, version, dropped, dict(map(_rewording, reword or ())), budget)
+        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, json=json)
+
+
+def prove(
+    skill: options.SkillArgument,
+    version: _Version,
+    cases: options.CasesOption = None,
+    budget: options.BudgetOption = None,
+    apply: _ApplyFlag = False,
+    dry_run: options.DryRunFlag = False,
+    resume: _ResumeFlag = False,
+    model: options.ModelOption = None,
+    base_url: options.BaseUrlOption = None,
+    api_key_env: options.ApiKeyEnvOption = None,
+    workers: options.WorkersOption = None,
+    yes: options.YesFlag = False,
+    json: terminal.JsonFlag = False,
+) -> None:
+    """Go on testing a version, with more budget or more cases. Earlier executions count."""
+    from skillgrow import api
+    from skillgrow.project.project import Overrides, Project
+
+    with Project.require() as project, terminal.stdout_reserved(json):
+        parts = api.Parts(project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers)))
+        plan = api.plan_proof(parts, version, budget)
+        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, json=json)
+
+
+def _rewording(argument: str) -> tuple[int, str]:
+    number, equals, text = argument.partition("=")
+    if not equals or not number.strip().isdecimal():
+        cause = phrase('--reword "{text}" names no edit.', text=argument)
+        raise InputError(cause, hint=phrase('Write it as --reword "2=The new text."'))
+    return int(number), text
+
+
+def _carry_out(plan: "Plan", *, dry_run: bool, resume: bool, apply: bool, yes: bool, json: bool) -> None:
+    from dataclasses import replace
+
+    from skillgrow import api
+    from skillgrow.cli import display
+    from skillgrow.report.sections import report_page
+
+    estimate = plan.estimate()
+    if dry_run:
+        display.print_estimate(estimate, json)
         return
-    unknown = "unknown until a first run"
-    rows = [
-        ("Cases", f"{estimate.train} train, {estimate.holdout} holdout, {estimate.traces} traces"),
-        ("Gate", estimate.gate.replace("_", " ")),
-        ("Executions", f"at most {estimate.executions:,}"),
-        ("Tokens", f"about {estimate.tokens:,}" if estimate.tokens else f"none, or {unknown}"),
-        ("Money", f"about ${estimate.dollars:,.2f}" if estimate.dollars else f"none, or {unknown}"),
-        ("Time", f"up to {estimate.seconds:,.0f} s" if estimate.seconds else unknown),
-    ]
-    terminal.print_table(("Dry run", "Nothing was executed"), rows)
-    for caution in estimate.cautions:
-        terminal.warn(caution)
+    try:
+        with display.spending(estimate, yes) as observer:
+            report = api.run_evolution(plan, observer, resume)
+    except KeyboardInterrupt:
+        terminal.warn(
+            phrase("Interrupted. Finished work is kept: add --resume to the same command to go on.")
+        )
+        raise
+    page, applied = report_page(report, brief=True), apply and report.verdict == "accepted"
+    if not json:
+        display.print_page(replace(page, advice=()) if applied else page)
+    if applied:
+        api.apply_version(plan.subject, report.version)
+    if json:
+        terminal.print_json({**dict(report), "applied": applied})
+    elif applied:
+        terminal.say(
+            phrase(
+                "{version} is live. `skillgrow rollback {skill}` undoes that.",
+                version=report.version,
+                skill=report.skill,
+            )
+        )

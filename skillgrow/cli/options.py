@@ -26,3 +26,7 @@ SchedulerOption = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Execute on this Dask cluster.")
 ]
 YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before spending money.")]
+BudgetOption = Annotated[
+    int | None, typer.Option("--budget", min=1, metavar="N", help="The most executions, retries included.")
+]
+DryRunFlag = Annotated[bool, typer.Option("--dry-run", help="Estimate the cost, and execute nothing.")]

@@ -7,7 +7,7 @@ import typer
 
 from skillgrow import terminal
 from skillgrow.cli import options
-from skillgrow.wording import count, percent
+from skillgrow.wording import count, percent, phrase
 
 if TYPE_CHECKING:
     from skillgrow.evolution.replay import Replay
@@ -26,6 +26,7 @@ def replay(
         str | None,
         typer.Option(metavar="V", help="Fail only on a regression from a version, or from git:REF."),
     ] = None,
+    budget: options.BudgetOption = None,
     junit: Annotated[Path | None, typer.Option(help="Write JUnit XML to this file.")] = None,
     no_cache: Annotated[bool, typer.Option("--no-cache", help="Execute even what is cached.")] = False,
     model: options.ModelOption = None,
@@ -46,9 +47,9 @@ def replay(
     with Project.require() as project, terminal.stdout_reserved(json):
         subject = project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers, scheduler))
         parts, suite = Parts(subject), load_suite(subject)
-        executions = most_executions(len(suite.cases), bool(against))
+        executions = budget or most_executions(len(suite.cases), bool(against))
         with display.progress(parts.price * executions, executions, yes) as observer:
-            done = run_replay(parts, suite, version, against, observer, cached=not no_cache)
+            done = run_replay(parts, suite, version, against, observer, not no_cache, budget)
         if junit:
             from skillgrow.report.junit import write_junit
 
@@ -57,6 +58,10 @@ def replay(
             )
         for result in done.results.having("error"):
             terminal.warn(result.error)
+        if done.not_run:
+            terminal.warn(
+                phrase("The budget did not reach {n:case}. Raise --budget to run them.", n=done.not_run)
+            )
         if json:
             terminal.print_json(_document(subject.name, done))
         else:
@@ -84,6 +89,7 @@ def _document(skill: str, done: "Replay") -> dict[str, object]:
         "version": done.version,
         "score": done.score,
         "executions": done.executions,
+        "not_run": done.not_run,
         "usage": done.usage,
         "comparison": done.comparison,
         "cases": cases,
@@ -112,7 +118,7 @@ def _print(skill: str, done: "Replay") -> None:
 
 def _failure_row(result: "CaseResult") -> tuple[object, ...]:
     from skillgrow.measure.checks import as_text
-    from skillgrow.report.sections import shorten
+    from skillgrow.report.page import shorten
 
     failed = [check for check in result.checks if not check.passed]
     first = failed[0]

@@ -1,11 +1,16 @@
 """`skillgrow show`."""
 
+import re
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from skillgrow import terminal
+
+_FILE_HEADER = re.compile(r"^--- .*\n\+\+\+ .*\n(?=@@ )", re.MULTILINE)
+_SIDE = re.compile(r"^(--- a|\+\+\+ b)/", re.MULTILINE)
 
 
 def show(
@@ -15,18 +20,31 @@ def show(
     html: Annotated[bool, typer.Option("--html", help="Print one HTML page.")] = False,
     json: terminal.JsonFlag = False,
 ) -> None:
-    """Show a run: its diagnoses, candidates, diff and verdict."""
+    """Show a run: its verdict, its numbered edits, the diff and the evidence."""
     from skillgrow.cli import display
     from skillgrow.project.project import Project
     from skillgrow.report.export import to_html, to_markdown
+    from skillgrow.report.sections import page_of
 
     with Project.require() as project:
-        report = project.store.runs.report(run)
+        runs = project.store.runs
+        if patch and not json:
+            report = runs.report(run)
+            display.print_diff(_from_here(report.diff, project.store.folders()[report.skill]))
+            return
+        result = runs.result(run)
     if json:
-        terminal.print_json(report)
-    elif patch:
-        display.print_diff(report.diff)
+        terminal.print_json(result)
     elif markdown or html:
-        sys.stdout.write(terminal.printable(to_html(report) if html else to_markdown(report)))
+        sys.stdout.write(terminal.printable((to_html if html else to_markdown)(page_of(result))))
     else:
-        display.print_report(report, brief=False)
+        display.print_page(page_of(result))
+
+
+def _from_here(diff: str, skill: Path) -> str:
+    """With paths that `git apply` takes in the current folder, where the skill lies below it."""
+    here, skill = Path.cwd().resolve(), skill.resolve()
+    if here == skill or not skill.is_relative_to(here):
+        return diff
+    prefix = skill.relative_to(here).as_posix()
+    return _FILE_HEADER.sub(lambda header: _SIDE.sub(lambda side: f"{side[0]}{prefix}/", header[0]), diff)

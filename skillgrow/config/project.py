@@ -41,6 +41,8 @@ class SkillConfig(Record):
     """The share of groups that is held out."""
     wrong_cap: float = Field(default=0.03, ge=0, le=1)
     """The share of wrong values up to which a missing value may become a wrong one."""
+    margin: float = Field(default=0.1, gt=0, le=0.5)
+    """The score that a shorter skill must be proved not to lose, where the runner is noisy."""
     decimal: Literal[".", ","] | None = None
     workers: int | None = Field(default=None, gt=0)
     scheduler: str | None = None

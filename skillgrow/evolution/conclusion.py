@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 
-from skillgrow.evolution.advisor import Advisor, Found
-from skillgrow.evolution.plan import Plan, Settings
-from skillgrow.measure.arm import Observation
+from skillgrow.evolution.advisor import Advisor
+from skillgrow.evolution.candidate import Candidate, Found
+from skillgrow.evolution.estimate import rates
+from skillgrow.evolution.plan import Plan
 from skillgrow.measure.pairs import Pairs
 from skillgrow.measure.session import Session
-from skillgrow.records import CaseResult, Decision, Diagnosis, Report, Scores, Unreadable, Version
-from skillgrow.wording import count
+from skillgrow.project.project import Subject
+from skillgrow.records import CaseResult, Decision, Diagnosis, Report, Scores, Trial, Unreadable, Version
+from skillgrow.report.page import shorten
+from skillgrow.report.sections import next_command
+from skillgrow.skill import SKILL_FILE
+from skillgrow.wording import phrase
 
 
 @dataclass(frozen=True)
 class Findings:
     run: str
-    settings: Settings
     decision: Decision
     found: Found
     advisor: Advisor
@@ -27,95 +30,118 @@ class Findings:
     cautions: Sequence[str]
 
 
-def nothing_found(plan: Plan, advisor: Advisor, found: Found, results: Sequence[CaseResult]) -> Decision:
-    """The verdict of a run that has no finalist, saying which of the reasons it is."""
-    scores = {result.case.id: result.score for result in results if result.score is not None}
-    train = Scores(cases=len(scores), baseline=fmean(scores.values()) if scores else None)
-    tried = [trial for trial in advisor.trials.values() if trial.outcome != "refused"]
-    diagnoses = advisor.first_diagnoses or []
-    if tried:
-        reason = f"No patch was better on the train cases: {len(tried)} tried, until {found.stopped}."
-        return Decision(verdict="rejected", reason=reason, train=train)
-    if advisor.trials:
-        reason = f"Nothing could be proposed: the guard refused {count(len(advisor.trials), 'patch')}."
-    elif not diagnoses and any(result.status == "failed" for result in results):
-        reason = f"Nothing could be proposed: {found.stopped}."
-    elif not diagnoses:
-        reason = "Nothing fails in the train cases." if results else "Nothing fails in the traces."
-    elif all(diagnosis.fault != "skill" for diagnosis in diagnoses):
-        reason = "Nothing could be proposed: no failure is the skill's fault."
-    elif len(plan.parts.proposers) == 1 and not plan.parts.given_proposer:
-        reason = (
-            "Nothing could be proposed without a model. Pass --model and --base-url, or configure a proposer."
-        )
-    else:
-        reason = "Nothing could be proposed for the failures that remain."
-    return Decision(verdict="no_change", reason=reason, train=train)
-
-
-def conclude(plan: Plan, findings: Findings, session: Session | None = None) -> Report:
+def conclude(plan: Plan, findings: Findings, session: Session | None) -> Report:
     """Each step can be done twice, so a run that is killed here ends the same way when resumed."""
-    subject, advisor, finalist = plan.parts.subject, findings.advisor, findings.found.tree
-    store, budget = subject.project.store, session.harness.budget if session else None
-    version = _snapshot(plan, findings)
-
-    def whole(results: Sequence[CaseResult]) -> list[CaseResult]:
-        return [session.harness.whole(r) if session and isinstance(r, Observation) else r for r in results]
-
-    gated = {pair.case.id for pair in findings.pairs}
-    before = [result for result in findings.results if result.case.id not in gated]
-    if before := before + [result for pair in findings.pairs for result in pair.before]:
-        store.evaluations.save(subject.name, plan.baseline.digest, findings.run, whole(before))
-    if finalist and (after := [result for pair in findings.pairs for result in pair.after]):
-        store.evaluations.save(subject.name, finalist.digest, findings.run, whole(after))
+    subject, advisor, finalist = plan.subject, findings.advisor, findings.found.finalist
+    version = _snapshot(plan, findings, finalist) if finalist else None
+    if session:
+        _save_results(plan, findings, session)
     errors = session.harness.unreadable if session else {}
+    unreadable = [Unreadable(id=case, message=errors[case]) for case in sorted(errors)]
+    failing = {result.case.id for result in findings.results if result.status == "failed"}
+    reviewed, agreed = subject.store.rulings(subject.name).agreement()
     report = Report(
-        **dict(findings.decision),
+        **dict(_completed(plan, findings.decision, session)),
         run=findings.run,
         skill=subject.name,
+        goal=plan.goal,
         baseline=plan.baseline.version,
         version=version.version if version else None,
-        executions=budget.executions if budget else 0,
-        budget=findings.settings.budget.executions or 0,
-        usage=budget.usage if budget else plan.parts.model_usage(),
-        seed=findings.settings.seed,
+        title=_title(plan, finalist) if finalist else "",
+        source=plan.given.source if plan.given else None,
+        dropped=tuple(plan.given.dropped) if plan.given else (),
+        executions=session.executions if session else 0,
+        budget=plan.executions,
+        usage=session.usage if session else plan.parts.model_usage(),
+        seed=plan.settings.seed,
         stopped=findings.found.stopped,
-        failing=len({result.case.id for result in findings.results if result.status == "failed"}),
+        failing=plan.given.report.failing if plan.given else len(failing),
         diagnoses=_diagnoses(advisor),
-        trials=tuple(advisor.trials.values()),
-        diff=plan.tree.diff(finalist) if finalist else "",
+        trials=_trials(advisor, finalist),
+        diff=plan.tree.diff(finalist.tree) if finalist else "",
+        turned_down=tuple(advisor.memory.met),
+        suite=plan.suite.digest,
+        drafted=plan.suite.drafted,
+        grades_reviewed=reviewed,
+        grades_agreed=agreed,
         cautions=(*findings.cautions, *dict.fromkeys(plan.parts.malformed)),
-        unreadable=(
-            *plan.suite.unreadable,
-            *(Unreadable(id=case, message=errors[case]) for case in sorted(errors)),
-        ),
+        unreadable=(*plan.suite.unreadable, *unreadable),
         seconds=session.seconds if session else {},
     )
-    store.runs.finish(report, plan.baseline.digest, plan.train_digest, advisor.lasting_rejections())
+    report = report.model_copy(update={"next": next_command(report)})
+    subject.store.runs.finish(report, plan.baseline.digest, plan.train_digest, advisor.lasting_rejections())
     return report
 
 
-def _snapshot(plan: Plan, findings: Findings) -> Version | None:
-    finalist, verdict = findings.found.tree, findings.decision.verdict
-    if finalist is None or verdict not in ("accepted", "needs_review"):
+def version_folder(subject: Subject, run: str, version: str) -> Path:
+    """A whole copy of the version that a run made."""
+    return subject.project.root / "workspaces" / run / version / subject.folder.name
+
+
+def _completed(plan: Plan, decision: Decision, session: Session | None) -> Decision:
+    """With the size of a holdout that was not run, and the price of what would settle the verdict."""
+    holdout, settle = decision.holdout, decision.settle
+    if not holdout.cases:
+        holdout = Scores(cases=len(plan.suite.of("holdout")))
+    if settle and session:
+        usage = session.usage
+        priced = session.executions and usage.cost and not usage.unpriced_tokens
+        rate = usage.cost / session.executions if priced else rates(plan.parts).dollars
+        settle = settle.model_copy(update={"dollars": rate * settle.executions or None})
+    return decision.model_copy(update={"holdout": holdout, "settle": settle})
+
+
+def _snapshot(plan: Plan, findings: Findings, finalist: Candidate) -> Version | None:
+    live, verdict = plan.subject.live, findings.decision.verdict
+    live.reconsider(finalist.tree, plan.baseline, findings.run, verdict)
+    if verdict not in ("accepted", "needs_review"):
         return None
-    first, *others = (t.patch.reason for t in findings.advisor.trials.values() if t.outcome == "kept")
-    summary = " ".join(first.split())[:120] + f" (and {count(len(others), 'more patch')})" * bool(others)
-    version = plan.parts.subject.live.propose(finalist, plan.baseline, summary, findings.run, verdict)
-    finalist.write(version_folder(plan, findings.run, version.version))
+    version = live.propose(finalist.tree, plan.baseline, _title(plan, finalist), findings.run, verdict)
+    finalist.tree.write(version_folder(plan.subject, findings.run, version.version))
     return version
 
 
-def version_folder(plan: Plan, run: str, version: str) -> Path:
-    """A whole copy of the version that a run made."""
-    subject = plan.parts.subject
-    return subject.project.root / "workspaces" / run / version / subject.folder.name
+def _title(plan: Plan, finalist: Candidate) -> str:
+    """What the version does as a whole."""
+    if plan.goal == "shorter":
+        before, after = (len(tree.text(SKILL_FILE)) for tree in (plan.tree, finalist.tree))
+        return phrase("Shortens SKILL.md from {before} to {after:character}", before=before, after=after)
+    first, *others = finalist.patches
+    if not others:
+        return shorten(first.reason, 120)
+    files = sorted({edit.path for patch in finalist.patches for edit in patch.edits})
+    where = ", ".join(files) if len(files) <= 2 else phrase("{n:file}", n=len(files))
+    return phrase(
+        "{n:edit} to {where}, such as: {first}",
+        n=len(finalist.patches),
+        where=where,
+        first=shorten(first.reason, 90),
+    )
+
+
+def _save_results(plan: Plan, findings: Findings, session: Session) -> None:
+    subject, finalist = plan.subject, findings.found.finalist
+    gated, suite = {pair.case.id for pair in findings.pairs}, [case.id for case in plan.suite.cases]
+    before = [result for result in findings.results if result.case.id not in gated]
+    sides = {plan.baseline.digest: before + [result for pair in findings.pairs for result in pair.before]}
+    if finalist:
+        sides[finalist.tree.digest] = [result for pair in findings.pairs for result in pair.after]
+    for tree, results in sides.items():
+        if results:
+            subject.store.evaluations.save(
+                subject.name, tree, findings.run, map(session.whole, results), suite
+            )
+
+
+def _trials(advisor: Advisor, finalist: Candidate | None) -> tuple[Trial, ...]:
+    """The finalist's edits first, in the order in which they apply."""
+    order = dict.fromkeys([*(finalist.ids if finalist else ()), *advisor.trials])
+    return tuple(advisor.trials[name] for name in order)
 
 
 def _diagnoses(advisor: Advisor) -> tuple[Diagnosis, ...]:
     """The baseline's diagnoses, then any later ones that a kept patch answers."""
-    cited = (
-        name for trial in advisor.trials.values() if trial.outcome == "kept" for name in trial.patch.diagnoses
-    )
-    names = [*(diagnosis.id for diagnosis in advisor.first_diagnoses or ()), *cited]
+    kept = (trial.patch for trial in advisor.trials.values() if trial.outcome == "kept")
+    names = [diagnosis.id for diagnosis in advisor.first_diagnoses or ()]
+    names += [name for patch in kept for name in patch.diagnoses]
     return tuple(advisor.diagnoses[name] for name in dict.fromkeys(names) if name in advisor.diagnoses)

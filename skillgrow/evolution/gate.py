@@ -1,193 +1,247 @@
-"""The gates: pure functions from paired results to a verdict."""
+"""The gates: pure functions from what was observed to a verdict."""
 
-from collections.abc import Iterator, Sequence
-from statistics import fmean, stdev
+import math
+from collections.abc import Sequence
 
-from skillgrow import stats
-from skillgrow.measure.pairs import Pairs, changes, wrong_share
-from skillgrow.records import Change, Decision, Scores, Split, Verdict
-from skillgrow.wording import count, percent, points
+from skillgrow.measure.duel import Standing
+from skillgrow.measure.pairs import Pairs, changes
+from skillgrow.measure.scores import RISK, fallen_checks, harmful, measure
+from skillgrow.records import Change, Decision, Scores, Settle, Verdict
+from skillgrow.wording import joined, percent, phrase, points
 
-RISK = 0.05
-MIN_GROUPS = 6
-"""With fewer holdout groups, even a gain on every one of them proves next to nothing."""
-_PROMISING = 0.15
-
-
-def measure(pairs: Sequence[Pairs], split: Split | None = None) -> Scores:
-    """The mean scores and the gain. The group is the unit, so repeats of a case never pose as cases."""
-    pairs = [pair for pair in pairs if split in (None, pair.case.split)]
-    if not pairs:
-        return Scores()
-    baseline, candidate = (fmean(fmean(pair.scores()[side]) for pair in pairs) for side in (0, 1))
-    test = stats.paired(_by_group(pairs))
-    return Scores(
-        cases=len(pairs),
-        baseline=baseline,
-        candidate=candidate,
-        gain=candidate - baseline,
-        low=max(test.low, -1),
-        high=min(test.high, 1),
-        p=test.p,
-        repeats=min(len(pair.before) for pair in pairs),
-    )
+MIN_GROUPS = 3
+"""With fewer unseen groups held out, a gain on one of them says too little, and harm would go unnoticed."""
+_WORRYING, _VITAL_WORRYING = 0.5, 0.1
+"""Beliefs in a harm that the budget could neither confirm nor clear, above which a person must look."""
+_ENCOURAGING = 3
+"""The wealth at which a bet that is not yet won counts as a good sign."""
 
 
-def deterministic_gate(pairs: Sequence[Pairs], wrong_cap: float) -> Decision:
+def attempt_risk(attempt: int) -> float:
+    """Each finalist's part of the risk. Over any number of attempts, the parts add up to 5%."""
+    return 0.04 if attempt == 1 else 0.01 / (attempt * (attempt - 1))
+
+
+def deterministic_gate(pairs: Sequence[Pairs], wrong_cap: float, must_fix: bool = True) -> Decision:
     """Accept a finalist that fixes a check and breaks none, in either split."""
-    differences, holdout = changes(pairs), measure(pairs, "holdout")
-    verdict, reason = _deterministic_verdict(pairs, differences, wrong_cap)
+    differences = changes(pairs)
+    verdict, reason = _deterministic_verdict(pairs, differences, wrong_cap, must_fix)
     return Decision(
         verdict=verdict,
         reason=reason,
         gate="deterministic",
-        holdout=holdout,
+        holdout=measure(pairs, "holdout"),
         train=measure(pairs, "train"),
         changes=tuple(differences),
         worse=tuple(pair.case.id for pair in pairs if pair.difference < 0),
     )
 
 
-def harms(pairs: Sequence[Pairs], differences: Sequence[Change], wrong_cap: float) -> list[Change]:
-    """The broken checks, and the missing values turned wrong unless wrong ones stay rare."""
-    watched = [pair for pair in pairs if pair.case.split == "holdout"] or pairs
-    before = wrong_share(result for pair in watched for result in pair.before)
-    after = wrong_share(result for pair in watched for result in pair.after)
-    tolerated = after <= max(wrong_cap, before)
-    return [
-        c for c in differences if c.kind == "broken" or (c.kind == "now_wrong" and (c.vital or not tolerated))
-    ]
-
-
 def _deterministic_verdict(
-    pairs: Sequence[Pairs], differences: Sequence[Change], wrong_cap: float
+    pairs: Sequence[Pairs], differences: Sequence[Change], wrong_cap: float, must_fix: bool
 ) -> tuple[Verdict, str]:
-    harm = harms(pairs, differences, wrong_cap)
+    harm = harmful(pairs, differences, wrong_cap)
     fixed = [change for change in differences if change.kind == "fixed"]
     if vital := next((change for change in harm if change.vital), None):
-        return "rejected", f"It breaks {vital.check} in {vital.case}, which is critical or required."
-    if not fixed:
-        return "rejected", "It fixes no check."
+        return "rejected", _breaks_vital(vital.check, vital.case)
+    if must_fix and not fixed:
+        return "rejected", phrase("It fixes no check.")
     unseen = sum(change.split == "holdout" for change in fixed)
-    gains = f"It fixes {count(len(fixed), 'check')} ({unseen or 'none'} of them in the holdout)"
+    gains = ""
+    if fixed:
+        gains = phrase("It fixes {n:check}, {unseen} of them in held-out cases.", n=len(fixed), unseen=unseen)
     if harm:
-        broken = sum(change.kind == "broken" for change in harm)
-        costs = [f"breaks {broken}"] * bool(broken)
-        costs += [f"turns {count(len(harm) - broken, 'missing value')} wrong"] * (len(harm) > broken)
-        reason = f"{gains} but {' and '.join(costs)}, such as {harm[0].check} in {harm[0].case}."
-        return "needs_review" if sum(pair.difference for pair in pairs) > 0 else "rejected", reason
+        worth_a_look = not must_fix or sum(pair.difference for pair in pairs) > 0
+        return "needs_review" if worth_a_look else "rejected", joined([gains, _cost(harm)])
     if not any(pair.case.split == "holdout" for pair in pairs):
-        return (
-            "needs_review",
-            f"It fixes {count(len(fixed), 'check')}, but no held-out case could screen it for harm.",
-        )
-    wrong = sum(change.kind == "now_wrong" for change in differences)
-    aside = f" Within the cap of {percent(wrong_cap)}, {count(wrong, 'missing value')} turned wrong." * bool(
-        wrong
+        return "needs_review", joined([gains, phrase("No held-out case could screen it for harm.")])
+    if _fits_only_train(pairs, fixed):
+        doubt = phrase("The held-out cases still fail those checks, so it may only store the train answers.")
+        return "needs_review", joined([gains, doubt])
+    sentences = [gains, phrase("It breaks no check in {n:case}.", n=len(pairs))]
+    if wrong := sum(change.kind == "now_wrong" for change in differences):
+        cap = percent(wrong_cap)
+        sentences.append(phrase("Within the cap of {cap}, {n:missing value} turned wrong.", cap=cap, n=wrong))
+    return "accepted", joined(sentences)
+
+
+def _cost(harm: Sequence[Change]) -> str:
+    broken = sum(change.kind == "broken" for change in harm)
+    costs = []
+    if broken:
+        costs.append(phrase("breaks {n:check}", n=broken))
+    if len(harm) > broken:
+        costs.append(phrase("turns {n:missing value} wrong", n=len(harm) - broken))
+    first = harm[0]
+    return phrase(
+        "But it {costs}, such as {check} in {case}.",
+        costs=joined(costs, ", "),
+        check=first.check,
+        case=first.case,
     )
-    return "accepted", f"{gains} and breaks none.{aside}"
 
 
-def noisy_gate(pairs: Sequence[Pairs], risk: float = RISK) -> Decision:
-    """Accept a gain on the holdout that chance would give at most `risk` of the time, and no sure harm.
+def _fits_only_train(pairs: Sequence[Pairs], fixed: Sequence[Change]) -> bool:
+    """Whether it mends so many train cases, and none of their held-out like, that it is no chance."""
+    if any(change.split == "holdout" for change in fixed):
+        return False
+    checks = {change.check for change in fixed}
+    failing = [p.case for p in pairs if any(c.id in checks and not c.passed for c in p.before[0].checks)]
+    mended = {pair.case.unit for pair in pairs if pair.case in failing and pair.difference > 0}
+    train = {case.unit for case in failing if case.split != "holdout"}
+    everywhere = {case.unit for case in failing}
+    return math.comb(len(train), len(mended)) < 0.01 * math.comb(len(everywhere), len(mended))
 
-    Train cases among the pairs are there to be watched for harm; they never count towards the gain.
+
+def noisy_gate(held: Standing, taught: Standing, groups: int) -> Decision:
+    """Accept a gain that is proved on the held-out cases, is a net gain there, and does no harm.
+
+    `taught` is a fresh duel on train cases. It can keep a version for review, and never proves one.
     """
-    held = [pair for pair in pairs if pair.case.split == "holdout"]
-    holdout, worse = measure(held), reliably_worse(pairs)
-    gain, p = holdout.gain or 0, holdout.p or 1
-    measured = (
-        f"{points(gain)} points on {count(holdout.cases, 'held-out case')} "
-        f"(95% interval {points(holdout.low or 0)} to {points(holdout.high or 0)}, p = {p:.3f})"
-    )
-    verdict: Verdict
-    if broken := next(_broken_vitals(pairs), None):
-        verdict, reason = "rejected", f"It reliably breaks {broken}."
-    elif p <= risk and worse:
-        verdict, reason = (
-            "needs_review",
-            f"It gains {measured}, but got reliably worse on {', '.join(worse[:5])}.",
-        )
-    elif p <= risk:
-        verdict, reason = "accepted", f"It gains {measured}."
-    elif gain > 0 and p <= _PROMISING:
-        units = _by_group(held)
-        more = max(stats.units_needed(gain, stdev(units)) - len(units), 2)
-        verdict = "needs_review"
-        reason = (
-            f"It is promising but unproven: {measured}. About {more} more held-out groups would settle it."
-        )
-    else:
-        verdict, reason = "rejected", f"It is not shown to be better: {measured}."
+    holdout, train = measure(held.passes), measure(taught.passes)
+    verdict, reason = _noisy_verdict(held, taught, groups, holdout)
+    settle = None
+    if verdict == "needs_review" and not _costs(held, taught):
+        settle = _settle(held, groups)
     return Decision(
         verdict=verdict,
         reason=reason,
-        gate="noisy",
+        gate="noisy" if groups >= MIN_GROUPS else "few_cases",
         holdout=holdout,
-        changes=tuple(changes(pairs)),
-        worse=worse,
+        train=train,
+        changes=tuple(changes([*held.pairs, *taught.pairs])),
+        worse=tuple(dict.fromkeys(harm.case for harm in (*held.harms, *taught.harms) if harm.confirmed)),
+        settle=settle,
     )
 
 
-def few_cases_gate(pairs: Sequence[Pairs]) -> Decision:
-    """With too few cases to speak of others, ask only whether these very cases got better."""
-    test = stats.paired(repeat_differences(pairs) or [0])
-    measured = f"{points(test.difference)} points over paired repeats, p = {test.p:.3f}"
-    verdict: Verdict
-    if broken := next(_broken_vitals(pairs), None):
-        verdict, reason = "rejected", f"It reliably breaks {broken}."
-    elif test.p <= RISK:
-        verdict, reason = (
-            "needs_review",
-            f"It is better on these {len(pairs)}; generalisation untested ({measured}).",
-        )
+def _noisy_verdict(held: Standing, taught: Standing, groups: int, holdout: Scores) -> tuple[Verdict, str]:
+    if broken := _broken_vital(held, taught):
+        return "rejected", broken
+    proved = held.proved and groups >= MIN_GROUPS
+    if costs := _costs(held, taught):
+        net = held.net * len(held.passes) + taught.net * len(taught.passes)
+        return "needs_review" if net > 0 else "rejected", joined([_moved(holdout), _taught(taught), costs])
+    if proved and (holdout.gain or 0) > 0:
+        if worry := _worry(held, taught):
+            return "needs_review", joined([_moved(holdout), worry])
+        proof = phrase("Repeats prove that it is better on at least one of them, and found no harm.")
+        return "accepted", joined([_moved(holdout), proof, _breadth(holdout)])
+    if proved:
+        unproven = phrase("Some held-out case is really better, but no net gain is shown.")
+    elif groups < MIN_GROUPS:
+        unproven = phrase("Too few cases are held out to show that it helps on other tasks.")
     else:
-        verdict, reason = (
-            "rejected",
-            f"It is not shown to be better, even on these {len(pairs)} ({measured}).",
-        )
+        unproven = phrase("That it helps on cases which it was not written for is unproven.")
+    sentences = [_taught(taught), _moved(holdout), unproven, _worry(held, taught)]
+    if _is_promising(held, taught):
+        return "needs_review", joined(sentences)
+    return "rejected", joined([phrase("It is not shown to be better."), _taught(taught), _moved(holdout)])
+
+
+def no_worse_gate(held: Standing, groups: int, margin: float) -> Decision:
+    """For a shorter skill. `held.proved` says that it loses less than the margin."""
+    holdout, allowed = measure(held.passes), f"{100 * margin:g}"
+    verdict: Verdict = "needs_review"
+    settle = None
+    if broken := _broken_vital(held):
+        verdict, finding = "rejected", broken
+    elif costs := _costs(held):
+        verdict, finding = "rejected" if held.net < -margin else "needs_review", costs
+    elif held.proved and groups >= MIN_GROUPS and not _worry(held):
+        verdict, finding = "accepted", phrase("It is proved to lose less than {n} points there.", n=allowed)
+    else:
+        finding = joined([phrase("That it loses less than {n} points is unproven.", n=allowed), _worry(held)])
+        settle = _settle(held, groups)
     return Decision(
         verdict=verdict,
-        reason=reason,
-        gate="few_cases",
-        holdout=measure(pairs, "holdout"),
-        train=measure(pairs, "train"),
-        changes=tuple(changes(pairs)),
-        worse=reliably_worse(pairs),
+        reason=joined([_moved(holdout), finding]),
+        gate="noisy" if groups >= MIN_GROUPS else "few_cases",
+        holdout=holdout,
+        changes=tuple(changes(held.pairs)),
+        worse=tuple(dict.fromkeys(harm.case for harm in held.harms if harm.confirmed)),
+        settle=settle,
     )
 
 
-def reliably_worse(pairs: Sequence[Pairs], risk: float = RISK) -> tuple[str, ...]:
-    """The cases whose drop stands out even after allowing for how many were looked at."""
-    return tuple(pair.case.id for pair in pairs if stats.dropped(*pair.scores()) <= risk / len(pairs))
+def _is_promising(held: Standing, taught: Standing) -> bool:
+    if held.net < 0 and held.against >= _ENCOURAGING:
+        return False
+    if held.net > 0 and held.wealth >= _ENCOURAGING:
+        return True
+    if taught.exhausted:  # The search saw a gain, and the budget ended before that could be refuted.
+        return taught.net >= 0
+    return taught.net > 0 and (taught.proved or taught.wealth >= _ENCOURAGING)
 
 
-def repeat_differences(pairs: Sequence[Pairs]) -> list[float]:
-    return [after - before for pair in pairs for before, after in zip(*pair.scores(), strict=True)]
+def _settle(held: Standing, groups: int) -> Settle:
+    if groups < MIN_GROUPS:
+        return Settle(cases=MIN_GROUPS - groups)
+    if held.to_prove is None and held.passes:
+        return Settle(cases=max(3, groups))
+    return Settle(executions=(held.to_prove or 10) + 2 * min(groups, 10) + 6 * len(held.harms))
 
 
-def cumulative_risk(attempts: int, confirmed_from: int) -> float:
-    """The chance that some attempt so far promoted noise. Confirmed attempts must pass twice."""
-    single = min(attempts, confirmed_from - 1)
-    return 1 - (1 - RISK) ** single * (1 - RISK**2) ** (attempts - single)
+def _broken_vital(*standings: Standing) -> str:
+    harms = (harm for standing in standings for harm in standing.harms)
+    return next((_breaks_vital(harm.check, harm.case) for harm in harms if harm.confirmed and harm.vital), "")
 
 
-def _by_group(pairs: Sequence[Pairs]) -> list[float]:
-    """One difference for each group, scaled so that their mean is the mean over cases."""
-    totals: dict[str, float] = {}
-    for pair in pairs:
-        totals[pair.case.unit] = totals.get(pair.case.unit, 0) + pair.difference
-    return [total * len(totals) / len(pairs) for total in totals.values()]
+def _breaks_vital(check: str, case: str) -> str:
+    return phrase("It breaks {check} in {case}, which is critical or required.", check=check, case=case)
 
 
-def _broken_vitals(pairs: Sequence[Pairs]) -> Iterator[str]:
-    """One unlucky failure breaks nothing: the drop must be significant over the repeats."""
-    tests = [(f"the critical case {p.case.id}", p.scores()) for p in pairs if p.case.critical]
-    tests += [
-        (f"the required check {check} in {pair.case.id}", pair.check_scores(check))
-        for pair in pairs
-        for check in sorted(pair.required())
-    ]
-    # A test in which nothing varied could raise no false alarm, so it takes no share of the risk.
-    varied = [(what, scores) for what, scores in tests if len({*scores[0], *scores[1]}) > 1]
-    return (what for what, scores in varied if stats.dropped(*scores) <= RISK / len(varied))
+def _costs(*standings: Standing) -> str:
+    for standing in standings:
+        for harm in standing.harms:
+            if harm.confirmed:
+                return phrase(
+                    "But repeats confirm that it breaks {check} in {case}.", check=harm.check, case=harm.case
+                )
+        for check in fallen_checks(standing.passes):
+            return phrase("But the check {check} fails more often, across the cases.", check=check)
+    return ""
+
+
+def _worry(*standings: Standing) -> str:
+    for harm in (harm for standing in standings for harm in standing.harms):
+        if harm.belief > (_VITAL_WORRYING if harm.vital else _WORRYING):
+            return phrase(
+                "It may break {check} in {case}: the repeats so far do not tell.",
+                check=harm.check,
+                case=harm.case,
+            )
+    return ""
+
+
+def _moved(holdout: Scores) -> str:
+    if holdout.gain is None:
+        return ""
+    return phrase(
+        "On {n:held-out case}, which the search never saw, the score goes from {before} to {after}.",
+        n=holdout.cases,
+        before=percent(holdout.baseline),
+        after=percent(holdout.candidate),
+    )
+
+
+def _taught(taught: Standing) -> str:
+    if not taught.passes:
+        return ""
+    values = {"n": len(taught.passes), "gain": points(measure(taught.passes).gain or 0)}
+    if taught.proved and taught.net > 0:
+        return phrase(
+            "Fresh runs prove it better on the {n:case} that it learnt from: {gain} points.", **values
+        )
+    return phrase("Fresh runs of {n:case} that it learnt from give {gain} points, unproven.", **values)
+
+
+def _breadth(holdout: Scores) -> str:
+    interval = {"low": points(holdout.low or 0), "high": points(holdout.high or 0)}
+    if holdout.p is not None and holdout.p <= RISK:
+        return phrase(
+            "The gain is broad enough to expect on tasks like these ({low} to {high} points).", **interval
+        )
+    return phrase(
+        "The cases are too few to say what it gains on other tasks ({low} to {high} points).", **interval
+    )

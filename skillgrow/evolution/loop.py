@@ -1,221 +1,196 @@
 """The loop: run the baseline, search on the train cases, put one finalist to the gate, record it all."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from skillgrow.cases.splits import Ledger
-from skillgrow.errors import InputError
-from skillgrow.evolution.advisor import Advisor, Found
-from skillgrow.evolution.conclusion import Findings, conclude, nothing_found
-from skillgrow.evolution.gate import MIN_GROUPS
-from skillgrow.evolution.plan import Plan, Settings
-from skillgrow.evolution.proof import Proof, exact_reserve, noisy_reserve
-from skillgrow.evolution.search_exact import ExactSearch
-from skillgrow.evolution.search_noisy import NoisySearch
-from skillgrow.files.hashing import digest
-from skillgrow.measure.arm import Job
-from skillgrow.measure.pairs import Pairs, agree
+from skillgrow.evolution import proof
+from skillgrow.evolution.advisor import Advisor
+from skillgrow.evolution.candidate import Candidate, Found
+from skillgrow.evolution.conclusion import Findings, conclude
+from skillgrow.evolution.finalists import from_traces, given_finalist, nothing_found, with_lessons
+from skillgrow.evolution.gaming import gaming_doubt
+from skillgrow.evolution.gate import MIN_GROUPS, attempt_risk
+from skillgrow.evolution.memory import Memory
+from skillgrow.evolution.plan import Plan, Settings, attempt_caution
+from skillgrow.evolution.search import NOT_DETERMINISTIC, Search
+from skillgrow.measure.arm import NO_SKILL, Observation
+from skillgrow.measure.pairs import Pairs
 from skillgrow.measure.session import Observer, Session
 from skillgrow.patch.growth import grown_so_far
 from skillgrow.patch.guard import Guard
-from skillgrow.project.review import earlier_rejections, shared_notes
+from skillgrow.project.review import shared_notes
 from skillgrow.project.session import open_session, open_workspaces
-from skillgrow.project.suite import update_ledger
-from skillgrow.records import Case, CaseResult, Decision, Report, Scores
-from skillgrow.skill import Tree
+from skillgrow.project.suite import mark_seen, update_ledger
+from skillgrow.records import CaseResult, Decision, Report
 from skillgrow.store.workspaces import Workspaces
+from skillgrow.wording import joined, phrase
 
-_SPOT_CHECK = 8
-_NOISY = "The runner is declared deterministic, but a repeat gave another result, so it is treated as noisy."
+_NOT_REPLAYED = Decision(
+    verdict="needs_review",
+    reason=phrase(
+        "Not replayed: no failing case could be run with the patch, so nothing shows that it helps."
+    ),
+)
 
 
 def run_evolution(plan: Plan, observer: Observer, resume: bool = False) -> Report:
-    subject = plan.parts.subject
-    runs = subject.project.store.runs
+    subject, runs = plan.subject, plan.subject.store.runs
     interrupted = runs.resumable(subject.name, plan.inputs) if resume else None
-    run, stored = interrupted or (runs.new_id(), plan.settings.model_dump_json())
+    run, settings = interrupted or (runs.new_id(), plan.settings.model_dump_json())
     if interrupted:
-        observer.notice(f"Resuming run {run}, with the seed and budget that it had.")
-    loop = _Loop(plan, run, Settings.model_validate_json(stored), observer)
-    for caution in plan.cautions(run):
+        observer.notice(phrase("Resuming run {run}, with the seed and budget that it had.", run=run))
+    plan = replace(plan, settings=Settings.model_validate_json(settings))
+    loop = _Loop(plan, run, observer)
+    for caution in plan.cautions():
         loop.caution(caution)
     plan.parts.memo = partial(runs.memo, run)
-    if not plan.replayable:
-        with (
-            open_workspaces(subject, run) as workspaces,
-            runs.record(run, subject.name, "evolve", plan.inputs, stored),
-        ):
-            return conclude(plan, loop.unreplayed(loop.advisor(workspaces)))
-    with (
-        open_session(plan.parts, plan.suite.cases, run, loop.settings.budget, observer) as session,
-        runs.record(run, subject.name, "evolve", plan.inputs, stored),
-    ):
-        return conclude(plan, loop.replayed(session), session)
+    with ExitStack() as opened:
+        session = None
+        if plan.replayable:
+            opening = open_session(plan.parts, plan.suite.cases, run, plan.settings.budget, observer)
+            session = opened.enter_context(opening)
+        workspaces = session.workspaces if session else opened.enter_context(open_workspaces(subject, run))
+        opened.enter_context(runs.record(run, subject.name, plan.kind, plan.inputs, settings))
+        opened.enter_context(subject.redactor.hiding_errors())
+        observer.started(run)
+        findings = loop.replayed(session) if session else loop.unreplayed(workspaces)
+        return conclude(loop.plan, findings, session)
 
 
 @dataclass
 class _Loop:
     plan: Plan
     run: str
-    settings: Settings
     observer: Observer
     cautions: list[str] = field(default_factory=list)
 
     def replayed(self, session: Session) -> Findings:
-        advisor = self.advisor(session.harness.workspaces)
-        if refusal := self._unaffordable():
-            return self._findings(
-                advisor, Decision(verdict="no_change", reason=refusal), Found(None, "it never began")
+        advisor = self._advisor(session.workspaces, session.whole)
+        results: list[Observation] = []
+        if self.plan.given:
+            found, exact = given_finalist(self.plan.given, advisor), self.plan.deterministic
+        else:
+            attempt = Ledger.read(self.plan.subject.ledger_path).attempt(self.plan.look(self.run, NO_SKILL))
+            search = Search(self.plan, session, advisor, attempt, self.caution)
+            results = self._baseline(search)
+            if self.plan.goal == "better" and not (_any_fails(results) and session.left()):
+                return self._unproven(advisor, from_traces(advisor, results), results)
+            found, exact = search.run(results), search.exact
+            found = with_lessons(self.plan.subject, advisor, found, results)
+        if found.finalist is None:
+            return self._unproven(advisor, found, results)
+        with session.stage("gate", session.left() if not exact else 3 * len(self.plan.suite.cases)):
+            decision, pairs = self._prove(session, found, found.finalist, exact, results)
+        doubts = tuple(filter(None, (*found.doubts, gaming_doubt(pairs, session.whole))))
+        if doubts and decision.verdict != "rejected":
+            reason = joined([decision.reason, *doubts])
+            decision = decision.model_copy(
+                update={"verdict": "needs_review", "reason": reason, "doubts": doubts}
             )
-        results, deterministic = self._baseline(session)
-        readable = [result for result in results if result.error is None]
-        if all(result.status == "passed" for result in readable):
-            return self.unreplayed(advisor, results)
-        with session.stage("search", self._budget // 2):
-            found = self._search(session, advisor, readable, deterministic)
-        if found.tree is None:
-            return self._findings(advisor, nothing_found(self.plan, advisor, found, results), found, results)
-        with session.stage("gate", session.left()):
-            decision, pairs = self._prove(session, found.tree, readable, deterministic)
-        return self._findings(advisor, decision, found, results, pairs)
+        return Findings(self.run, decision, found, advisor, results, pairs, self.cautions)
 
-    def unreplayed(self, advisor: Advisor, results: Sequence[CaseResult] = ()) -> Findings:
-        """No case fails, or none can run. Traces may still teach, but nothing can show that they did."""
-        tree = baseline = self.plan.tree
-        diagnoses = advisor.diagnose(tree, []) if self.plan.transcripts.traces else []
-        for patch in advisor.propose(tree, diagnoses, results):
-            if isinstance(stacked := advisor.stack(tree, [patch]), str):
-                advisor.settle(patch, "dropped", f"it does not go with an earlier patch: {stacked}")
-            else:
-                advisor.settle(patch, "kept", "it answers a diagnosis, but was not replayed")
-                tree = stacked
-        found = Found(None if tree is baseline else tree, "there was no failing case to replay")
-        reason = (
-            "Not replayed: the patch answers the traces, but no failing case exists to show that it helps."
+    def unreplayed(self, workspaces: Workspaces) -> Findings:
+        """Propose patches from traces alone. With no replay, the verdict is at best needs_review."""
+        advisor = self._advisor(workspaces, lambda result: result)
+        given = self.plan.given
+        return self._unproven(
+            advisor, given_finalist(given, advisor) if given else from_traces(advisor, []), []
         )
-        decision = Decision(verdict="needs_review", reason=reason)
-        return self._findings(
-            advisor,
-            decision if found.tree else nothing_found(self.plan, advisor, found, results),
-            found,
-            results,
-        )
-
-    def advisor(self, workspaces: Workspaces) -> Advisor:
-        plan, subject = self.plan, self.plan.parts.subject
-        rejected = earlier_rejections(subject, plan.baseline, plan.train_digest)
-        guard = Guard(
-            plan.tree,
-            subject.skill,
-            subject.config.patch,
-            train=plan.suite.of("train"),
-            rejected=rejected,
-            hidden=subject.hidden,
-            code_may_run="scripts" in subject.config.sandbox.allow_unsandboxed or plan.parts.isolated,
-            grown=grown_so_far(subject.live.versions, plan.baseline),
-        )
-        memo = partial(subject.project.store.runs.memo, self.run)
-        traces, notes = plan.transcripts.traces, shared_notes(subject)
-        return Advisor(plan.parts, guard, workspaces, memo, self.settings.seed, traces, rejected, notes)
 
     def caution(self, text: str) -> None:
         self.cautions.append(text)
         self.observer.notice(text)
 
-    @property
-    def _budget(self) -> int:
-        return self.settings.budget.executions or 0
-
-    def _unaffordable(self) -> str | None:
-        train, holdout = (len(self.plan.suite.of(split)) for split in ("train", "holdout"))
-        least = (
-            2 * train + 2 * holdout + 12 if self.plan.deterministic else min(5 * (train + holdout) + 4, 40)
-        )
-        if self._budget >= least:
-            return None
-        return f"Nothing was run: a budget of {self._budget} cannot test one patch. It takes {least}."
-
-    def _baseline(self, session: Session) -> tuple[list[CaseResult], bool]:
-        """The baseline's results on the train cases, and whether the runner proved deterministic."""
-        cases, tree = self.plan.suite.of("train"), self.plan.tree
-        if not self.plan.deterministic:  # A sample is enough to start from; the search runs the parent too.
-            cases = sorted(cases, key=lambda case: (not case.critical, digest(case.id)))[: self._budget // 5]
-
-        def sampled() -> list[CaseResult]:
-            return [session.harness.whole(r) for r in session.sample([(tree, c) for c in cases]) if r]
-
-        with session.stage("baseline", len(cases)):
-            results: list[CaseResult] = (
-                list(session.run(tree, cases)) if self.plan.deterministic else sampled()
+    def _baseline(self, search: Search) -> list[Observation]:
+        subject, suite = self.plan.subject, self.plan.suite
+        mark_seen(subject, suite, suite.of("train"))
+        results = search.baseline(suite.of("train"))
+        spare = [case for case in suite.unseen if case.id not in suite.pinned]
+        useless = not self.plan.deterministic and suite.unseen_groups < MIN_GROUPS
+        if useless and spare and self.plan.goal == "better" and not _any_fails(results):
+            self.caution(
+                phrase("No train case fails and the holdout is too small for a proof, so it is used too.")
             )
-            if results and all(result.error for result in results):
-                raise InputError(
-                    "\n".join(["no train case could be read:", *(r.error or "" for r in results[:10])])
-                )
-            if not self.plan.deterministic:
-                again = session.left() > 10 * len(cases) or all(r.status != "failed" for r in results)
-                return results + (sampled() if again else []), False
-            suspects = sorted(
-                (r for r in results if not r.error), key=lambda result: result.status == "passed"
-            )
-            suspects = suspects[: min(_SPOT_CHECK, self._budget // 20)]
-            repeats = [
-                r
-                for r in session.harness.map(
-                    [Job(session.arm(tree), s.case, session.own_series("spot")) for s in suspects],
-                    lambda r: r,
-                )
-                if r
-            ]
-        if all(map(agree, suspects, repeats)):
-            return results, True
-        self.caution(_NOISY)
-        return results + repeats, False
-
-    def _search(
-        self, session: Session, advisor: Advisor, results: list[CaseResult], deterministic: bool
-    ) -> Found:
-        suite, subject = self.plan.suite, self.plan.parts.subject
-        total, holdout = session.left() + session.harness.budget.executions, len(suite.of("holdout"))
-        if deterministic:
-            known = {result.case.id: result for result in results}
-            reserve = exact_reserve(len(results), holdout, session.left())
-            return ExactSearch(
-                session, advisor, self.plan.tree, known, reserve, subject.config.wrong_cap
-            ).run()
-        tested = holdout if len(suite.holdout_groups) >= MIN_GROUPS else len(suite.cases)
-        attempt = Ledger.read(subject.ledger_path).attempt(self.plan.look(self.run))
-        critical = sum(case.critical for case in suite.of("train"))
-        needs = partial(noisy_reserve, total, tested, critical, attempt=attempt)
-        return NoisySearch(session, advisor, self.plan.tree, results, needs).run()
+            self.plan = replace(self.plan, suite=suite.with_train(spare))
+            released = [case for case in self.plan.suite.cases if case.id in {each.id for each in spare}]
+            search.plan, search.advisor.guard = self.plan, self._guard()
+            results += search.baseline(released)
+            if _any_fails(results):
+                mark_seen(subject, suite, spare)
+        return results
 
     def _prove(
-        self, session: Session, finalist: Tree, results: list[CaseResult], deterministic: bool
+        self, session: Session, found: Found, finalist: Candidate, exact: bool, results: Sequence[CaseResult]
     ) -> tuple[Decision, list[Pairs]]:
-        subject, suite, look = self.plan.parts.subject, self.plan.suite, self.plan.look(self.run)
-        attempt = update_ledger(subject, lambda ledger: ledger.with_look(look)).attempt(look)
-        required = {r.case.id for r in results if any(check.required for check in r.checks)}
-        watched: list[Case] = [case for case in suite.of("train") if case.critical or case.id in required]
-        proof = Proof(
-            session, self.plan.tree, finalist, suite.of("train"), suite.of("holdout"), watched, attempt
-        )
-        if deterministic:
-            if proved := proof.deterministic(subject.config.wrong_cap):
+        subject, suite = self.plan.subject, self.plan.suite
+        margin = subject.config.margin if self.plan.goal == "shorter" else None
+        test = proof.Proof(session, session.arm(self.plan.tree), session.arm(finalist.tree), margin)
+        size = proof.gate_size(len(suite.unseen), self.plan.executions * (2 if self.plan.given else 1))
+        sizes = {"sampled": size, "passes": proof.gate_passes(size, session.left())}
+        look = self.plan.look(self.run, finalist.tree).model_copy(update=sizes)
+        if size < min(len(suite.unseen), MIN_GROUPS):  # So small a look can prove nothing, and risks nothing.
+            ledger = Ledger.read(subject.ledger_path)
+        else:
+            ledger = update_ledger(subject, lambda old: old.with_look(look))
+        if exact:
+            if proved := test.deterministic(suite.cases, subject.config.wrong_cap):
                 return proved
-            self.caution(_NOISY)
-        return proof.noisy()
-
-    def _findings(
-        self,
-        advisor: Advisor,
-        decision: Decision,
-        found: Found,
-        results: Sequence[CaseResult] = (),
-        pairs: Sequence[Pairs] = (),
-    ) -> Findings:
-        if not decision.holdout.cases:
-            decision = decision.model_copy(
-                update={"holdout": Scores(cases=len(self.plan.suite.of("holdout")))}
+            self.caution(NOT_DETERMINISTIC)
+        look, attempt = ledger.recorded(look), ledger.attempt(look)
+        few = suite.unseen_groups < MIN_GROUPS
+        if attempt > 1 and not few:
+            self.caution(attempt_caution(attempt))
+        required = {r.case.id for r in results if any(check.required and check.passed for check in r.checks)}
+        unseen = proof.gate_cases(suite.unseen, look.sampled)
+        others = [case for case in suite.cases if case.id not in {each.id for each in unseen}]
+        watched = [case for case in others if case.critical or case.id in found.suspects]
+        watched += [c for c in others if c.id in required and c not in watched][: session.left() // 16]
+        taught = proof.taught_cases(suite.of("train"), found.mended, few)
+        decision, pairs = test.noisy(unseen, watched, taught, look.passes, attempt_risk(attempt))
+        if decision.settle and decision.settle.cases and len(unseen) < len(suite.unseen):
+            settle = decision.settle.model_copy(
+                update={"cases": 0, "executions": 4 * min(len(suite.unseen), 15)}
             )
-        return Findings(self.run, self.settings, decision, found, advisor, results, pairs, self.cautions)
+            decision = decision.model_copy(update={"settle": settle})
+        return decision, pairs
+
+    def _unproven(self, advisor: Advisor, found: Found, results: list[Observation]) -> Findings:
+        decision = _NOT_REPLAYED if found.finalist else nothing_found(self.plan, advisor, found, results)
+        return Findings(self.run, decision, found, advisor, results, [], self.cautions)
+
+    def _advisor(self, workspaces: Workspaces, whole: Callable[[CaseResult], CaseResult]) -> Advisor:
+        plan, subject = self.plan, self.plan.subject
+        runs = subject.store.runs
+        return Advisor(
+            plan.parts,
+            self._guard(),
+            Memory() if plan.given else Memory.recall(subject.live.versions, runs),
+            workspaces,
+            partial(runs.memo, self.run),
+            plan.settings.seed,
+            whole,
+            plan.transcripts.traces,
+            runs.rejections(subject.name, plan.baseline.digest, plan.train_digest),
+            shared_notes(subject),
+        )
+
+    def _guard(self) -> Guard:
+        plan, subject = self.plan, self.plan.subject
+        earlier = subject.store.runs.rejections(subject.name, plan.baseline.digest, plan.train_digest)
+        return Guard(
+            plan.tree,
+            subject.skill,
+            subject.config.patch,
+            train=plan.suite.of("train"),
+            rejected=() if plan.given else earlier,
+            hidden=subject.hidden,
+            code_may_run="scripts" in subject.config.sandbox.allow_unsandboxed or plan.parts.isolated,
+            grown=grown_so_far(subject.live.versions, plan.baseline),
+        )
+
+
+def _any_fails(results: Sequence[CaseResult]) -> bool:
+    return any(result.status == "failed" for result in results)

@@ -1,83 +1,71 @@
-"""Whether a version is worse than another: the pull-request check."""
+"""Whether a version is worse than another in any case: the pull-request check."""
 
 from collections.abc import Sequence
 
-from skillgrow import stats
-from skillgrow.evolution import gate
-from skillgrow.evolution.proof import drawn, rerun_agrees
-from skillgrow.measure.pairs import Pairs, changes, pair_up, without_output
+from skillgrow.measure.arm import CACHE, Arm
+from skillgrow.measure.duel import WORSE, Duel
+from skillgrow.measure.exact import rerun
+from skillgrow.measure.odds import Prior
+from skillgrow.measure.pairs import Pairs, changes
+from skillgrow.measure.scores import fallen_checks, harmful, measure
 from skillgrow.measure.session import Session
-from skillgrow.project.project import Subject
-from skillgrow.records import Case, CaseResult, Change, Record
-from skillgrow.skill import Tree
-from skillgrow.wording import count, points
+from skillgrow.records import Case, Change, Record
+from skillgrow.records.base import Sentence
+from skillgrow.wording import joined, phrase, points
 
-_SCREEN_REPEATS, _CONFIRM_REPEATS, _SUSPECTS = 3, 10, 8
-_RISK = 0.02
-"""For each of the two tests, overall and case by case: together under 5%."""
+_RISK = 0.025
+"""For the bet. With the test of each check across the cases, it is under 5%."""
+_SUSPICIOUS = Prior(better=0.1, worse=0.2)
 
 
-class Comparison(Record):
+class Regression(Record):
     against: str
     score: float | None = None
     """The other version's."""
     regression: bool
-    reason: str
+    reason: Sentence
     regressed: tuple[str, ...] = ()
     changes: tuple[Change, ...] = ()
 
 
-def most_executions(cases: int) -> int:
-    return 2 * (cases * _SCREEN_REPEATS + min(cases, _SUSPECTS) * _CONFIRM_REPEATS)
-
-
-def compare(
-    session: Session,
-    subject: Subject,
-    name: str,
-    other: Tree | None,
-    tree: Tree,
-    results: Sequence[CaseResult],
-) -> Comparison:
-    if other is None:
-        return Comparison(against=name, regression=False, reason=f"The skill does not exist at {name}.")
-    if other.digest == tree.digest:
-        return Comparison(against=name, regression=False, reason=f"The skill is the same as at {name}.")
-    graded = [without_output(result) for result in results]
-    cases = [result.case for result in graded]
-    if not session.bare.noisy:
-        pairs = pair_up(session.map(other, cases, without_output), graded)
-        harm = gate.harms(pairs, changes(pairs), subject.config.wrong_cap)
+def find_regression(
+    session: Session, name: str, other: Arm | None, arm: Arm, cases: Sequence[Case], wrong_cap: float
+) -> Regression:
+    if other is None or other.tree.digest == arm.tree.digest:
+        reason = phrase("The skill is the same as at {name}.", name=name)
+        if other is None:
+            reason = phrase("The skill does not exist at {name}.", name=name)
+        return Regression(against=name, regression=False, reason=reason)
+    if not arm.noisy:
+        pairs = session.pairs(other, arm, CACHE, [(case, 0) for case in cases])
+        harm = harmful(pairs, changes(pairs), wrong_cap)
         regressed = tuple(dict.fromkeys(change.case for change in harm))
-        if rerun_agrees(session, other, tree, [pair for pair in pairs if pair.case.id in regressed]):
-            reason = f"{count(len(harm), 'check')} got worse, in {count(len(regressed), 'case')}."
-            return _comparison(name, pairs, regressed, reason if harm else "No check got worse.")
-    return _compare_noisy(session, name, other, tree, cases)
+        suspects = [pair for pair in pairs if pair.case.id in regressed]
+        if rerun(session, other, arm, suspects, session.own_series("again")) != "differs":
+            reason = phrase("{n:check} got worse, in {cases:case}.", n=len(harm), cases=len(regressed))
+            return _found(name, pairs, regressed, reason if harm else phrase("No check got worse."))
+    return _noisy(Duel(session, other, arm, cases, _SUSPICIOUS), name)
 
 
-def _compare_noisy(session: Session, name: str, other: Tree, tree: Tree, cases: list[Case]) -> Comparison:
-    """A regression is a drop overall, or a drop in one case that fresh repeats confirm."""
-    pairs = drawn(session, other, tree, cases, [f"screen {n}" for n in range(_SCREEN_REPEATS)])
-    overall = stats.paired([-difference for difference in gate.repeat_differences(pairs)] or [0])
-    dropped = sorted(
-        (p for p in pairs if p.difference < 0), key=lambda p: (not p.case.critical, p.difference)
-    )
-    moved = f"{points(-overall.difference)} points (p = {overall.p:.3f} for a drop)"
-    if overall.p <= _RISK:
-        return _comparison(name, pairs, tuple(p.case.id for p in dropped), f"The score fell: {moved}.")
-    suspects = [pair.case for pair in dropped[:_SUSPECTS]]
-    again = drawn(session, other, tree, suspects, [f"confirm {n}" for n in range(_CONFIRM_REPEATS)])
-    if worse := gate.reliably_worse(again, _RISK):
-        return _comparison(
-            name, pairs, worse, f"Repeats confirm a drop in {', '.join(worse)}. Overall: {moved}."
-        )
-    return _comparison(name, pairs, (), f"No drop beyond the noise: {moved}.")
+def _noisy(duel: Duel, name: str) -> Regression:
+    duel.sweep()
+    duel.press(_RISK, [WORSE], spare_sweeps=2)
+    standing = duel.standing(_RISK)
+    moved = phrase("Overall: {gain} points.", gain=points(duel.gain))
+    fallen = fallen_checks(standing.passes)
+    if not fallen and not duel.proves(WORSE, _RISK):
+        return _found(name, standing.passes, (), joined([phrase("No drop beyond the noise."), moved]))
+    cases = [harm.case for harm in standing.harms if harm.belief > 0.5]
+    cases = cases or [change.case for change in changes(standing.pairs) if change.kind == "broken"]
+    regressed = tuple(dict.fromkeys(cases))
+    reason = phrase("Repeats confirm a drop, most clearly in {cases}.", cases=joined(regressed[:5], ", "))
+    return _found(name, standing.pairs, regressed, joined([reason, moved]))
 
 
-def _comparison(name: str, pairs: Sequence[Pairs], regressed: tuple[str, ...], reason: str) -> Comparison:
-    return Comparison(
+def _found(name: str, pairs: Sequence[Pairs], regressed: tuple[str, ...], reason: str) -> Regression:
+    return Regression(
         against=name,
-        score=gate.measure(pairs).baseline,
+        score=measure(pairs).baseline,
         regression=bool(regressed),
         reason=reason,
         regressed=regressed,

@@ -27,21 +27,20 @@ class Pairs:
         before, after = self.scores()
         return fmean(after) - fmean(before)
 
-    def check_scores(self, check: str) -> tuple[list[float], list[float]]:
-        """A check that an execution did not reach, because it crashed first, scores 0."""
+    def by_check(self) -> dict[str, tuple[float, float, bool]]:
+        """Each of the baseline's checks: its mean score on both sides, and whether it is required.
 
-        def score(result: CaseResult) -> float:
-            return next((c.score for c in result.checks if c.id == check), 0.0)
-
-        return [score(r) for r in self.before], [score(r) for r in self.after]
-
-    def required(self) -> set[str]:
-        return {check.id for result in self.before for check in result.checks if check.required}
-
-
-def without_output(result: CaseResult) -> CaseResult:
-    """Only checks are compared, and an output can be far larger than its checks."""
-    return CaseResult(case=result.case, checks=result.checks, error=result.error)
+        A check that an execution did not reach, because it crashed first, scores 0.
+        """
+        olds, news = _by_id(self.before), _by_id(self.after)
+        return {
+            name: (
+                sum(check.score for check in old) / len(self.before),
+                sum(check.score for check in news.get(name, ())) / len(self.after),
+                any(check.required for check in old),
+            )
+            for name, old in olds.items()
+        }
 
 
 def pair_up(before: Iterable[CaseResult | None], after: Iterable[CaseResult | None]) -> list[Pairs]:
@@ -56,11 +55,6 @@ def pair_up(before: Iterable[CaseResult | None], after: Iterable[CaseResult | No
             olds.append(old)
             news.append(new)
     return [Pairs(olds[0].case, olds, news) for olds, news in found.values()]
-
-
-def merge(first: Sequence[Pairs], second: Sequence[Pairs]) -> list[Pairs]:
-    both = [*first, *second]
-    return pair_up((r for pair in both for r in pair.before), (r for pair in both for r in pair.after))
 
 
 def changes(pairs: Iterable[Pairs]) -> list[Change]:

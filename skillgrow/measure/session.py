@@ -10,9 +10,10 @@ from typing import TypeVar
 from skillgrow.measure.arm import CACHE, EVIDENCE, SEARCH, Arm, Job, Observation
 from skillgrow.measure.harness import Harness
 from skillgrow.measure.pairs import Pairs, pair_up
-from skillgrow.records import Case
+from skillgrow.records import Case, CaseResult, Usage
 from skillgrow.skill import Tree
 from skillgrow.store.runs import Progress, Runs
+from skillgrow.store.workspaces import Workspaces
 
 _Kept = TypeVar("_Kept")
 
@@ -52,6 +53,14 @@ class Session:
     @property
     def executions(self) -> int:
         return self.harness.budget.executions
+
+    @property
+    def usage(self) -> Usage:
+        return self.harness.budget.usage
+
+    @property
+    def workspaces(self) -> Workspaces:
+        return self.harness.workspaces
 
     @property
     def workers(self) -> int:
@@ -118,6 +127,13 @@ class Session:
             return budget.left()
         self._questions += 1
         return int(self.runs.memo(self.harness.run_id, f"left {self._questions}", lambda: str(budget.left())))
+
+    def tightest_limit(self) -> str:
+        return self.harness.budget.tightest()
+
+    def whole(self, result: CaseResult) -> CaseResult:
+        """A result with its output, which a slim observation leaves in the store."""
+        return self.harness.whole(result) if isinstance(result, Observation) else result
 
     def _report(self) -> None:
         budget, run = self.harness.budget, self.harness.run_id

@@ -150,6 +150,10 @@ class Subject:
     def config(self) -> SkillConfig:
         return self.project.config.skills.get(self.name) or SkillConfig()
 
+    @property
+    def store(self) -> Store:
+        return self.project.store
+
     @cached_property
     def skill(self) -> Skill:
         if not (self.folder / SKILL_FILE).is_file() and self.name in self.project.deleted_skills():

@@ -6,7 +6,7 @@ from skillgrow.cases.splits import Ledger
 from skillgrow.errors import InputError
 from skillgrow.project.project import Subject
 from skillgrow.project.suite import update_ledger
-from skillgrow.records import Rejection, Version
+from skillgrow.records import Version
 
 
 @dataclass(frozen=True)
@@ -32,22 +32,13 @@ def reject_version(subject: Subject, version: str, note: Note | None = None) -> 
     return rejected
 
 
+def roll_back(subject: Subject, version: str | None = None, note: Note | None = None) -> Version:
+    note = note or Note()
+    return subject.live.rollback(version, note=note.text, actor=note.actor)
+
+
 def shared_notes(subject: Subject) -> list[str]:
     return [event.note for event in subject.live.versions.events() if event.shared]
-
-
-def earlier_rejections(subject: Subject, baseline: Version, train: str) -> list[Rejection]:
-    """What searches and reviewers have turned down on this baseline.
-
-    A reviewer's reason and the gate's findings may speak of the holdout, so neither is among them.
-    """
-    runs = subject.project.store.runs
-    found = runs.rejections(subject.name, baseline.digest, train)
-    for version in subject.live.versions.all():
-        if version.state == "rejected" and version.parent == baseline.version and version.run:
-            kept = (trial for trial in runs.report(version.run).trials if trial.outcome == "kept")
-            found += [Rejection(patch=t.patch, why=f"a reviewer rejected {version.version}") for t in kept]
-    return found
 
 
 def _checked(note: Note | None) -> Note:

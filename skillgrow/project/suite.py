@@ -1,13 +1,16 @@
 """A skill's cases, loaded, corrected and split."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skillgrow.cases import load_cases
 from skillgrow.cases.corrections import Correction, Corrections, corrected, describe
+from skillgrow.cases.drafts import MODEL_DRAFTED
+from skillgrow.cases.identity import Unit, units_of
 from skillgrow.cases.splits import Ledger
 from skillgrow.errors import InputError
+from skillgrow.files.hashing import digest
 from skillgrow.project.project import Subject
 from skillgrow.records import Case, CaseResult, CaseSet, Split, Unreadable
 
@@ -15,16 +18,39 @@ from skillgrow.records import Case, CaseResult, CaseSet, Split, Unreadable
 @dataclass(frozen=True)
 class Suite:
     cases: Sequence[Case]
-    """The confirmed ones, each with its split."""
+    """The confirmed ones, each with its split. Copies of one case share a group."""
     unreadable: Sequence[Unreadable] = ()
     drafts: Sequence[Case] = ()
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """Each case's content key, by its id."""
+    unseen: Sequence[Case] = ()
+    """The held-out cases that can prove a gain: none has been seen, and none has a copy in train."""
+    pinned: Collection[str] = ()
+    """The ids of the cases whose split the user has chosen."""
+    exposed: int = 0
+    """How many cases were meant to be held out, and have been seen."""
 
     def of(self, split: Split) -> list[Case]:
         return [case for case in self.cases if case.split == split]
 
     @property
-    def holdout_groups(self) -> list[str]:
-        return sorted({case.unit for case in self.of("holdout")})
+    def unseen_groups(self) -> int:
+        return len({case.unit for case in self.unseen})
+
+    @property
+    def drafted(self) -> int:
+        return sum(MODEL_DRAFTED in case.tags for case in self.cases)
+
+    @property
+    def digest(self) -> str:
+        """Changes with what the cases ask and expect. A report made under another digest is out of date."""
+        graded = {"expected", "checks", "should_trigger", "expect_error", "critical"}
+        return digest(sorted(self.keys[c.id] + c.model_dump_json(include=graded) for c in self.cases))[:16]
+
+    def with_train(self, cases: Sequence[Case]) -> "Suite":
+        moved = {case.id for case in cases}
+        split = [c.model_copy(update={"split": "train"}) if c.id in moved else c for c in self.cases]
+        return replace(self, cases=split, unseen=[case for case in self.unseen if case.id not in moved])
 
 
 def read_cases(subject: Subject, path: Path) -> CaseSet:
@@ -45,8 +71,33 @@ def load_suite(subject: Subject, given: Sequence[Case] | None = None, *, optiona
     drafts = [case for case in found.cases if case.draft]
     if not cases and not optional:
         raise no_cases(subject, Suite(cases, found.unreadable, drafts))
-    ledger = update_ledger(subject, lambda old: old.assigned(cases, subject.config.holdout))
-    return Suite(ledger.split(cases), found.unreadable, drafts)
+    units = units_of(cases)
+    ledger = update_ledger(subject, lambda old: old.assigned(units, subject.config.holdout))
+    return replace(_split(cases, units, ledger), unreadable=found.unreadable, drafts=drafts)
+
+
+def _split(cases: Sequence[Case], units: Sequence[Unit], ledger: Ledger) -> Suite:
+    placed: dict[str, Case] = {}
+    keys = {case.id: key for unit in units for case, key in zip(unit.cases, unit.keys, strict=True)}
+    for unit in units:
+        name = unit.name
+        for case in unit.cases:
+            group = name if len(unit.cases) > 1 else case.group
+            placed[case.id] = case.model_copy(update={"split": ledger.groups[case.unit], "group": group})
+    split = [placed[case.id] for case in cases]
+    meant = [c for c in cases if placed[c.id].split == "holdout" or c.unit in ledger.exposed]
+    return Suite(
+        split,
+        keys=keys,
+        unseen=[c for c in split if c.split == "holdout" and ledger.contents[keys[c.id]] == "holdout"],
+        pinned={case.id for case in cases if case.split},
+        exposed=sum(ledger.contents[keys[case.id]] != "holdout" for case in meant),
+    )
+
+
+def mark_seen(subject: Subject, suite: Suite, cases: Sequence[Case]) -> None:
+    """Call it before these cases can reach a judge or a proposer. They are train cases from then on."""
+    update_ledger(subject, lambda ledger: ledger.with_seen(suite.keys[case.id] for case in cases))
 
 
 def no_cases(subject: Subject, suite: Suite) -> InputError:

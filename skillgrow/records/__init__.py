@@ -2,11 +2,12 @@
 
 from skillgrow.records.base import Record
 from skillgrow.records.case import Case, CaseSet, Expectation, Split, Task, Unreadable
+from skillgrow.records.comparison import Comparison
 from skillgrow.records.diagnosis import Diagnosis, Failure, Fault
 from skillgrow.records.patch import Add, Append, Create, Edit, Patch, Rejection, Remove, Replace, Set
 from skillgrow.records.process import Command, Completed
 from skillgrow.records.result import Box, CaseResult, Check, Evidence, Output
-from skillgrow.records.run import Change, Decision, Report, Scores, Trial, Verdict
+from skillgrow.records.run import Change, Decision, Report, Scores, Settle, Trial, TurnedDown, Verdict
 from skillgrow.records.trajectory import Step, Trajectory
 from skillgrow.records.usage import Usage
 from skillgrow.records.version import Action, Event, Version
@@ -24,6 +25,7 @@ __all__ = [
     "Change",
     "Check",
     "Command",
+    "Comparison",
     "Completed",
     "Create",
     "Decision",
@@ -47,6 +49,7 @@ __all__ = [
     "Report",
     "Scores",
     "Set",
+    "Settle",
     "Split",
     "Step",
     "TableBlock",
@@ -54,6 +57,7 @@ __all__ = [
     "TextBlock",
     "Trajectory",
     "Trial",
+    "TurnedDown",
     "Unreadable",
     "Usage",
     "Verdict",

@@ -11,6 +11,7 @@ from skillgrow.records.patch import Patch
 from skillgrow.records.usage import Usage
 
 Verdict = Literal["accepted", "needs_review", "rejected", "no_change"]
+Goal = Literal["better", "shorter"]
 
 
 class Scores(Record):
@@ -44,6 +45,24 @@ class Change(Record):
     now: JsonValue = None
 
 
+class Settle(Record):
+    """What would settle an open question: more executions or, where they cannot, more cases."""
+
+    executions: int = 0
+    dollars: float | None = None
+    """The rough price of those executions, where it is known."""
+    cases: int = 0
+    """New held-out cases."""
+
+
+class TurnedDown(Record):
+    """A person's earlier decision against a change."""
+
+    version: str
+    action: Literal["rejected", "rolled_back", "dropped"]
+    note: str = ""
+
+
 class Decision(Record):
     """The gate's word on a finalist."""
 
@@ -56,6 +75,9 @@ class Decision(Record):
     """Harm first."""
     worse: tuple[str, ...] = ()
     """The cases that got reliably worse."""
+    settle: Settle | None = None
+    doubts: tuple[Sentence, ...] = ()
+    """Reasons why a person must look, which more executions would not remove."""
 
 
 class Trial(Record):
@@ -64,6 +86,10 @@ class Trial(Record):
     patch: Patch
     outcome: Literal["kept", "dropped", "refused", "undecided"]
     why: Sentence
+    mends: tuple[str, ...] = ()
+    """The train cases that need it."""
+    worth: float | None = None
+    """The score that it adds on the train cases, as the search estimated it. That is no proof."""
 
 
 class Report(Decision):
@@ -89,3 +115,26 @@ class Report(Decision):
     unreadable: tuple[Unreadable, ...] = ()
     seconds: dict[str, float] = Field(default_factory=dict)
     """Time spent, by stage."""
+    goal: Goal = "better"
+    title: Sentence = ""
+    """What the finalist does as a whole."""
+    next: str = ""
+    """The command to run next."""
+    source: str | None = None
+    """The version whose edits were revised or proved further."""
+    dropped: tuple[Patch, ...] = ()
+    """The edits of `source` that a reviewer dropped."""
+    turned_down: tuple[TurnedDown, ...] = ()
+    """Earlier decisions that kept a patch out of this run."""
+    suite: str = ""
+    """The hash of the cases as they were."""
+    drafted: int = 0
+    """How many of the cases a model drafted."""
+    grades_reviewed: int = 0
+    grades_agreed: int = 0
+    """Of a model's grades that a person has checked, those that the person agreed with."""
+
+    @property
+    def edits(self) -> list[Trial]:
+        """The finalist's patches. `show` and `revise` number them from 1."""
+        return [trial for trial in self.trials if trial.outcome == "kept"]

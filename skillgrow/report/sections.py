@@ -1,137 +1,260 @@
-"""A run's report as plain blocks, for the terminal, Markdown and HTML alike."""
+"""A run's report as plain blocks, for the terminal, Markdown, HTML and the dashboard alike."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from skillgrow.measure.checks import as_text
-from skillgrow.records import Change, Diagnosis, Evidence, Report, Scores, TableBlock, TextBlock, Usage
-from skillgrow.wording import count, joined, percent, phrase, points
+from skillgrow.records import (
+    Change,
+    Comparison,
+    Diagnosis,
+    Evidence,
+    Report,
+    Scores,
+    TableBlock,
+    TextBlock,
+    TurnedDown,
+)
+from skillgrow.report.comparison import comparison_page
+from skillgrow.report.page import DiffBlock, Page, Section, Tone, cut, shorten, spent, unreadable_table
+from skillgrow.wording import joined, percent, phrase, points
 
-Section = TextBlock | TableBlock
-
-DIFF_TITLE = "Patch"
 _BRIEF_ROWS, _BRIEF_DIFF_LINES, _FULL_ROWS = 8, 60, 200
+_VERDICTS: dict[str, tuple[str, Tone]] = {
+    "accepted": (phrase("accepted"), "good"),
+    "needs_review": (phrase("needs review"), "open"),
+    "rejected": (phrase("rejected"), "bad"),
+    "no_change": (phrase("no change"), "plain"),
+}
+_WORDS = {
+    "dropped": phrase("dropped"),
+    "refused": phrase("refused"),
+    "undecided": phrase("undecided"),
+    "broken": phrase("broken"),
+    "now_wrong": phrase("now wrong"),
+    "fixed": phrase("fixed"),
+    "baseline": phrase("baseline"),
+    "search": phrase("search"),
+    "gate": phrase("gate"),
+    "train": phrase("train"),
+    "holdout": phrase("holdout"),
+}
 
 
-def sections(report: Report, brief: bool = False) -> Iterator[Section]:
-    """What failed, what changed, whether it is better and what broke. The verdict is left to the caller."""
+def page_of(result: Report | Comparison) -> Page:
+    return report_page(result) if isinstance(result, Report) else comparison_page(result)
+
+
+def report_page(report: Report, brief: bool = False) -> Page:
+    """The answer comes first: whether it helped and what changed. The evidence follows."""
+    verdict, tone = _VERDICTS[report.verdict]
+    versions = f"{report.baseline} → {report.version}" if report.version else report.baseline
+    return Page(
+        headline=phrase(
+            "{skill} {versions}: {verdict}", skill=report.skill, versions=versions, verdict=verdict
+        ),
+        tone=tone,
+        answer=report.reason,
+        sections=tuple(_sections(report, brief)),
+        cost=_cost(report),
+        advice=_advice(report),
+    )
+
+
+def next_command(report: Report) -> str:
+    settle, version = report.settle, report.version
+    if version and settle and settle.executions:
+        words = ["prove", report.skill, version, "--budget", str(settle.executions)]
+    elif version:
+        words = ["apply", report.skill, version]
+    else:
+        words = ["show", report.run] if report.trials or report.diagnoses else []
+    return shlex.join(["skillgrow", *words]) if words else ""
+
+
+def _sections(report: Report, brief: bool) -> Iterator[Section]:
     most = _BRIEF_ROWS if brief else _FULL_ROWS
-    if report.diagnoses:
-        title = f"Diagnoses ({count(report.failing, 'train case')} failed)" if report.failing else "Diagnoses"
-        yield _cut(diagnosis_table(report.diagnoses, title), most)
-    if report.trials:
-        ordered = sorted(report.trials, key=lambda trial: trial.outcome != "kept")
-        tally = ", ".join(f"{n} {outcome}" for outcome, n in Counter(t.outcome for t in ordered).items())
-        rows = tuple((trial.outcome, shorten(trial.patch.reason), trial.why) for trial in ordered)
-        yield _cut(TableBlock(title=f"Candidates ({tally})", columns=("", "Patch", "Why"), rows=rows), most)
+    if report.edits:
+        yield cut(_edit_table(report), 20 if brief else 10 * most)
     if report.diff:
-        lines = report.diff.splitlines()
-        if brief and len(lines) > _BRIEF_DIFF_LINES:
-            lines[_BRIEF_DIFF_LINES:] = [
-                f"… {len(lines) - _BRIEF_DIFF_LINES} more lines: skillgrow show {report.run} --patch"
-            ]
-        yield TextBlock(title=DIFF_TITLE, text="\n".join(lines))
-    if report.gate == "deterministic" and report.changes:
-        yield _cut(change_table(report.changes), 5 if brief else most)
-    elif report.worse:
-        yield TextBlock(title="Reliably worse", text=", ".join(report.worse))
+        yield _diff(report, brief)
     if measured := [
-        (n, s) for n, s in (("train", report.train), ("holdout", report.holdout)) if s.baseline is not None
+        (s, scores) for s in ("holdout", "train") if (scores := getattr(report, s)).baseline is not None
     ]:
-        columns = ("Split", "Cases", "Repeats", "Before", "After", "Gain", "95% interval")
-        yield TableBlock(
-            title="Scores", columns=columns, rows=tuple(_score_row(*split) for split in measured)
+        columns: tuple[str, ...] = (
+            phrase("Split"),
+            phrase("Cases"),
+            phrase("Repeats"),
+            phrase("Before"),
+            phrase("After"),
         )
+        columns += (phrase("Gain"), phrase("95% interval"))
+        yield TableBlock(
+            title=phrase("Scores"), columns=columns, rows=tuple(_score_row(*each) for each in measured)
+        )
+    if report.gate == "deterministic" and report.changes:
+        yield change_table(report.changes, 5 if brief else most)
+    elif report.worse:
+        yield TextBlock(title=phrase("Reliably worse"), text=", ".join(report.worse))
+    if report.diagnoses:
+        title = phrase("Diagnoses ({n:train case} failed)", n=report.failing)
+        yield cut(diagnosis_table(report.diagnoses, title if report.failing else phrase("Diagnoses")), most)
+    if others := [trial for trial in report.trials if trial.outcome != "kept"]:
+        rows = tuple((_WORDS[t.outcome], shorten(t.patch.reason), t.why) for t in others)
+        columns3 = ("", phrase("Patch"), phrase("Why"))
+        yield cut(TableBlock(title=phrase("Patches left out"), columns=columns3, rows=rows), most)
     if report.unreadable:
-        rows2 = tuple((bad.id, bad.message) for bad in report.unreadable)
-        yield _cut(TableBlock(title="Unreadable, and left out", columns=("Case", "Why"), rows=rows2), most)
-    if report.cautions:
-        yield TextBlock(title="Cautions", text="\n".join(report.cautions))
+        yield cut(unreadable_table(report.unreadable), most)
+    if cautions := cautions_of(report):
+        yield TextBlock(title=phrase("Cautions"), text=joined(cautions, "\n"))
+    if report.seconds and not brief:
+        rows2 = tuple(
+            (_WORDS.get(stage, stage), f"{seconds:,.1f}") for stage, seconds in report.seconds.items()
+        )
+        yield TableBlock(title=phrase("Time"), columns=(phrase("Stage"), phrase("Seconds")), rows=rows2)
 
 
-def spent(executions: int, budget: int, usage: Usage) -> str:
-    parts = [phrase("{n:execution}", n=executions)]
-    if budget:
-        parts = [phrase("{n} of {budget:execution}", n=executions, budget=budget)]
-    if usage.tokens:
-        parts.append(phrase("{n:token}", n=usage.tokens))
-    if usage.unpriced_tokens and usage.cost:
-        parts.append(phrase("at least ${dollars:.2f}", dollars=float(usage.cost)))
-    elif usage.unpriced_tokens:
-        parts.append(phrase("price unknown"))
-    elif usage.cost:
-        parts.append(phrase("${dollars:.2f}", dollars=float(usage.cost)))
-    return joined(parts, ", ")
+def cautions_of(report: Report) -> list[str]:
+    return [*map(_turned_down, report.turned_down), *report.cautions, *_about_cases(report)]
 
 
-def spending(report: Report) -> str:
-    spent = [f"{report.executions:,} of {count(report.budget, 'execution')}"]
-    spent += [count(report.usage.tokens, "token")] * bool(report.usage.tokens)
-    spent += [f"${report.usage.cost:.2f}"] * bool(report.usage.cost)
-    seconds = sum(report.seconds.values())
-    used = f"Run {report.run} used {', '.join(spent)} in {seconds:.0f} s."
-    return f"{used} The search stopped because {report.stopped}."
+def _edit_table(report: Report) -> TableBlock:
+    rows = tuple(
+        (number, shorten(trial.patch.reason), trial.why, None if trial.worth is None else points(trial.worth))
+        for number, trial in enumerate(report.edits, 1)
+    )
+    columns = ("#", phrase("Edit"), phrase("Why it was kept"), phrase("Points on train"))
+    shown = 4 if any(row[3] for row in rows) else 3
+    title = phrase("Edits") if report.version else phrase("Edits that were tested")
+    return TableBlock(title=title, columns=columns[:shown], rows=tuple(row[:shown] for row in rows))
+
+
+def _diff(report: Report, brief: bool) -> DiffBlock:
+    lines, title = report.diff.splitlines(), phrase("Patch")
+    if brief and len(lines) > _BRIEF_DIFF_LINES:
+        lines = lines[:_BRIEF_DIFF_LINES]
+        title = phrase("The start of the patch; `skillgrow show {run} --patch` prints it all", run=report.run)
+    return DiffBlock(title=title, text="\n".join(lines))
+
+
+def _turned_down(earlier: TurnedDown) -> str:
+    facts = {
+        "rejected": phrase(
+            "Patches that repeat {version} were left out: it was rejected.", version=earlier.version
+        ),
+        "rolled_back": phrase(
+            "Patches that repeat {version} were left out: it was rolled back.", version=earlier.version
+        ),
+        "dropped": phrase("Patches that were dropped from {version} were left out.", version=earlier.version),
+    }
+    return joined([facts[earlier.action], earlier.note and phrase("The note was: {note}", note=earlier.note)])
+
+
+def _about_cases(report: Report) -> Iterator[str]:
+    if report.drafted:
+        yield phrase("A model drafted {n} of the cases.", n=report.drafted)
+    if report.grades_reviewed:
+        yield phrase(
+            "The grader agreed with a person on {agreed} of the {n:grade} that were checked.",
+            agreed=report.grades_agreed,
+            n=report.grades_reviewed,
+        )
+
+
+def _cost(report: Report) -> str:
+    return phrase(
+        "Run {run} used {spent} in {seconds} s. The search stopped because {why}.",
+        run=report.run,
+        spent=spent(report.executions, report.budget, report.usage),
+        seconds=round(sum(report.seconds.values())),
+        why=report.stopped,
+    )
+
+
+def _advice(report: Report) -> tuple[str, ...]:
+    command, settle = report.next or next_command(report), report.settle
+    if not report.version or report.verdict == "accepted":
+        return (phrase("Next: {command}", command=command),) if command else ()
+    skill, version = shlex.quote(report.skill), report.version
+    take = phrase("To take it as it is: {command}", command=f"skillgrow apply {skill} {version}")
+    if settle and settle.executions:
+        price = phrase(", about ${dollars:.2f}", dollars=settle.dollars) if settle.dollars else ""
+        return phrase(
+            "To settle it ({n:more execution}{price}): {command}",
+            n=settle.executions,
+            price=price,
+            command=command,
+        ), take
+    if settle:
+        more = phrase(
+            "To settle it, add {n:new case} like those that it mends (`skillgrow cases suggest {skill}`), "
+            "then: {command}",
+            n=3 * settle.cases if report.gate == "noisy" else max(settle.cases, 4),
+            skill=skill,
+            command=f"skillgrow prove {skill} {version} --budget 40",
+        )
+        return more, take
+    if len(report.edits) > 1:
+        return phrase(
+            "To measure it without an edit: {command}", command=f"skillgrow revise {skill} {version} --drop N"
+        ), take
+    return (take,)
 
 
 def diagnosis_table(diagnoses: Sequence[Diagnosis], title: str) -> TableBlock:
     rows = tuple(
         (
             len(d.cases),
-            d.cause + (f" ({d.fault})" if d.fault != "skill" else ""),
+            d.cause if d.fault == "skill" else f"{d.cause} ({d.fault})",
             shorten(d.summary, 200),
             place(d.evidence[0]) if d.evidence else "",
         )
         for d in diagnoses
     )
-    return TableBlock(title=title, columns=("Cases", "Cause", "What went wrong", "Evidence"), rows=rows)
+    columns = (phrase("Cases"), phrase("Cause"), phrase("What went wrong"), phrase("Evidence"))
+    return TableBlock(title=title, columns=columns, rows=rows)
 
 
-def change_table(changes: Sequence[Change]) -> TableBlock:
-    tally = Counter(change.kind.replace("_", " ") for change in changes)
+def change_table(changes: Sequence[Change], most: int = _FULL_ROWS) -> TableBlock:
+    tally = [joined([str(number), _WORDS[kind]]) for kind, number in Counter(c.kind for c in changes).items()]
     rows = tuple(
         (
-            c.kind.replace("_", " "),
+            _WORDS[c.kind],
             c.case,
-            c.split,
+            _WORDS[c.split],
             c.check,
-            *(shorten(as_text(v), 60) for v in (c.expected, c.was, c.now)),
+            *(shorten(as_text(value), 60) for value in (c.expected, c.was, c.now)),
         )
-        for c in sorted(changes, key=lambda change: (change.kind == "fixed", change.split == "train"))
+        for c in sorted(changes, key=lambda change: (change.kind == "fixed", change.split == "train"))[:most]
     )
-    return TableBlock(
-        title=f"Checks ({', '.join(f'{number} {kind}' for kind, number in tally.items())})",
-        columns=("", "Case", "Split", "Check", "Expected", "Before", "After"),
-        rows=rows,
+    columns = (
+        phrase("Case"),
+        phrase("Split"),
+        phrase("Check"),
+        phrase("Expected"),
+        phrase("Before"),
+        phrase("After"),
     )
+    title = phrase("Checks ({tally})", tally=joined(tally, ", "))
+    return cut(TableBlock(title=title, columns=("", *columns), rows=rows), most, len(changes))
 
 
 def place(evidence: Evidence) -> str:
-    spots = (("page", evidence.page), ("row", evidence.row), ("step", evidence.step))
-    return ", ".join([evidence.source, *(f"{name} {number}" for name, number in spots if number is not None)])
-
-
-def shorten(text: str, most: int = 140) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    spots = [evidence.source]
+    if evidence.page is not None:
+        spots.append(phrase("page {number}", number=str(evidence.page)))
+    if evidence.row is not None:
+        spots.append(phrase("row {number}", number=str(evidence.row)))
+    if evidence.step is not None:
+        spots.append(phrase("step {number}", number=str(evidence.step)))
+    return joined(spots, ", ")
 
 
 def _score_row(split: str, scores: Scores) -> tuple[str | int, ...]:
-    known = split == "holdout" and scores.low is not None and scores.high is not None
-    interval = f"{points(scores.low or 0)} to {points(scores.high or 0)}" if known else ""
+    interval = ""
+    if split == "holdout" and scores.low is not None and scores.high is not None:
+        interval = phrase("{low} to {high}", low=points(scores.low), high=points(scores.high))
     gain = "-" if scores.gain is None else points(scores.gain)
-    return (
-        split,
-        scores.cases,
-        scores.repeats,
-        percent(scores.baseline),
-        percent(scores.candidate),
-        gain,
-        interval,
-    )
-
-
-def _cut(table: TableBlock, most: int) -> TableBlock:
-    if len(table.rows) <= most:
-        return table
-    title = f"{table.title}: the first {most} of {len(table.rows):,}"
-    return table.model_copy(update={"title": title, "rows": table.rows[:most]})
+    before, after = percent(scores.baseline), percent(scores.candidate)
+    return _WORDS[split], scores.cases, scores.repeats, before, after, gain, interval

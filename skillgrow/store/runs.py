@@ -14,10 +14,10 @@ from filelock import FileLock, Timeout
 from pydantic import Field
 
 from skillgrow.errors import InputError, SkillGrowError
-from skillgrow.records import Record, Rejection, Report, Scores, Usage, Verdict
+from skillgrow.records import Comparison, Record, Rejection, Report, Scores, Usage, Verdict
 from skillgrow.records.base import STORED, Sentence
 from skillgrow.store.database import Database, now
-from skillgrow.wording import from_stored, to_stored
+from skillgrow.wording import from_stored, phrase, to_stored
 
 RunKind = Literal["evolve", "revise", "prove", "compare"]
 
@@ -151,7 +151,10 @@ class Runs:
                 [(report.skill, baseline, train, r.patch.id, r.model_dump_json()) for r in rejections],
             )
             self.advance(
-                report.run, Progress(stage="done", executions=report.executions, budget=report.budget)
+                report.run,
+                Progress(
+                    stage="done", executions=report.executions, budget=report.budget, usage=report.usage
+                ),
             )
             self._database.query(
                 "UPDATE runs SET summary = ?, report = ? WHERE id = ?",
@@ -171,23 +174,54 @@ class Runs:
         )
         return [self._run(row) for row in rows]
 
-    def report(self, name: str) -> Report:
+    def find(self, name: str) -> Run:
         """By a run's id, a part of it that no other run shares, or `latest`."""
         runs = self.all()
         found = runs[:1] if name == "latest" else [run for run in runs if name in run.id]
-        if len(found) != 1:
-            recent = ", ".join(run.id for run in (found or runs)[:5])
-            raise InputError(
-                f'"{name}" names {len(found) or "no"} runs.',
-                hint=f"The latest are {recent}." if recent else "Start one with `skillgrow evolve`.",
-            )
-        if found[0].outcome is None:
-            raise InputError(
-                f"run {found[0].id} is {found[0].state} and has no report yet.",
-                hint=f"`skillgrow evolve {found[0].skill} --resume` continues an interrupted run.",
-            )
-        [(body,)] = self._database.query("SELECT report FROM runs WHERE id = ?", [found[0].id])
-        return Report.model_validate_json(zlib.decompress(body), context=STORED)
+        if len(found) == 1:
+            return found[0]
+        recent = ", ".join(run.id for run in (found or runs)[:5])
+        raise InputError(
+            phrase('"{name}" names several runs.', name=name)
+            if found
+            else phrase('"{name}" names no runs.', name=name),
+            hint=phrase("The latest are {runs}.", runs=recent)
+            if recent
+            else phrase("Start one with `skillgrow evolve`."),
+        )
+
+    def report(self, name: str) -> Report:
+        """Of a run of evolve, revise or prove."""
+        result = self.finished_report(name) or self.result(name)
+        if isinstance(result, Comparison):
+            raise InputError(phrase("run {run} is a comparison, and has no patch.", run=result.run))
+        return result
+
+    def finished_report(self, run: str) -> Report | None:
+        sql = "SELECT report FROM runs WHERE id = ? AND kind != 'compare' AND report IS NOT NULL"
+        for (body,) in self._database.query(sql, [run]):
+            return Report.model_validate_json(zlib.decompress(body), context=STORED)
+        return None
+
+    def result(self, name: str) -> Report | Comparison:
+        run = self.find(name)
+        if run.state == "failed":
+            cause = phrase("run {run} failed: {failure}", run=run.id, failure=run.failure)
+            raise InputError(cause, hint=phrase("Mend that, and run the command again."))
+        if run.state != "finished":
+            cause = phrase("run {run} has not finished, so it has no report yet.", run=run.id)
+            raise InputError(cause, hint=phrase("If it was interrupted, add --resume to its command."))
+        [(body,)] = self._database.query("SELECT report FROM runs WHERE id = ?", [run.id])
+        kind = Comparison if run.kind == "compare" else Report
+        return kind.model_validate_json(zlib.decompress(body), context=STORED)
+
+    def finish_comparison(self, comparison: Comparison) -> None:
+        spent = {"executions": comparison.executions, "budget": comparison.budget, "usage": comparison.usage}
+        body = zlib.compress(comparison.model_dump_json(context=STORED).encode(), 1)
+        with self._database.transaction():
+            self.advance(comparison.run, Progress.model_validate({"stage": "done", **spent}))
+            sql = "UPDATE runs SET summary = ?, report = ? WHERE id = ?"
+            self._database.query(sql, [json.dumps(comparison.outcome), body, comparison.run])
 
     def memo(self, run: str, key: str, compute: Callable[[], str]) -> str:
         """Compute a value once in a run's life, so that a resumed run takes the same path for free."""

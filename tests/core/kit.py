@@ -9,22 +9,22 @@ WORDS = ("alpha", "beta", "gamma")
 
 SCRIPT = """\
 import pathlib, sys
-word = sys.stdin.read()
+word = sys.stdin.read().split()[0]
 print("yes" if word in (pathlib.Path(sys.argv[1]) / "SKILL.md").read_text() else "no")
 """
 PROPOSER = """\
 import json, sys
-words = {e["input"] for d in json.load(sys.stdin)["diagnoses"] for e in d["details"]["examples"]}
+words = {e["input"].split()[0] for d in json.load(sys.stdin)["diagnoses"] for e in d["details"]["examples"]}
 edits = [{"op": "append", "path": "SKILL.md", "text": word} for word in sorted(words)]
 print(json.dumps([{"reason": "Learn " + edit["text"], "edits": [edit]} for edit in edits]))
 """
 FUNCTIONS = """\
 def run(skill, task):
     print("chatter")
-    return "yes" if task.input in (skill / "SKILL.md").read_text() else "no"
+    return "yes" if task.input.split(" #")[0] in (skill / "SKILL.md").read_text() else "no"
 
 def propose(skill, diagnoses):
-    words = {example["input"] for d in diagnoses for example in d.details["examples"]}
+    words = {example["input"].split(" #")[0] for d in diagnoses for example in d.details["examples"]}
     edits = [{"op": "append", "path": "SKILL.md", "text": word} for word in sorted(words)]
     return [{"reason": "Learn " + edit["text"], "edits": [edit]} for edit in edits]
 """
@@ -46,17 +46,22 @@ def make_project(root, cases=9):
         'proposer = { function = "parts.py:propose" }\n'
     )
     (root / "replay_cases" / "words").mkdir(parents=True)
-    lines = (f"- {{id: c{n}, input: {WORDS[n % 3]}, expected: 'yes'}}\n" for n in range(cases))
+    lines = (f"- {{id: c{n}, input: '{WORDS[n % 3]} #{n}', expected: 'yes'}}\n" for n in range(cases))
     (root / "replay_cases" / "words" / "cases.yaml").write_text("".join(lines))
     return folder
 
 
 def word_cases(number=12):
-    return [Case(id=f"c{n}", input=WORDS[n % 3], expected="yes") for n in range(number)]
+    return [Case(id=f"c{n}", input=f"{WORDS[n % 3]} #{n}", expected="yes") for n in range(number)]
+
+
+def word_of(task):
+    """Cases differ by a number, since copies of one input count as one case."""
+    return task.input.split(" #")[0]
 
 
 def knows(skill, task):
-    return "yes" if task.input in (skill / "SKILL.md").read_text() else "no"
+    return "yes" if word_of(task) in (skill / "SKILL.md").read_text() else "no"
 
 
 def append(text, path="SKILL.md"):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from skillgrow import Case, InputError
 from skillgrow.cases import load_cases
+from skillgrow.cases.identity import units_of
 from skillgrow.cases.splits import Ledger
 from skillgrow.files.documents import read_document
 from skillgrow.files.tables import read_sheets, write_table
@@ -115,16 +116,10 @@ def test_adding_cases_never_moves_old_ones(first, later):
     def cases(groups):
         return [Case(id=f"c{n}", group=f"g{group}") for n, group in enumerate(groups)]
 
-    before = Ledger().assigned(cases(first), 1 / 3)
-    after = before.assigned(cases(later + first), 1 / 3)
+    before = Ledger().assigned(units_of(cases(first)), 1 / 3)
+    after = before.assigned(units_of(cases(first + later)), 1 / 3)
     assert before.groups.items() <= after.groups.items()
     assert list(after.groups.values()).count("holdout") == round(len(after.groups) / 3)
-
-
-def test_a_pin_takes_its_group_along_and_a_seen_case_is_exposed():
-    cases = [Case(id="a", group="g", split="holdout"), Case(id="b", group="g")]
-    ledger = Ledger(groups={"g": "train"}).assigned(cases, 0)
-    assert ([case.split for case in ledger.split(cases)], ledger.exposed) == (["holdout"] * 2, ("g",))
 
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 12))

@@ -30,7 +30,7 @@ def test_evolve_shows_the_whole_story(cli, tmp_path):
         "expected_wrong",
         "+alpha",
         "holdout",
-        "accepted as v2",
+        "v1 → v2: accepted",
         "apply words v2",
     ):
         assert part in shown
@@ -108,8 +108,9 @@ def test_show_gives_a_patch_that_git_applies_and_safe_markup(cli, tmp_path):
     )
     run = cli("evolve", "words", "--json").json["run"]
     (tmp_path / "change.diff").write_text(cli("show", run, "--patch").out)
-    git(folder, "apply", tmp_path / "change.diff")
+    git(tmp_path, "apply", tmp_path / "change.diff")
     assert hostile in (folder / "SKILL.md").read_text()
+    assert "+++ b/SKILL.md" in cli("show", run, "--patch", cwd=folder).out
     from markdown_it import MarkdownIt
 
     for page in (

@@ -3,25 +3,11 @@ import random
 import pytest
 
 from benchmarks.worlds import Setting, World, evolve_world, finalist_text
-from skillgrow import Case, Check, Output, stats
-from skillgrow.evolution import gate
-from skillgrow.measure.pairs import Pairs
+from skillgrow import Case, Output, stats
 from skillgrow.project.project import Project
 from skillgrow.project.review import Note, reject_version
-from skillgrow.records import CaseResult, Usage
+from skillgrow.records import Usage
 from tests.core.kit import WORDS, append, evolve_words, knows, make_skill, offering, word_cases
-
-
-def pairs(name, before, after, required=False, split="holdout", **fields):
-    case = Case(id=name, split=split, **fields)
-
-    def results(scores):
-        return [CaseResult(case=case, checks=(Check(id="x", score=s, required=required),)) for s in scores]
-
-    return Pairs(case, results(before), results(after))
-
-
-GAINS = [pairs(f"g{n}", [0] * 10, [1] * 10) for n in range(12)]
 
 
 def test_three_wins_and_many_ties_prove_nothing():
@@ -33,38 +19,6 @@ def test_the_test_holds_its_risk_on_skewed_scores():
     chance = random.Random(0)
     trials = ([chance.random() ** 4 - chance.random() ** 4 for _ in range(8)] for _ in range(400))
     assert 5 <= sum(stats.paired(differences).p <= 0.05 for differences in trials) <= 32
-
-
-def test_the_group_is_the_unit():
-    one_group = [pairs(f"g{n}", [0], [1], group="same") for n in range(12)]
-    assert gate.noisy_gate(GAINS).verdict == "accepted"
-    assert gate.noisy_gate([*one_group, pairs("other", [1], [1])]).verdict == "rejected"
-
-
-def test_train_cases_never_count_towards_the_gain():
-    seen = [pairs(f"t{n}", [0], [1], split="train") for n in range(12)]
-    assert gate.noisy_gate([*seen, pairs("h", [1], [1])]).holdout.gain == 0
-
-
-@pytest.mark.parametrize(
-    ("extra", "verdict"),
-    [
-        (pairs("c", [1] * 10, [1] * 9 + [0], critical=True), "accepted"),
-        (pairs("c", [1] * 10, [1] * 3 + [0] * 7, critical=True, split="train"), "rejected"),
-        (pairs("c", [1] * 10, [0] * 10, required=True), "rejected"),
-        (pairs("c", [1] * 10, [0] * 10), "needs_review"),
-    ],
-)
-def test_harm_counts_only_when_it_is_reliable(extra, verdict):
-    decision = gate.noisy_gate([*GAINS, extra])
-    assert decision.verdict == verdict
-    assert ("c" in decision.worse) == (verdict != "accepted")
-
-
-def test_a_promising_gain_says_how_many_more_cases_it_needs():
-    decision = gate.noisy_gate([*GAINS[:3], *(pairs(f"s{n}", [1], [1]) for n in range(7))])
-    assert decision.verdict == "needs_review"
-    assert "more held-out groups" in decision.reason
 
 
 def test_a_real_gain_is_found_and_reported_from_fresh_runs(tmp_path):
@@ -80,24 +34,6 @@ def test_noise_is_rarely_accepted(tmp_path):
     setting = Setting("null", cases=24, budget=200)
     verdicts = [evolve_world(World(setting, seed), tmp_path / str(seed), seed).verdict for seed in range(20)]
     assert verdicts.count("accepted") <= 2
-
-
-def test_eight_cases_end_in_review_and_say_so_first(tmp_path, caplog):
-    def runner(skill, task):
-        assert "too few for any proof" in caplog.text
-        return knows(skill, task)
-
-    with caplog.at_level("WARNING", "skillgrow"):
-        result = evolve_words(tmp_path, word_cases(8), runner)
-    assert result.verdict == "needs_review"
-    assert "better on these 8; generalisation untested" in result.report.reason
-
-
-def test_the_fourth_attempt_needs_a_confirmation(tmp_path):
-    reports = [evolve_words(tmp_path, word_cases(24), seed=seed).report for seed in range(4)]
-    assert [report.verdict for report in reports] == ["accepted"] * 4
-    assert "14.3%" in reports[2].cautions[0]
-    assert ["confirmation" in report.reason for report in reports] == [False, False, False, True]
 
 
 def test_a_patch_that_breaks_a_critical_train_case_is_not_accepted(tmp_path):

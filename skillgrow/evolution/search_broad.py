@@ -1,4 +1,4 @@
-"""The search for a noisy runner: a factorial experiment on many patches at once.
+"""The search for small, broad effects, on a large budget: a factorial experiment on many patches at once.
 
 Racing patches one by one spends each execution on one patch. Here every execution runs the parent with a
 random half of the patches on trial, so it counts for all of them. Those that clearly help join the parent,
@@ -10,13 +10,15 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from skillgrow.evolution.advisor import Advisor, Found
+from skillgrow.evolution.advisor import Advisor
 from skillgrow.evolution.beliefs import Beliefs
+from skillgrow.evolution.candidate import Candidate, Found
+from skillgrow.evolution.stops import NOTHING_FAILS, NOTHING_NEW, out_of_budget
 from skillgrow.measure.arm import Observation
 from skillgrow.measure.session import Session
 from skillgrow.records import Case, CaseResult, Diagnosis, Patch
 from skillgrow.skill import Tree
-from skillgrow.wording import count, points
+from skillgrow.wording import phrase, points
 
 _POOL = 8
 _WAVE = 48
@@ -47,17 +49,17 @@ class _Entrant:
         return None
 
 
-class NoisySearch:
+class BroadSearch:
     def __init__(
         self,
         session: Session,
         advisor: Advisor,
-        tree: Tree,
-        results: Sequence[CaseResult],
+        parent: Candidate,
+        results: Sequence[Observation],
         reserve: Callable[[float, float], int],
     ) -> None:
         """`reserve` says what the gate needs, given the expected gain and the variance of one score."""
-        self._session, self._advisor, self._parent, self._reserve = session, advisor, tree, reserve
+        self._session, self._advisor, self._parent, self._reserve = session, advisor, parent, reserve
         self._random = random.Random(advisor.seed)
         self._latest = {r.case.id: r for r in sorted(results, key=lambda r: r.status == "failed")}
         self._cases = self._working_set()
@@ -69,23 +71,27 @@ class NoisySearch:
         self._diagnoses: list[Diagnosis] | None = None
         self._exhausted = False
         self._gain = 0.0
+        for trial in advisor.trials.values():
+            if trial.outcome == "undecided" or advisor.is_set_aside(trial.patch):
+                self._enter(trial.patch)
 
     def run(self) -> Found:
-        baseline, total = self._parent, self._affordable()
-        stopped = f"its share of the budget ran out ({self._session.harness.budget.tightest()})"
+        total, stopped = self._affordable(), out_of_budget(self._session)
         wave = 0
         while (left := self._affordable()) >= 2:
             if left >= min(_LATE, total / 2) or not self._pool:
                 self._refill(max(2, min(_POOL, total // 10)))
             if not self._pool:
-                stopped = "the proposer had nothing new" if self._failing() else "every train case passes"
+                stopped = NOTHING_NEW if self._failing() else NOTHING_FAILS
                 break
             wave += 1
             if not self._run_wave(wave, min(left, self._wave_size(total))):
                 break
             self._decide()
         self._last_call()
-        return Found(None if self._parent is baseline else self._parent, stopped)
+        return Found(
+            self._parent if self._parent.patches else None, stopped, results=list(self._latest.values())
+        )
 
     def _working_set(self) -> list[Case]:
         """All train cases, or for a large suite the critical ones and a sample that leans to failures."""
@@ -103,7 +109,7 @@ class NoisySearch:
 
     def _wave_size(self, total: int) -> int:
         """A whole number of rounds for the workers, so that none idles at the end of a wave."""
-        size, step = max(8, min(_WAVE, total // 6)), math.lcm(2, self._session.harness.workers)
+        size, step = max(8, min(_WAVE, total // 6)), math.lcm(2, self._session.workers)
         return math.ceil(size / step) * step if step <= 2 * size else size
 
     def _failing(self) -> bool:
@@ -113,14 +119,20 @@ class NoisySearch:
         results = list(self._latest.values())
         while len(self._pool) < size and not self._exhausted and self._failing():
             if self._diagnoses is None:
-                self._diagnoses = self._advisor.diagnose(self._parent, results)
-            patches = self._advisor.propose(self._parent, self._diagnoses, results)
+                self._diagnoses = self._advisor.diagnose(self._parent.tree, results)
             # One empty answer may be bad luck; a second settles it.
-            patches = patches or self._advisor.propose(self._parent, self._diagnoses, results)
+            patches = self._advisor.propose(self._parent.tree, self._diagnoses, results, tries=2)
             self._exhausted = not patches
             for patch in patches:
-                self._pool[patch.id] = _Entrant(patch)
-                self._beliefs.add(patch.id)
+                self._enter(patch)
+
+    def _enter(self, patch: Patch) -> None:
+        if self._changes_parent(patch):
+            self._pool[patch.id] = _Entrant(patch)
+            self._beliefs.add(patch.id)
+
+    def _changes_parent(self, patch: Patch) -> bool:
+        return self._parent.plus_what_fits([patch]).tree.digest != self._parent.tree.digest
 
     def _run_wave(self, wave: int, size: int) -> bool:
         """Each case is run on a variant and on its complement. The first variant is the parent itself."""
@@ -147,15 +159,11 @@ class NoisySearch:
 
     def _variant(self, names: list[str]) -> tuple[Tree, list[str]]:
         """The parent with as many of these patches as go together."""
-        tree = self._advisor.stack(self._parent, [self._pool[name].patch for name in names])
-        if not isinstance(tree, str):
-            return tree, names
-        tree, applied = self._parent, []
-        for name in self._random.sample(names, len(names)):
-            if not isinstance(bigger := self._advisor.stack(tree, [self._pool[name].patch]), str):
-                tree = bigger
-                applied.append(name)
-        return tree, applied
+        patches = [self._pool[name].patch for name in names]
+        variant = self._parent.plus_what_fits(patches)
+        if len(variant.patches) < len(self._parent.patches) + len(patches):  # Give each rival its turn.
+            variant = self._parent.plus_what_fits(self._random.sample(patches, len(patches)))
+        return variant.tree, variant.ids[len(self._parent.patches) :]
 
     def _choose_cases(self, number: int) -> list[Case]:
         """Weak cases most, since gains show there; strong ones too, since harm shows there."""
@@ -168,7 +176,7 @@ class NoisySearch:
     def _note(self, result: Observation, applied: list[str]) -> None:
         case = result.case
         if not applied and result.error is None:
-            self._latest[case.id] = self._session.harness.whole(result)
+            self._latest[case.id] = result
         vital = [check.passed for check in result.checks if case.critical or check.required]
         for name, entrant in self._pool.items():
             entrant.executions += 1
@@ -180,7 +188,9 @@ class NoisySearch:
             effect, doubt = self._beliefs.effect(name)
             replaceable = not self._exhausted and entrant.executions >= _FAIR_TRIAL
             if case := entrant.breaks():
-                self._drop(name, f"it breaks a critical case or a required check, in {case}")
+                self._drop(
+                    name, phrase("it breaks a critical case or a required check, in {case}", case=case)
+                )
             elif (effect + 1.5 * doubt < _WORTH_HAVING and effect < _ADOPT_Z * doubt) or (
                 replaceable and effect < _DROP_Z * doubt
             ):
@@ -193,33 +203,40 @@ class NoisySearch:
             self._adopt(best)
         for name, entrant in self._pool.items():
             if entrant.executions:
-                self._advisor.settle(entrant.patch, "undecided", f"no clear gain ({self._measured(name)})")
+                self._advisor.settle(
+                    entrant.patch,
+                    "undecided",
+                    phrase("no clear gain ({measured})", measured=self._measured(name)),
+                )
 
     def _z(self, name: str) -> float:
         effect, doubt = self._beliefs.effect(name)
         return effect / doubt
 
     def _adopt(self, name: str) -> None:
-        patch = self._pool[name].patch
-        tree = self._advisor.stack(self._parent, [patch])
-        assert not isinstance(tree, str), "every entrant applies to the parent"
-        self._advisor.settle(patch, "kept", f"it helps ({self._measured(name)})")
-        self._gain += self._beliefs.effect(name)[0]
+        patch, effect = self._pool[name].patch, self._beliefs.effect(name)[0]
+        why = phrase("it helps ({measured})", measured=self._measured(name))
+        self._advisor.settle(patch, "kept", why, worth=effect)
+        self._gain += effect
         self._beliefs.adopt(name)
         del self._pool[name]
-        self._parent, self._diagnoses, self._exhausted = tree, None, False
+        self._parent, self._diagnoses, self._exhausted = self._parent.plus(patch), None, False
         for other, entrant in list(self._pool.items()):
-            stacked = self._advisor.stack(tree, [entrant.patch])
-            if isinstance(stacked, str) or stacked.digest == tree.digest:
-                self._drop(other, f"{patch.id}, which was kept, has taken its place")
+            if not self._changes_parent(entrant.patch):
+                self._drop(other, phrase("a patch that was kept has taken its place"))
 
     def _drop(self, name: str, why: str = "") -> None:
-        harmful = self._z(name) <= -_ADOPT_Z
-        why = why or f"it {'does harm' if harmful else 'adds nothing'} ({self._measured(name)})"
+        if not why and self._z(name) <= -_ADOPT_Z:
+            why = phrase("it does harm ({measured})", measured=self._measured(name))
+        why = why or phrase("it adds nothing ({measured})", measured=self._measured(name))
         self._advisor.settle(self._pool.pop(name).patch, "dropped", why)
         self._beliefs.forget(name)
 
     def _measured(self, name: str) -> str:
         effect, doubt = self._beliefs.effect(name)
-        executions = count(self._pool[name].executions, "execution")
-        return f"{points(effect)} ± {100 * doubt:.1f} points on weak train cases, over {executions}"
+        return phrase(
+            "{gain} ± {doubt:.1f} points on weak train cases, over {n:execution}",
+            gain=points(effect),
+            doubt=100 * doubt,
+            n=self._pool[name].executions,
+        )

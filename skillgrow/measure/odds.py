@@ -1,0 +1,67 @@
+"""From wins, ties and losses so far: how likely each case is to be better, worse or the same.
+
+This only steers where executions go and how much is staked. A wrong belief costs power, never validity.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+# A kind of case, by its chances that one pair is a win and a loss, with its share among its like.
+_SAME = ((0.004, 0.004, 0.3), (0.075, 0.075, 0.42), (0.24, 0.24, 0.23), (0.48, 0.48, 0.05))
+_MUCH = ((0.97, 0.002, 0.2), (0.85, 0.007, 0.35), (0.55, 0.04, 0.17))
+_LITTLE = ((0.38, 0.14, 0.14), (0.2, 0.05, 0.09), (0.62, 0.34, 0.05))
+_UP = np.array([*_MUCH, *_LITTLE])
+_KINDS = np.vstack([_SAME, _UP, _UP[:, [1, 0, 2]]])
+_WIN, _LOSS = _KINDS[:, 0], _KINDS[:, 1]
+_CHANCES = np.stack([_WIN, 1 - _WIN - _LOSS, _LOSS])
+_LOG_CHANCES = np.log(_CHANCES)
+_HARMED = _LOSS - _WIN > 0.4
+
+_PRIOR_CASES = 8
+"""The prior weighs as much as this many cases. Beyond that, the cases teach each other."""
+_HIGHEST_STAKE = 0.97
+
+
+@dataclass(frozen=True)
+class Prior:
+    """The shares of cases that are expected to be better and worse."""
+
+    better: float
+    worse: float
+
+    def kinds(self) -> np.ndarray:
+        sizes = (len(_SAME), len(_UP), len(_UP))
+        shares = np.repeat([1 - self.better - self.worse, self.better, self.worse], sizes)
+        return np.asarray(_KINDS[:, 2] * shares)
+
+
+@dataclass(frozen=True)
+class Odds:
+    """For each case: the chances of the next pair, and that it is clearly harmed."""
+
+    win: np.ndarray
+    loss: np.ndarray
+    harmed: np.ndarray
+
+    @classmethod
+    def given(cls, counts: np.ndarray, prior: Prior) -> "Odds":
+        """`counts` has a row of wins, ties and losses for each case."""
+        evidence = counts @ _LOG_CHANCES
+        likelihood = np.exp(evidence - evidence.max(axis=1, keepdims=True))
+        shares = expected = prior.kinds()
+        for _ in range(4):
+            kinds = likelihood * shares
+            kinds /= kinds.sum(axis=1, keepdims=True)
+            shares = _PRIOR_CASES * expected + kinds.sum(axis=0)
+        return cls(kinds @ _WIN, kinds @ _LOSS, kinds @ _HARMED)
+
+    def stakes(self, direction: int) -> np.ndarray:
+        """Kelly's share of wealth to stake on a win (direction 1) or on a loss (-1)."""
+        edge = direction * (self.win - self.loss) / (self.win + self.loss)
+        return np.asarray(edge.clip(0, _HIGHEST_STAKE))
+
+    def growth(self, direction: int) -> np.ndarray:
+        """The expected rise of log wealth from one more pair."""
+        stakes = direction * self.stakes(direction)
+        return np.asarray(self.win * np.log1p(stakes) + self.loss * np.log1p(-stakes))
