@@ -3,7 +3,7 @@
 from skillgrow.workflow.artifacts import Artifacts
 from skillgrow.workflow.judge import diagnose_gaps
 from skillgrow.workflow.run_files import RunFolder
-from skillgrow.workflow.scoring import WorkflowScorer, stage_checks
+from skillgrow.workflow.scoring import WorkflowScorer, expected_gaps, stage_checks
 from skillgrow.workflow.spec import Workflow, load_workflow
 from skillgrow.workflow.table import EvidenceTable, build_table
 from skillgrow.workflow.view import stage_blocks
@@ -16,6 +16,7 @@ __all__ = [
     "WorkflowScorer",
     "build_table",
     "diagnose_gaps",
+    "expected_gaps",
     "load_workflow",
     "stage_blocks",
     "stage_checks",

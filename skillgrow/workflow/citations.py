@@ -8,7 +8,7 @@ from typing import Any
 
 from skillgrow.errors import InputError
 from skillgrow.files.text import decode
-from skillgrow.workflow.findings import Finding, Gap, select
+from skillgrow.workflow.readings import Gap, StageReading, select
 from skillgrow.workflow.run_files import RunFiles
 
 # ASCII classes, so that a figure is still seen where Chinese text touches it.
@@ -25,7 +25,9 @@ def cited_sources(text: object) -> list[str]:
     return [match["source"] for match in _CITATION.finditer(str(text))]
 
 
-def citation_gaps(judgement: dict[str, Any], visible: Mapping[str, Finding], files: RunFiles) -> list[Gap]:
+def citation_gaps(
+    judgement: dict[str, Any], visible: Mapping[str, StageReading], files: RunFiles
+) -> list[Gap]:
     """Check each figure against the stages that this judgement may lean on, its own included."""
     gaps = []
     for text in _texts({key: value for key, value in judgement.items() if key not in _NOT_CLAIMS}):
@@ -54,8 +56,8 @@ def _texts(node: Any) -> Iterator[str]:
         yield " ".join(str(node).split())
 
 
-def _mismatch(written: str, source: str, visible: Mapping[str, Finding], files: RunFiles) -> str | None:
-    if any(source in finding.hashes and source != finding.judgement_file for finding in visible.values()):
+def _mismatch(written: str, source: str, visible: Mapping[str, StageReading], files: RunFiles) -> str | None:
+    if any(source in reading.hashes and source != reading.judgement_file for reading in visible.values()):
         found = any(_rounds_to(number, written) for number in _numbers_in(files[source], source))
         return None if found else "that file has no such number"
     stage, _, path = source.partition(".")

@@ -5,19 +5,19 @@ from typing import Any
 
 from skillgrow.files import patterns
 from skillgrow.workflow.citations import cited_sources
-from skillgrow.workflow.findings import MISSING_EVIDENCE, Finding, Gap, select
+from skillgrow.workflow.readings import MISSING_EVIDENCE, Gap, StageReading, select
 from skillgrow.workflow.spec import Gate, Stage, Workflow
 
 
-def gate_gaps(workflow: Workflow, stage: Stage, findings: Mapping[str, Finding]) -> list[Gap]:
-    own = findings[stage.id]
-    scope: dict[str, Any] = {name: finding.documents for name, finding in findings.items()} | own.documents
+def gate_gaps(workflow: Workflow, stage: Stage, readings: Mapping[str, StageReading]) -> list[Gap]:
+    own = readings[stage.id]
+    scope: dict[str, Any] = {name: reading.documents for name, reading in readings.items()} | own.documents
     gaps = []
     for gate in stage.gates:
         if gate.separate_from:
-            gaps += _shared_files(gate, own, findings[gate.separate_from])
+            gaps += _shared_files(gate, own, readings[gate.separate_from])
         elif gate.value and all(
-            _readable(path, stage, findings) for path in (gate.value, gate.within) if path
+            _readable(path, stage, readings) for path in (gate.value, gate.within) if path
         ):
             for path, value in select(scope, gate.value):
                 gaps += _value_gaps(workflow, gate, path, value, scope)
@@ -44,13 +44,13 @@ def _bare(gate: Gate) -> bool:
     return gate.model_fields_set <= {"name", "cause", "value"}
 
 
-def _readable(path: str, stage: Stage, findings: Mapping[str, Finding]) -> bool:
+def _readable(path: str, stage: Stage, readings: Mapping[str, StageReading]) -> bool:
     """A file that is absent is a gap already, in its own stage; no gate need repeat that."""
     root, part, *_ = [*path.split("."), ""]
-    return part in findings[root].documents if root in findings else root in findings[stage.id].documents
+    return part in readings[root].documents if root in readings else root in readings[stage.id].documents
 
 
-def _shared_files(gate: Gate, own: Finding, other: Finding) -> list[Gap]:
+def _shared_files(gate: Gate, own: StageReading, other: StageReading) -> list[Gap]:
     if own.documents.get("facts", {}).get("missing"):
         return []  # Two stages that both lack their evidence may well say so in the same words.
     theirs = {digest: name for name, digest in other.hashes.items()}

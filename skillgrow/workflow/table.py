@@ -12,8 +12,8 @@ from skillgrow.files.hashing import digest
 from skillgrow.files.text import decode
 from skillgrow.records import Record
 from skillgrow.workflow.citations import citation_gaps
-from skillgrow.workflow.findings import Finding, Gap, read_finding
 from skillgrow.workflow.gates import gate_gaps
+from skillgrow.workflow.readings import Gap, StageReading, read_stage
 from skillgrow.workflow.run_files import RunFiles
 from skillgrow.workflow.spec import Stage, Workflow
 
@@ -52,17 +52,17 @@ class EvidenceTable(Record):
 def build_table(workflow: Workflow, files: RunFiles) -> EvidenceTable:
     """Check a run. The table of the last check, if it is among the files, says what has changed since."""
     previous = _previous(files)
-    findings = {stage.id: read_finding(stage, files) for stage in workflow.stages}
+    readings = {stage.id: read_stage(stage, files) for stage in workflow.stages}
     for stage in workflow.stages:
-        finding = findings[stage.id]
-        finding.gaps += gate_gaps(workflow, stage, findings)
-        visible = {name: findings[name] for name in (*workflow.ancestors(stage.id), stage.id)}
-        finding.gaps += citation_gaps(finding.documents.get("judgement", {}), visible, files)
-    returns = _send_back(workflow, findings, previous)
+        reading = readings[stage.id]
+        reading.gaps += gate_gaps(workflow, stage, readings)
+        visible = {name: readings[name] for name in (*workflow.ancestors(stage.id), stage.id)}
+        reading.gaps += citation_gaps(reading.documents.get("judgement", {}), visible, files)
+    returns = _send_back(workflow, readings, previous)
     rows: dict[str, Row] = {}
     for stage in workflow.stages:
         ancestors = [rows[name] for name in workflow.ancestors(stage.id)]
-        rows[stage.id] = _row(stage, findings[stage.id], ancestors, previous)
+        rows[stage.id] = _row(stage, readings[stage.id], ancestors, previous)
     return EvidenceTable(rows=tuple(rows.values()), returns=returns)
 
 
@@ -78,32 +78,32 @@ def _previous(files: RunFiles) -> EvidenceTable:
 
 
 def _send_back(
-    workflow: Workflow, findings: Mapping[str, Finding], previous: EvidenceTable
+    workflow: Workflow, readings: Mapping[str, StageReading], previous: EvidenceTable
 ) -> dict[str, str]:
     """A stage that a later one sends back stays open until its files change."""
     returns = {}
-    for sender, finding in findings.items():
-        for request in finding.sends_back:
+    for sender, reading in readings.items():
+        for request in reading.sends_back:
             if request.stage not in workflow.ancestors(sender):
                 message = f"it sends back {request.stage}, which it does not depend on"
-                finding.gaps.append(Gap(cause="unreadable", message=message))
+                reading.gaps.append(Gap(cause="unreadable", message=message))
                 continue
             key = digest(sender, request.stage, request.reason)
-            now = digest(findings[request.stage].hashes)
+            now = digest(readings[request.stage].hashes)
             returns[key] = previous.returns.get(key, now)
             if returns[key] == now:
                 message = f"{sender} sent it back: {request.reason}"
-                findings[request.stage].gaps.append(Gap(cause="sent_back", message=message, missing=True))
+                readings[request.stage].gaps.append(Gap(cause="sent_back", message=message, missing=True))
     return returns
 
 
-def _row(stage: Stage, finding: Finding, ancestors: list[Row], previous: EvidenceTable) -> Row:
+def _row(stage: Stage, reading: StageReading, ancestors: list[Row], previous: EvidenceTable) -> Row:
     open_stages = [row for row in ancestors if row.status != "passed"] if stage.judgement else []
     blockers = tuple(row.stage for row in open_stages if row.status != "blocked")
     # A judgement that only says what it lacks, or what must be redone, has concluded nothing.
-    judgement = finding.documents.get("judgement", {})
+    judgement = reading.documents.get("judgement", {})
     concluded = bool(judgement.keys() - {"evidence", "missing", "sends_back"})
-    gaps = list(finding.gaps)
+    gaps = list(reading.gaps)
     if blockers and concluded:
         message = f"it draws a conclusion although {', '.join(blockers)} did not pass"
         gaps.insert(0, Gap(cause=SKIPPED_STAGE, message=message))
@@ -117,12 +117,12 @@ def _row(stage: Stage, finding: Finding, ancestors: list[Row], previous: Evidenc
         stage=stage.id,
         title=stage.title,
         status=status,
-        verdict=finding.verdict,
-        evidence=finding.hashes,
+        verdict=reading.verdict,
+        evidence=reading.hashes,
         gaps=tuple(gaps),
         blocked_by=blockers,
         concluded=concluded,
         reused=before is not None
         and before.status == status == "passed"
-        and before.evidence == finding.hashes,
+        and before.evidence == reading.hashes,
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from skillgrow.records import CaseResult, TableBlock
-from skillgrow.workflow.findings import MISSING_EVIDENCE, Gap
+from skillgrow.workflow.readings import MISSING_EVIDENCE, Gap
 from skillgrow.workflow.scoring import checked_rows
 from skillgrow.workflow.table import Row
 

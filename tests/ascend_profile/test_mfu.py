@@ -72,7 +72,7 @@ def test_an_open_layout_is_not_guessed():
 
 
 def test_mfu_is_weighted_by_time_and_leaves_out_what_it_cannot_rate(write, rules):
-    rows = kernel(100) + kernel(300) + kernel(50, dtype="FLOAT") + kernel(9, inputs="1000,7;8,3000")
+    rows = kernel(100) + kernel(300) + kernel(50, dtype="INT4") + kernel(9, inputs="1000,7;8,3000")
     report = mfu([write("k.csv", HEADER + rows)], rules, "Ascend 910b4", Attention())
     assert report.mfu == pytest.approx(60 / 270)
     assert [kernel.mfu is None for kernel in report.kernels] == [False, False, True, True]
@@ -109,3 +109,31 @@ def test_every_expected_matmul_is_reproduced(rules):
         assert found.sizes == {name: int(row[name]) for name in ("batch", "m", "n", "k")}
         assert found.flops == int(row["flops"])
         assert found.achieved_tflops == pytest.approx(float(row["achieved_tflops"]), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "outputs"),
+    [
+        ("64,5;4,5,3;;4", "64,3"),
+        ("64,5;4,3,5", "64,3"),
+        ("64,5;64,3;;4", "4,5,3"),
+        ("24,5;40,5;5,3;5,3", "24,3;40,3"),
+    ],
+)
+def test_a_grouped_matmul_does_one_matmuls_work(inputs, outputs):
+    assert flops.grouped_matmul(parse_shapes(inputs), parse_shapes(outputs)).flops == 2 * 64 * 5 * 3
+
+
+def test_inference_attention_is_counted_unless_its_cache_is_paged():
+    inputs = parse_shapes("1,8,1024,64") * 3
+    assert flops.inference_attention(inputs, [], Attention()).flops == 2 * 8 * 1024**2 * 128
+    with pytest.raises(Uncountable, match="paged"):
+        flops.inference_attention([*inputs, *[()] * 11, (1, 32)], [], Attention())
+
+
+def test_float32_has_a_peak_and_the_figure_says_what_it_covers(write, rules):
+    others = [kernel(time, op_type=name) for time, name in ((600, "Conv2D"), (5000, "hcom_allReduce_"))]
+    rows = kernel(300, dtype="FLOAT") + kernel(100, inputs="1,2;3,4") + "".join(others)
+    report = mfu([write("k.csv", HEADER + rows)], rules, "910B4", Attention())
+    assert (report.mfu, report.covered_share) == pytest.approx((40 / 75, 0.3))
+    assert report.uncovered == {"Conv2D": 0.6, "MatMulV3": 0.1}

@@ -37,6 +37,8 @@ def causes(report):
         ([HEALTHY, HEALTHY, WAITING, HEALTHY], {2: "communication"}),
         ([HEALTHY, WAITING], {}),
         ([SLOW_HOST] * 4, {}),
+        ([SLOW_CHIP, WAITING, SLOW_CHIP, SLOW_CHIP], {0: "compute", 2: "compute", 3: "compute"}),
+        ([WAITING] + [SLOW_HOST] * 4, dict.fromkeys(range(1, 5), "host")),
     ],
 )
 def test_the_straggler_is_named_and_not_those_that_wait_for_it(cluster, rules, times, expected):
@@ -128,3 +130,41 @@ def test_the_sixteen_rank_set_is_bound_by_its_hosts_and_has_no_slow_rank(rules):
 def test_text_and_database_exports_are_both_read(rules, export):
     report = ranks([DATA / "ascend/pytorch" / export / "level1"], rules)
     assert (len(report.ranks), len(report.links), report.slow_ranks) == (2, 14, [])
+
+
+@pytest.mark.parametrize(
+    ("odd_steps", "expected"),
+    [
+        ({7: [WAITING, SLOW_HOST, WAITING]}, {1: ("host", ("7",))}),
+        ({2: [WAITING, WAITING, SLOW_CHIP], 9: [WAITING, WAITING, SLOW_CHIP]}, {2: ("compute", ("2", "9"))}),
+        ({4: [SLOW_HOST] * 3}, {}),
+        ({4: [HEALTHY, SLOW_HOST, HEALTHY]}, {}),
+    ],
+)
+def test_a_stall_is_a_loss_on_some_steps_that_other_ranks_wait_for(write, rules, odd_steps, expected):
+    rows = [
+        f"{step},rank,{rank},{','.join(map(str, times))}\n"
+        for step in range(20)
+        for rank, times in enumerate(odd_steps.get(step, [HEALTHY] * 3))
+    ]
+    report = ranks([write("cluster_step_trace_time.csv", "Step,Type,Index," + TIMES + "".join(rows))], rules)
+    assert {row.rank: (row.cause, row.stalled_steps) for row in report.ranks if row.cause} == expected
+
+
+def test_ranks_that_wait_inside_a_token_exchange_are_not_slow_in_compute(tmp_path, write, rules):
+    for rank, (exchange, free) in enumerate([(300, 50), (300, 50), (100, 250)]):
+        write(f"rank{rank}/step_trace_time.csv", f"{TIMES}{600 + exchange},10,{free},0")
+        kernels = (
+            f"Type,Accelerator Core,Duration(us)\nAdd,AI_CORE,600\nMoeDistributeCombineV2,MIX_AIV,{exchange}"
+        )
+        write(f"rank{rank}/kernel_details.csv", kernels)
+    report = ranks([tmp_path], rules)
+    assert (causes(report), {row.computing_us for row in report.ranks}) == ({2: "host"}, {600})
+
+
+def test_much_more_computing_is_reported_even_where_it_is_little_of_a_step(cluster, rules):
+    report = ranks([cluster([(100, 130, 770, 0), (130, 100, 770, 0)])], rules)
+    assert (report.slow_ranks, report.findings[0].summary) == (
+        [],
+        "Rank 1 computes 30% longer than its peers.",
+    )

@@ -93,11 +93,6 @@ def test_a_bad_file_is_named_with_its_cause(write, rules, text, message):
         totals([write("op_summary_1.csv", text)], rules)
 
 
-def test_the_vendors_summary_is_not_taken_for_a_kernel_table(write, rules):
-    with pytest.raises(InputError, match="own summary"):
-        totals([write("op_statistic.csv", "OP Type,Count,Total Time(us)\nAdd,2,5\n")], rules)
-
-
 def test_a_renamed_column_is_refused_with_the_headings(write, rules):
     with pytest.raises(MissingColumn, match=r"no column is known for duration.*Elapsed"):
         totals([write("k.csv", KERNELS.replace("Duration", "Elapsed"))], rules)

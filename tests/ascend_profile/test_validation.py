@@ -43,3 +43,19 @@ def test_damaged_files_are_noticed_and_the_worst_profile_decides(tmp_path, write
         "invalid",
     ]
     assert "op_summary_1.csv: the file is empty" in report.profiles[0].reasons[0].evidence
+
+
+def test_a_dump_that_lacks_data_names_the_missing_option(tmp_path, write, rules):
+    options = (
+        '{"common_config": {"activities": ["CPU"]}, "experimental_config": {"_profiler_level": "Level0"}}'
+    )
+    write(INFO, f'{{"config": {options}}}')
+    write(ENDED)
+    write(SUMMARY, "Op Name,OP Type,Task Duration(us)\nadd,N/A,1\n")
+    msprof, framework = (
+        " ".join(reason.suggestion for reason in profile.reasons)
+        for profile in validate_profiles(tmp_path, rules).profiles
+    )
+    assert "--task-time=l1" in msprof
+    assert "ProfilerActivity.NPU" in framework
+    assert "ProfilerLevel.Level1" in framework

@@ -152,11 +152,13 @@ def test_a_kernel_that_reaches_into_its_caller_is_noticed(source, words):
 def test_one_disturbed_run_hides_no_gain_and_real_noise_asks_for_more_rounds():
     def pair(old, new):
         sides = Timing(variant="a", orders=(old, old)), Timing(variant="b", orders=(new, new))
-        return Pair(baseline=sides[0], candidate=sides[1], trimmed=True)
+        return Pair(baseline=sides[0], candidate=sides[1], adjacent=True)
 
     steady = (99, 100, 100, 101, 102, 100)
     disturbed = pair(steady, (80, 81, 79, 80, 900, 82))
     assert (speed(disturbed).outcome, needs_more_samples(disturbed)) == ("faster", False)
+    drifting = (100, 200, 100, 200, 200, 100)
+    assert speed(pair(drifting, tuple(0.8 * time for time in drifting))).outcome == "faster"
     assert needs_more_samples(pair(steady, (60, 120, 70, 110, 80, 100)))
     assert not needs_more_samples(pair(steady, steady))
     assert compare(Measured(pairs=[pair(steady, steady)])).verdict == "rejected"

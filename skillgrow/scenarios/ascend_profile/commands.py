@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skillgrow.terminal import JsonFlag, print_blocks, print_json, warn
+from skillgrow.terminal import JsonFlag, print_blocks, print_json, print_table, warn
 
 if TYPE_CHECKING:
     from skillgrow.records import Block, Record
     from skillgrow.scenarios.ascend_profile.rules import Rules
 
-app = typer.Typer(help="Analyse Ascend profiles, and compare operators.")
+app = typer.Typer(help="Analyse NPU and GPU profiles, and compare operators.")
 
 _Paths = Annotated[list[Path], typer.Argument(help="Profile folders, or files from them.", metavar="PATH")]
 _Skill = Annotated[
@@ -48,7 +48,7 @@ def totals(
     skill: _Skill = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Add up device time by operator type, and name the hot spots."""
+    """Add up device time by operator type or kernel name, and name the hot spots."""
     from skillgrow.files.tables import write_table
     from skillgrow.scenarios.ascend_profile import totals as analysis
     from skillgrow.scenarios.ascend_profile.blocks import totals_blocks
@@ -121,6 +121,52 @@ def ranks(
 
     report = analysis.ranks(paths, _rules(skill), stages)
     _show(report, ranks_blocks(report, top), as_json)
+
+
+@app.command()
+def diff(
+    base: Annotated[Path, typer.Argument(help="A profile, in any form that `totals` reads.")],
+    head: Annotated[Path, typer.Argument(help="The profile to compare with it.")],
+    by_name: Annotated[
+        bool, typer.Option("--by-name", help="By kernel name, even where there are types.")
+    ] = False,
+    steps: Annotated[
+        tuple[int, int], typer.Option(help="The steps that each profile covers, to compare one step of each.")
+    ] = (1, 1),
+    top: _Top = 20,
+    skill: _Skill = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show which kernels account for the change in device time between two profiles."""
+    from skillgrow.scenarios.ascend_profile.blocks import changes_blocks
+    from skillgrow.scenarios.ascend_profile.changes import changes
+
+    if min(steps) < 1:
+        raise typer.BadParameter("each profile covers at least 1 step.", param_hint="--steps")
+    report = changes(base, head, _rules(skill), by_name, steps)
+    _show(report, changes_blocks(report, top), as_json)
+
+
+@app.command()
+def query(
+    path: Annotated[Path, typer.Argument(help="A profiler's SQLite database, or the folder that holds it.")],
+    sql: Annotated[
+        str | None, typer.Argument(help="One SELECT. Default: list the tables and columns.")
+    ] = None,
+    rows: Annotated[int, typer.Option(min=1, max=100_000, help="The most rows to return.")] = 200,
+    seconds: Annotated[float, typer.Option(min=0.01, max=3600, help="Stop the query after this long.")] = 10,
+    as_json: JsonFlag = False,
+) -> None:
+    """Ask a profiler database a question in SQL. It is only read."""
+    from skillgrow.scenarios.ascend_profile.query import query as ask
+
+    answer = ask(path, sql, rows, seconds)
+    if as_json:
+        print_json(answer)
+    else:
+        print_table(answer.columns, answer.rows)
+    if answer.truncated:
+        warn(f"There are more than {rows:,} rows. Aggregate them, or raise --rows.")
 
 
 def _rules(skill: Path | None) -> "Rules":

@@ -7,9 +7,12 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from skillgrow.errors import InputError
+from skillgrow.wording import phrase
 
 OUTPUT_FOLDERS = ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output")
 FRAMEWORK_SUFFIXES = ("_ascend_pt", "_ascend_ms")
+LEVEL_1 = phrase("profiler_level=ProfilerLevel.Level1 in torch_npu, or --task-time=l1 for msprof")
+"""The option that records operator types and shapes."""
 _EXPORT_TIME = re.compile(r"_?\d{14,}")
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Literal
 
@@ -14,6 +14,10 @@ Shape = tuple[int, ...]
 
 _SEQUENCE_AXIS = {"BNSD": 2, "BSND": 1, "BSH": 1, "SBH": 0}
 _TILE = 16
+_MOST_HEADS = 256
+_WIDEST_HEAD = 576
+_KEY_LENGTHS, _BLOCK_TABLE = 6, 14
+"""Places among the inputs of FusedInferAttentionScore."""
 
 
 class Uncountable(Exception):
@@ -83,6 +87,22 @@ def matmul(inputs: Sequence[Shape], outputs: Sequence[Shape], tiled: bool = Fals
     return Work(2 * batch * m * n * inner[0], {"batch": batch, "m": m, "n": n, "k": inner[0]})
 
 
+def grouped_matmul(inputs: Sequence[Shape], outputs: Sequence[Shape], tiled: bool = False) -> Work:
+    """Each row meets one group's weight, so the work is one matmul's, however the rows are shared out."""
+    results = [shape for shape in outputs if shape]
+    if not results or len(inputs) < 2 * len(results):
+        raise Uncountable("its shapes are not those of grouped matrices")
+    if len(results) > 1:
+        count = len(results)
+        parts = [matmul([inputs[at], inputs[count + at]], [results[at]], tiled) for at in range(count)]
+        return Work(sum(part.flops for part in parts), {"groups": count})
+    left, right, result = inputs[0], inputs[1], results[0]
+    # A weight's gradient has the groups in its output, and shares out the inner axis.
+    groups = next((shape[0] for shape in (right, result) if len(shape) == 3), 1)
+    work = matmul([left, right[-2:]], [result[-2:] if len(left) == 2 else result], tiled)
+    return Work(work.flops, work.sizes | {"groups": groups}, "every row counted, padding included")
+
+
 def _broadcast_size(left: Shape, right: Shape) -> int | None:
     pairs = list(zip_longest(reversed(left), reversed(right), fillvalue=1))
     return math.prod(map(max, pairs)) if all(a == b or 1 in (a, b) for a, b in pairs) else None
@@ -111,6 +131,20 @@ def attention(inputs: Sequence[Shape], outputs: Sequence[Shape], known: Attentio
     sizes = {"batch": len(samples), "query": max(samples)[0], "key": max(samples)[1], "width": width}
     mask = "" if known.sparse_mode is not None else ", counted in full (a causal mask halves it)"
     return Work(round(2 * scores * width * (1 + value[-1] / key[-1])), sizes, f"{layout}{mask}")
+
+
+def inference_attention(inputs: Sequence[Shape], outputs: Sequence[Shape], known: Attention) -> Work:
+    """As `attention`. The keys may be a cache, of which the profile does not say how much is in use."""
+    if any(inputs[_BLOCK_TABLE : _BLOCK_TABLE + 1]):
+        raise Uncountable("its keys are a paged cache, whose used length is not recorded")
+    if inputs and len(inputs[0]) == 3 and not known.layout:
+        if inputs[0][-1] <= _WIDEST_HEAD:
+            raise Uncountable("its layout may be BSH or TND")
+        known = known.model_copy(update={"layout": "BSH"})
+    work = attention(inputs, outputs, known)
+    if any(inputs[_KEY_LENGTHS : _KEY_LENGTHS + 1]) and known.layout != "TND":
+        return replace(work, assumption=f"{work.assumption}, with the keys' padding")
+    return work
 
 
 def _scores(queries: int, keys: int, sparse_mode: int | None) -> float:
@@ -144,6 +178,7 @@ def _infer_layout(query: Shape, key: Shape, others: Sequence[Shape]) -> str:
         [layout for layout in layouts if (query[layout.index("B")], sides[layout][0]) in statistics],
         [layout for layout in layouts if sides[layout] in masks],
         layouts,
+        [layout for layout in layouts if "N" in layout and query[layout.index("N")] <= _MOST_HEADS],
     ):
         if len({sides[layout] for layout in fitting}) == 1:
             return fitting[0]

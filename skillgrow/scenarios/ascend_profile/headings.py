@@ -1,6 +1,7 @@
 """Which of a table's unknown headings a field may have been renamed to."""
 
 import difflib
+import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,9 +12,15 @@ from skillgrow.errors import InputError
 from skillgrow.records import Case
 from skillgrow.scenarios.ascend_profile import mfu, steps, totals
 from skillgrow.scenarios.ascend_profile.database import is_database
-from skillgrow.scenarios.ascend_profile.kernels import UNKNOWN, kernel_files
-from skillgrow.scenarios.ascend_profile.replay import Expected, expected_of, request_of
-from skillgrow.scenarios.ascend_profile.rules import Rules
+from skillgrow.scenarios.ascend_profile.replay import (
+    TOTAL_TOLERANCE_US,
+    Expected,
+    ExpectedTotal,
+    expected_of,
+    request_of,
+)
+from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, Rules
+from skillgrow.scenarios.ascend_profile.sources import kernel_files, other_form
 from skillgrow.scenarios.ascend_profile.tables import TIMES, Table, open_table, split_heading
 
 _GUESSES = 3
@@ -45,12 +52,20 @@ def gaps(case: Case, rules: Rules) -> Iterator[Gap]:
     name = "steps" if analysis == "ranks" else "kernels"
     headings = getattr(rules.columns, name)
     for file in steps.step_files(case.files) if analysis == "ranks" else kernel_files(case.files):
-        if is_database(file):
+        if is_database(file) or other_form(file):
             continue
         table = open_table(file, headings)
         absent = [field for field in _needed(analysis, table, expected) if field not in table.columns]
         if absent:
-            guesses = {field: _guesses(table, field, headings, expected) for field in absent}
+            guesses, known = {}, table
+            # The totals are by type and core, so the durations are weighed last, with those columns guessed.
+            for field in sorted(absent, key=lambda field: field == "duration"):
+                guesses[field] = _guesses(table, known, field, headings, expected)
+                if guesses[field]:
+                    known = replace(
+                        known, columns=known.columns | {field: table.header.index(guesses[field][0])}
+                    )
+            guesses = {field: guesses[field] for field in absent}
             yield Gap(file, name, table.title_rows + 1, guesses)
 
 
@@ -58,12 +73,14 @@ def _needed(analysis: str, table: Table, expected: Expected) -> Sequence[str]:
     if analysis == "mfu":
         return mfu.REQUIRED
     if analysis == "totals":
-        return totals.REQUIRED + ("core",) * any(total.core for total in expected.totals)
+        return (*totals.REQUIRED, "core") if any(total.core for total in expected.totals) else totals.REQUIRED
     several_ranks = any("rank" in row for row in table.sample)
-    return steps.REQUIRED + ("row_type", "index") * several_ranks
+    return (*steps.REQUIRED, "row_type", "index") if several_ranks else steps.REQUIRED
 
 
-def _guesses(table: Table, field: str, known: Mapping[Any, Sequence[str]], expected: Expected) -> list[str]:
+def _guesses(
+    table: Table, guessed: Table, field: str, known: Mapping[Any, Sequence[str]], expected: Expected
+) -> list[str]:
     """Columns whose cells look right: first by agreement with the case's answer, then by their name."""
     scores = {}
     for position, heading in enumerate(table.header):
@@ -72,7 +89,7 @@ def _guesses(table: Table, field: str, known: Mapping[Any, Sequence[str]], expec
         fitting = sum(bool(re.fullmatch(_LOOKS_LIKE.get(field, _WORD), cell, re.I)) for cell in cells)
         if heading and position not in table.columns.values() and fitting > len(cells) / 2:
             likeness = max(_likeness(heading, name) for name in (field, *known.get(field, ())))
-            scores[heading] = 2 * _agreement(table, field, position, expected) + likeness
+            scores[heading] = 2 * _agreement(guessed, field, position, expected) + likeness
     return sorted(scores, key=lambda heading: -scores[heading])[:_GUESSES]
 
 
@@ -84,12 +101,32 @@ def _agreement(table: Table, field: str, position: int, expected: Expected) -> f
     """From 0 to 1: how well a column, read as the field, bears out the expected totals."""
     if not expected.totals:
         return 0
-    columns = (frame[field] for frame in replace(table, columns={field: position}).frames([field]))
+    table = replace(
+        table, columns={f: at for f, at in table.columns.items() if at != position} | {field: position}
+    )
     try:
         if field == "duration":
-            sums = sum(column.sum() for column in columns), sum(total.total_us for total in expected.totals)
-            return float(min(sums) / (max(sums) or 1))
-        values = {value for column in columns for value in column.unique()}
+            return _agreement_of_times(table, expected.totals)
+        values = {value.strip() for frame in table.frames([field]) for value in frame[field].unique()}
     except InputError:
         return 0
     return sum(getattr(total, field) in values for total in expected.totals) / len(expected.totals)
+
+
+def _agreement_of_times(table: Table, wanted: Sequence[ExpectedTotal]) -> float:
+    """Each total is compared with its own rows, since a case may give only some. A near miss counts less."""
+    if "op_type" not in table.columns:
+        return 0
+    sums = [0.0] * len(wanted)
+    for frame in table.frames(["op_type", "core", "duration"]):
+        types = frame["op_type"].str.strip()
+        for index, total in enumerate(wanted):
+            own = types == total.op_type
+            if total.core and "core" in frame:
+                own &= frame["core"].str.strip() == total.core
+            sums[index] += frame.loc[own, "duration"].sum()
+    pairs = [(found, total.total_us) for found, total in zip(sums, wanted, strict=True)]
+    scores = (
+        1 if math.isclose(*pair, abs_tol=TOTAL_TOLERANCE_US) else min(pair) / max(pair) / 2 for pair in pairs
+    )
+    return float(sum(scores) / len(pairs))

@@ -13,14 +13,15 @@ from skillgrow.scenarios.ascend_profile.mfu import Mfu
 from skillgrow.scenarios.ascend_profile.ranks import Ranks
 from skillgrow.scenarios.ascend_profile.replay import Expected, expected_of
 from skillgrow.scenarios.ascend_profile.rules import Rules, load_rules
+from skillgrow.wording import phrase
 
 _SUGGESTIONS = {
-    "renamed_column": "Add the heading to rules/columns.yaml.",
-    "missing_peak": "Add the peak to rules/hardware.yaml.",
-    "wrong_peak": "Correct the peak in rules/hardware.yaml.",
-    "false_alarm": "Raise the threshold in rules/thresholds.yaml.",
-    "missed_slowness": "Lower the threshold in rules/thresholds.yaml.",
-    "unexplained": "No heading, peak or threshold explains it. Check the case's expected values.",
+    "renamed_column": phrase("Add the heading to rules/columns.yaml."),
+    "missing_peak": phrase("Add the peak to rules/hardware.yaml."),
+    "wrong_peak": phrase("Correct the peak in rules/hardware.yaml."),
+    "false_alarm": phrase("Raise the threshold in rules/thresholds.yaml."),
+    "missed_slowness": phrase("Lower the threshold in rules/thresholds.yaml."),
+    "unexplained": phrase("No heading, peak or threshold explains it. Check the case's expected values."),
 }
 
 
@@ -78,7 +79,7 @@ def _renamed_columns(result: CaseResult, rules: Rules) -> Iterator[_Clue]:
             yield _Clue(
                 "input_format",
                 "renamed_column",
-                f"The profile seems to call {names}, which the rules do not know.",
+                phrase("The profile seems to call {names}, which the rules do not know.", names=names),
                 Evidence(source=gap.file.name, row=gap.header_row, quote=quote),
                 {"table": gap.table, "guesses": gap.guesses},
             )
@@ -95,11 +96,18 @@ def _peaks(result: CaseResult) -> Iterator[_Clue]:
         return
     first = counted[0]
     achieved = sum(k.flops or 0 for k in counted) / sum(k.duration_us for k in counted) / 1e6
-    state = "is not known" if first.peak_tflops is None else f"is not {first.peak_tflops:g} TFLOPS"
+    summary = phrase("The {dtype} peak of {chip} is not known.", dtype=first.dtype, chip=report.chip)
+    if first.peak_tflops is not None:
+        summary = phrase(
+            "The {dtype} peak of {chip} is not {peak:g} TFLOPS.",
+            dtype=first.dtype,
+            chip=report.chip,
+            peak=first.peak_tflops,
+        )
     yield _Clue(
         "hardware",
         "missing_peak" if first.peak_tflops is None else "wrong_peak",
-        f"The {first.dtype} peak of {report.chip} {state}.",
+        summary,
         Evidence(source=Path(first.source).name, quote=f"{achieved:.2f} TFLOPS should be {wanted:.1%}"),
         {"chip": report.chip, "dtype": first.dtype, "peak": achieved / wanted},
     )
@@ -109,11 +117,13 @@ def _thresholds(result: CaseResult, rules: Rules) -> Iterator[_Clue]:
     for signal in signals(result):
         limit = getattr(rules.thresholds, signal.threshold)
         if (signal.value > limit) != signal.slow:
-            effect = "misses what is slow" if signal.slow else "flags what is healthy"
+            effect = phrase("misses what is slow") if signal.slow else phrase("flags what is healthy")
             yield _Clue(
                 "threshold",
                 "missed_slowness" if signal.slow else "false_alarm",
-                f"{signal.threshold} = {limit:g} {effect}.",
+                phrase(
+                    "{name} = {limit:g} {effect}.", name=signal.threshold, limit=float(limit), effect=effect
+                ),
                 Evidence(source=result.case.id, quote=f"{signal.subject}: {signal.value:.3f}"),
                 {"threshold": signal.threshold},
             )
@@ -138,7 +148,7 @@ def _rank_signals(report: Ranks, expected: Expected) -> Iterator[Signal]:
     if isinstance(causes, list):
         slow = [row for row in report.ranks if row.rank in causes]
         causes = {row.rank: max(row.excess, key=row.excess.__getitem__) for row in slow}
-    for row in report.ranks:
+    for row in (row for row in report.ranks if not row.stalled_steps):
         stage = report.stages[row.stage]
         only_waits = len(stage) < 3 or any(causes.get(peer) in ("host", "compute") for peer in stage)
         for cause, excess in row.excess.items():
@@ -149,4 +159,6 @@ def _rank_signals(report: Ranks, expected: Expected) -> Iterator[Signal]:
 def _unexplained(result: CaseResult) -> _Clue:
     message = next((check.message for check in result.checks if not check.passed), "")
     evidence = Evidence(source=result.case.id, quote=message)
-    return _Clue("analysis", "unexplained", "The analysis differs from what the case expects.", evidence)
+    return _Clue(
+        "analysis", "unexplained", phrase("The analysis differs from what the case expects."), evidence
+    )

@@ -1,5 +1,6 @@
-"""Kernel rows, in one shape from kernel_details.csv, op_summary_*.csv or the profiler's database."""
+"""Kernel rows, in one shape from every form of profile."""
 
+import itertools
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -8,14 +9,15 @@ import pandas as pd
 
 from skillgrow.errors import InputError
 from skillgrow.scenarios.ascend_profile.database import is_database, open_database, table_names
-from skillgrow.scenarios.ascend_profile.dump import check_exists, find
-from skillgrow.scenarios.ascend_profile.rules import Rules
+from skillgrow.scenarios.ascend_profile.listings import Listed, Listing
+from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, Rules
+from skillgrow.scenarios.ascend_profile.sources import other_form
 from skillgrow.scenarios.ascend_profile.tables import open_table, require
-
-UNKNOWN = "N/A"
-KERNEL_FILES = ("kernel_details*.csv", "op_summary*.csv", "ascend_*_profiler*.db", "msprof*.db")
+from skillgrow.scenarios.ascend_profile.timelines import Timeline
 
 _CHUNK_ROWS = 50_000
+_LISTED_ROWS = 10_000
+"""Fewer, since the name of a GPU kernel may take thousands of characters."""
 _TEXT = "COALESCE((SELECT value FROM STRING_IDS WHERE id = {}), 'N/A')"
 _COMPUTE = {
     "name": _TEXT.format("info.name"),
@@ -28,6 +30,7 @@ _COMPUTE = {
     "input_formats": _TEXT.format("info.inputFormats"),
     "output_shapes": _TEXT.format("info.outputShapes"),
     "output_formats": _TEXT.format("info.outputFormats"),
+    "hf32": "'N/A'",
 }
 _COMMUNICATION = {
     "name": _TEXT.format("opName"),
@@ -37,31 +40,12 @@ _COMMUNICATION = {
 }
 
 
-def kernel_files(paths: Sequence[Path]) -> list[Path]:
-    files: list[Path] = []
-    for path in paths:
-        check_exists(path)
-        if path.is_file() and path.match("op_statistic*.csv"):
-            raise InputError(
-                "this is the profiler's own summary, and lists no kernels.",
-                file=path,
-                hint="Give its folder, or the kernel_details.csv or op_summary_*.csv beside it.",
-            )
-        found = find(path, KERNEL_FILES) if path.is_dir() else [path]
-        if not found:
-            raise InputError(
-                "it holds no kernel_details.csv, op_summary_*.csv or profiler database.",
-                file=path,
-                hint="`skillgrow operator validate` says what the profile lacks.",
-            )
-        files += found
-    return list(dict.fromkeys(files))
-
-
-def records_types(file: Path, rules: Rules) -> bool:
+def records_shapes(file: Path, rules: Rules) -> bool:
     """Level 0 writes N/A for every type. It also leaves the shapes out, which no rule could mend."""
     if is_database(file):
         return True
+    if other_form(file):
+        return False
     table = open_table(file, rules.columns.kernels)
     if "input_shapes" in table.columns or (at := table.columns.get("op_type")) is None:
         return True
@@ -71,16 +55,35 @@ def records_types(file: Path, rules: Rules) -> bool:
 def read_kernels(
     file: Path, rules: Rules, required: Collection[str], optional: Collection[str]
 ) -> Iterator[pd.DataFrame]:
-    """Frames with those fields and `cut_short`, indexed by row. An optional field may be all N/A."""
+    """Frames with those fields and `cut_short`, indexed by row. An optional field may be all N/A.
+
+    Where a row may stand for several launches, the frame also has `calls` and `longest`.
+    """
     fields = [*required, *optional]
     if is_database(file):
         frames = _database_frames(file, fields)
+    elif form := other_form(file):
+        frames = _listed_frames(form)
     else:
         table = open_table(file, rules.columns.kernels)
         require(required, table.columns, table.header, file)
         frames = table.frames(fields)
+        if file.name.lower().startswith("opbasicinfo"):
+            # What `msprof op` calls a type is the kind of core: cube, vector or mix.
+            frames = (frame.assign(core=frame["op_type"], op_type=UNKNOWN) for frame in frames)
     for frame in frames:
         yield frame.assign(**{field: UNKNOWN for field in optional if field not in frame})
+
+
+def _listed_frames(form: Timeline | Listing) -> Iterator[pd.DataFrame]:
+    if isinstance(form, Listing):
+        rows = form.rows()
+    else:
+        rows = (Listed(call.name, call.core, 1, call.duration, call.duration) for call in form.calls())
+    typed = isinstance(form, Listing) and form.kind == "op_statistic"
+    while chunk := list(itertools.islice(rows, _LISTED_ROWS)):
+        frame = pd.DataFrame(chunk, columns=["name", "core", "calls", "duration", "longest"])
+        yield frame.assign(op_type=frame["name"] if typed else UNKNOWN, cut_short=False)
 
 
 def _database_frames(file: Path, fields: Sequence[str]) -> Iterator[pd.DataFrame]:
@@ -100,7 +103,8 @@ def _queries(database: sqlite3.Connection, file: Path, fields: Sequence[str]) ->
         raise InputError(
             "this database holds no kernels: it lacks the tables TASK and COMPUTE_TASK_INFO.",
             file=file,
-            hint="Give ascend_pytorch_profiler_N.db or msprof_*.db. analysis.db is for `operator ranks`.",
+            hint="Give ascend_pytorch_profiler_N.db or msprof_*.db. analysis.db is for `operator ranks`. "
+            "From nsys, give the CSV of `nsys stats --report cuda_gpu_kern_sum --format csv`.",
         )
     compute = ", ".join(_COMPUTE[field] for field in fields)
     yield f"SELECT {compute} FROM TASK task JOIN COMPUTE_TASK_INFO info USING (globalTaskId)"

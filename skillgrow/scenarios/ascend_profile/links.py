@@ -12,6 +12,7 @@ from skillgrow.records import Record
 from skillgrow.scenarios.ascend_profile.database import is_database, open_database, table_names
 from skillgrow.scenarios.ascend_profile.dump import find
 from skillgrow.scenarios.ascend_profile.rules import Thresholds
+from skillgrow.scenarios.ascend_profile.sources import other_form
 
 _TABLES = {"CommAnalyzerMatrix", "ClusterCommAnalyzerMatrix", "ClusterCommunicationMatrix"}
 _REPEATED = re.compile(r"Total Op Info|-(top|middle|bottom)\d*(@|$)")
@@ -77,7 +78,7 @@ def _matrix_files(paths: Sequence[Path]) -> Iterator[Path]:
         if path.is_dir():
             whole = find(path, ("cluster_communication_matrix*.json", "cluster_analysis.db"))
             yield from whole or find(path, ("communication_matrix*.json", "analysis.db"))
-        elif is_database(path) or path.suffix.lower() == ".json":
+        elif is_database(path) or (path.suffix.lower() == ".json" and not other_form(path)):
             yield path
 
 

@@ -9,6 +9,7 @@ from skillgrow.protocols import Context
 from skillgrow.records import Add, Diagnosis, Patch, Set
 from skillgrow.scenarios.ascend_profile.judge import Signal, signals
 from skillgrow.scenarios.ascend_profile.rules import load_rules
+from skillgrow.wording import joined, phrase
 
 _HEADROOM = 1.25
 """How far a threshold goes above the healthy figures when no slow one bounds it."""
@@ -46,7 +47,16 @@ def _headings(table: str, guesses: dict[str, list[str]]) -> Iterator[Patch]:
         if len(set(headings)) == len(headings):
             pairs = list(zip(guesses, headings, strict=True))
             yield Patch(
-                reason="Read " + " and ".join(f'"{heading}" as {field}' for field, heading in pairs),
+                reason=phrase(
+                    "Read {readings}",
+                    readings=joined(
+                        (
+                            phrase('"{heading}" as {field}', heading=heading, field=field)
+                            for field, heading in pairs
+                        ),
+                        ", ",
+                    ),
+                ),
                 edits=tuple(
                     Add(path="rules/columns.yaml", pointer=f"/{table}/{field}", value=heading)
                     for field, heading in pairs
@@ -57,7 +67,12 @@ def _headings(table: str, guesses: dict[str, list[str]]) -> Iterator[Patch]:
 def _peak(chip: str, dtype: str, peak: float) -> Patch:
     keys = (key.replace("~", "~0").replace("/", "~1") for key in (chip, dtype))
     return Patch(
-        reason=f"Take {peak:g} TFLOPS, which the expected MFU implies, as the {dtype} peak of {chip}",
+        reason=phrase(
+            "Take {peak:g} TFLOPS, which the expected MFU implies, as the {dtype} peak of {chip}",
+            peak=float(peak),
+            dtype=dtype,
+            chip=chip,
+        ),
         edits=(Set(path="rules/hardware.yaml", pointer="/peaks/" + "/".join(keys), value=peak),),
     )
 
@@ -74,6 +89,11 @@ def _threshold(name: str, current: float, seen: Sequence[Signal]) -> Iterator[Pa
     limit = min((float(f"{best:.{digits}g}") for digits in (2, 3, 4)), key=mistakes)
     if 0 < limit <= 1 and mistakes(limit) < mistakes(current):
         yield Patch(
-            reason=f"Move {name} from {current:g} to {limit:g}, between the healthy figures and the slow",
+            reason=phrase(
+                "Move {name} from {old:g} to {new:g}, between the healthy figures and the slow",
+                name=name,
+                old=float(current),
+                new=limit,
+            ),
             edits=(Set(path="rules/thresholds.yaml", pointer=f"/{name}", value=limit),),
         )

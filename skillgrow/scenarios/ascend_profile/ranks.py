@@ -1,27 +1,27 @@
-"""Slow ranks, nodes and links.
-
-Stages do different work, so a rank is only compared with the others of its stage. Collectives make
-every rank's step equally long, so the slow rank is not the one with the longest step: it is the one
-that computes or idles longer while the others wait for it in communication.
-"""
+"""Slow ranks, nodes and links. Stages do different work, so a rank is only compared within its stage."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from statistics import median, median_low
-from typing import Literal
+from statistics import median_low
 
 from skillgrow.records import Record
 from skillgrow.scenarios.ascend_profile.dump import find, profile_of
-from skillgrow.scenarios.ascend_profile.kernels import KERNEL_FILES
 from skillgrow.scenarios.ascend_profile.links import Link, read_links
-from skillgrow.scenarios.ascend_profile.rules import Finding, Rules
-from skillgrow.scenarios.ascend_profile.steps import StepTime, read_cluster, step_files
+from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, Rules
+from skillgrow.scenarios.ascend_profile.sources import KERNEL_FILES
+from skillgrow.scenarios.ascend_profile.step_times import StepTime
+from skillgrow.scenarios.ascend_profile.steps import move_token_exchange, read_cluster, step_files
+from skillgrow.scenarios.ascend_profile.stragglers import Cause, Stall, parts, stalls, steady_stragglers
 from skillgrow.scenarios.ascend_profile.totals import totals
+from skillgrow.wording import phrase
 
-Cause = Literal["host", "compute", "communication"]
-
-_WORDS = {"host": "host dispatch", "compute": "compute", "communication": "communication"}
+_WORDS = {
+    "host": phrase("host dispatch"),
+    "compute": phrase("compute"),
+    "communication": phrase("communication"),
+}
+_MUCH_MORE_COMPUTE = 0.2
 _MOST_OF_A_NODE = 0.75
 
 
@@ -33,9 +33,14 @@ class Rank(Record):
     communication_us: float
     free_us: float
     excess: dict[Cause, float]
-    """Time beyond the median of the stage's other ranks, as a share of a step."""
+    """Time beyond the median of the stage's other ranks, as a share of a step.
+
+    Where most ranks are slow, it is the median of those that wait for them.
+    """
     cause: Cause | None
     """Why the rank is slow, if it is."""
+    stalled_steps: tuple[str, ...] = ()
+    """Where it is slow only on some steps, those."""
 
 
 class Ranks(Record):
@@ -46,27 +51,35 @@ class Ranks(Record):
     slow_links: list[str]
     ranks: list[Rank]
     links: list[Link]
-    findings: list[Finding]
+    findings: list[ProfileFinding]
 
 
 def ranks(paths: Sequence[Path], rules: Rules, stage_count: int | None = None) -> Ranks:
     files = step_files(paths)
     cluster = read_cluster(files, rules)
+    move_token_exchange(cluster, rules)
     times = cluster.mean_times()
     known = cluster.stages(stage_count)
     stages = known or _split_by_bubble(times)
     rows: list[Rank] = []
-    findings: list[Finding] = []
+    findings: list[ProfileFinding] = []
     for number, members in enumerate(stages):
-        stage = _compare({rank: times[rank] for rank in members}, number, rules)
+        stalled = stalls({rank: cluster.steps[rank] for rank in members}, rules.thresholds)
+        stage = _compare({rank: times[rank] for rank in members}, stalled, number, rules)
         rows += stage
-        findings += [_slow_rank(row, stage, cluster.sources, rules) for row in stage if row.cause]
+        for row in stage:
+            if row.stalled_steps:
+                findings.append(_stalled_rank(row, stalled[row.rank], len(cluster.steps[row.rank]), rules))
+            elif row.cause:
+                findings.append(_slow_rank(row, stage, cluster.sources, rules))
         findings += _whole_stage(stage, [times[rank] for rank in members], rules)
     nodes = _slow_nodes(rows, rules)
     links = read_links(paths, rules.thresholds)
     findings = [*nodes.values(), *findings, *(_slow_link(link, rules) for link in links if link.slow)]
     if known is None and (waiting := sum(time.bubble > 0 for time in times.values())):
-        summary = "The job has a pipeline but its stages are not recorded, so unlike ranks may be compared."
+        summary = phrase(
+            "The job has a pipeline but its stages are not recorded, so unlike ranks may be compared."
+        )
         findings.append(rules.finding("unknown_stages", summary, f"{waiting} ranks have bubble time"))
     return Ranks(
         sources=[str(file) for file in files],
@@ -86,28 +99,12 @@ def _split_by_bubble(times: Mapping[int, StepTime]) -> list[list[int]]:
     return list(filter(None, stages))
 
 
-def _parts(time: StepTime) -> dict[Cause, float]:
-    return {"host": time.free, "compute": time.computing, "communication": time.communication - time.bubble}
-
-
-def _compare(stage: Mapping[int, StepTime], number: int, rules: Rules) -> list[Rank]:
-    step = median(time.total for time in stage.values()) or 1
-    parts = {rank: _parts(time) for rank, time in stage.items()}
-    excess: dict[int, dict[Cause, float]] = {rank: {} for rank in stage}
-    for rank, own in parts.items():
-        peers = [other for other in parts.values() if other is not own] or [own]
-        for cause, time in own.items():
-            excess[rank][cause] = round((time - median_low(peer[cause] for peer in peers)) / step, 4)
-
-    def slow_by(*causes: Cause) -> dict[int, Cause]:
-        found = {}
-        for rank, shares in excess.items():
-            if over := [c for c in causes if shares[c] > getattr(rules.thresholds, f"{c}_excess")]:
-                found[rank] = max(over, key=shares.__getitem__)
-        return found
-
-    # Beside a straggler, long communication is only waiting; and of two ranks neither is the odd one.
-    slow = slow_by("host", "compute") or (slow_by("communication") if len(stage) > 2 else {})
+def _compare(
+    stage: Mapping[int, StepTime], stalls: Mapping[int, Stall], number: int, rules: Rules
+) -> list[Rank]:
+    excess, steady = steady_stragglers(stage, rules.thresholds)
+    stalled = {rank: stall for rank, stall in stalls.items() if rank not in steady}
+    slow = steady | {rank: stall.cause for rank, stall in stalled.items()}
     return [
         Rank(
             rank=rank,
@@ -118,14 +115,32 @@ def _compare(stage: Mapping[int, StepTime], number: int, rules: Rules) -> list[R
             free_us=round(time.free, 3),
             excess=excess[rank],
             cause=slow.get(rank),
+            stalled_steps=tuple(stalled[rank].steps) if rank in stalled else (),
         )
         for rank, time in stage.items()
     ]
 
 
-def _slow_rank(row: Rank, stage: Sequence[Rank], sources: Mapping[int, Path], rules: Rules) -> Finding:
+def _stalled_rank(row: Rank, stall: Stall, steps: int, rules: Rules) -> ProfileFinding:
+    summary = phrase(
+        "Rank {rank} stalls in {cause} on {n} of {total} steps.",
+        rank=str(row.rank),
+        cause=_WORDS[stall.cause],
+        n=len(stall.steps),
+        total=steps,
+    )
+    evidence = phrase(
+        "it loses up to {share:.0%} of a step while others wait, on steps {steps}",
+        share=stall.worst,
+        steps=", ".join(stall.steps[:12]),
+    )
+    return rules.finding(f"stall_{stall.cause}", summary, evidence)
+
+
+def _slow_rank(row: Rank, stage: Sequence[Rank], sources: Mapping[int, Path], rules: Rules) -> ProfileFinding:
     assert row.cause
-    peer = min((other for other in stage if other is not row), key=lambda other: abs(other.excess["compute"]))
+    others = (other for other in stage if other is not row)
+    peer = min(others, key=lambda other: (other.cause is not None, abs(other.excess["compute"])))
     evidence = "; ".join(
         f"rank {one.rank} computes {one.computing_us:,.0f} us, communicates {one.communication_us:,.0f} us "
         f"and idles {one.free_us:,.0f} us"
@@ -133,7 +148,12 @@ def _slow_rank(row: Rank, stage: Sequence[Rank], sources: Mapping[int, Path], ru
     )
     if row.cause == "compute":
         evidence += _kernel_counts(sources[row.rank], sources[peer.rank], rules)
-    summary = f"Rank {row.rank} loses {row.excess[row.cause]:.1%} of a step to {_WORDS[row.cause]}."
+    summary = phrase(
+        "Rank {rank} loses {share:.1%} of a step to {cause}.",
+        rank=str(row.rank),
+        share=row.excess[row.cause],
+        cause=_WORDS[row.cause],
+    )
     return rules.finding(f"slow_{row.cause}", summary, evidence)
 
 
@@ -150,25 +170,50 @@ def _kernel_counts(slow: Path, peer: Path, rules: Rules) -> str:
     return f"; they run {own:,} and {other:,} kernels, so the work is uneven"
 
 
-def _whole_stage(stage: Sequence[Rank], times: Sequence[StepTime], rules: Rules) -> Iterator[Finding]:
+def _whole_stage(stage: Sequence[Rank], times: Sequence[StepTime], rules: Rules) -> Iterator[ProfileFinding]:
     """What holds up all of a stage's ranks alike, and so makes none of them the slow one."""
-    limits, name = rules.thresholds, f"Stage {stage[0].stage}"
-    checks: list[tuple[str, Cause, float, str]] = [("stage_idle", "host", limits.idle_share, "idle")]
+    limits = rules.thresholds
+    checks: list[tuple[str, Cause, float, str]] = [("stage_idle", "host", limits.idle_share, phrase("idle"))]
     if not any(row.cause for row in stage):
-        checks.append(("stage_communication", "communication", limits.communication_share, "communicating"))
+        checks.append(
+            ("stage_communication", "communication", limits.communication_share, phrase("communicating"))
+        )
+        yield from _uneven_compute(stage, rules)
         waiter = max(stage, key=lambda row: row.excess["communication"])
-        if waiter.excess["communication"] > limits.communication_excess:
+        if len(stage) == 2 and waiter.excess["communication"] > limits.communication_excess:
             evidence = "; ".join(f"rank {row.rank}: {row.communication_us:,.0f} us" for row in stage)
-            summary = f"Rank {waiter.rank} spends longer in communication than its one peer."
+            summary = phrase(
+                "Rank {rank} spends longer in communication than its one peer.", rank=str(waiter.rank)
+            )
             yield rules.finding("uneven_communication", summary, evidence)
     for kind, cause, limit, doing in checks:
-        shares = [_parts(time)[cause] / (time.total or 1) for time in times]
+        shares = [parts(time)[cause] / (time.total or 1) for time in times]
         if median_low(shares) > limit:
             evidence = f"from {min(shares):.1%} to {max(shares):.1%} over {len(shares)} ranks"
-            yield rules.finding(kind, f"{name} spends {median_low(shares):.1%} of a step {doing}.", evidence)
+            summary = phrase(
+                "Stage {stage} spends {share:.1%} of a step {doing}.",
+                stage=stage[0].stage,
+                share=float(median_low(shares)),
+                doing=doing,
+            )
+            yield rules.finding(kind, summary, evidence)
 
 
-def _slow_nodes(rows: Sequence[Rank], rules: Rules) -> dict[int, Finding]:
+def _uneven_compute(stage: Sequence[Rank], rules: Rules) -> Iterator[ProfileFinding]:
+    """Where computing is a small part of the step, a rank may do much more of it and not count as slow."""
+    busiest = max(stage, key=lambda row: row.computing_us)
+    usual = median_low(row.computing_us for row in stage)
+    if usual and (more := busiest.computing_us / usual - 1) > _MUCH_MORE_COMPUTE:
+        summary = phrase(
+            "Rank {rank} computes {more:.0%} longer than its peers.", rank=str(busiest.rank), more=more
+        )
+        evidence = phrase(
+            "that is {share:.2%} of a step, under the threshold", share=busiest.excess["compute"]
+        )
+        yield rules.finding("uneven_compute", summary, evidence)
+
+
+def _slow_nodes(rows: Sequence[Rank], rules: Rules) -> dict[int, ProfileFinding]:
     nodes = defaultdict(list)
     for row in rows:
         nodes[row.node].append(row)
@@ -176,14 +221,19 @@ def _slow_nodes(rows: Sequence[Rank], rules: Rules) -> dict[int, Finding]:
     for node, members in sorted(nodes.items()):
         cause, count = Counter(row.cause for row in members).most_common(1)[0]
         if cause and count >= max(2, _MOST_OF_A_NODE * len(members)):
-            summary = f"Node {node} is slow in {_WORDS[cause]}."
+            summary = phrase("Node {node} is slow in {cause}.", node=str(node), cause=_WORDS[cause])
             found[node] = rules.finding("slow_node", summary, f"{count} of its {len(members)} ranks are")
     return found
 
 
-def _slow_link(link: Link, rules: Rules) -> Finding:
+def _slow_link(link: Link, rules: Rules) -> ProfileFinding:
     evidence = f"{link.megabytes:,.1f} MB sent"
     if link.shortfall > 0:
         evidence += f", {link.shortfall:.0%} below the median {link.transport} link"
-    summary = f"The {link.transport} link {link.link} carries only {link.gb_per_s:.2f} GB/s."
+    summary = phrase(
+        "The {transport} link {link} carries only {rate:.2f} GB/s.",
+        transport=link.transport,
+        link=link.link,
+        rate=link.gb_per_s,
+    )
     return rules.finding("slow_link", summary, evidence)

@@ -14,14 +14,16 @@ from skillgrow.protocols import Concurrency
 from skillgrow.records import Case, Check, Evidence, Output, Record, Task
 from skillgrow.scenarios.ascend_profile.flops import Attention
 from skillgrow.scenarios.ascend_profile.mfu import mfu
-from skillgrow.scenarios.ascend_profile.ranks import Cause, ranks
+from skillgrow.scenarios.ascend_profile.ranks import ranks
 from skillgrow.scenarios.ascend_profile.rules import Rules, load_rules
+from skillgrow.scenarios.ascend_profile.stragglers import Cause
 from skillgrow.scenarios.ascend_profile.tables import MissingColumn
 from skillgrow.scenarios.ascend_profile.totals import totals
 from skillgrow.scenarios.ascend_profile.validation import Status, validate_profiles
+from skillgrow.wording import phrase
 
 _ENGINE = source_digest(Path(__file__).parent)
-_TOTAL_TOLERANCE_US = 0.01
+TOTAL_TOLERANCE_US = 0.01
 """The vendor's own totals are rounded by up to this much."""
 _MFU_TOLERANCE = 0.002
 
@@ -107,7 +109,12 @@ class ProfileScorer:
                 problem=None if right else "missing" if actual is None else "wrong",
                 expected=wanted,
                 actual=actual,
-                message="" if right else report.get("refused", f"expected {wanted}, got {actual}"),
+                message=""
+                if right
+                else report.get(
+                    "refused",
+                    phrase("expected {wanted}, got {actual}", wanted=str(wanted), actual=str(actual)),
+                ),
                 evidence=evidence,
             )
             for name, wanted, actual, right in _comparisons(expected_of(case), report)
@@ -143,5 +150,5 @@ def _compare_total(total: ExpectedTotal, rows: Sequence[dict[str, Any]]) -> tupl
         name,
         wanted,
         actual,
-        all(math.isclose(actual[k], wanted[k], abs_tol=_TOTAL_TOLERANCE_US) for k in wanted),
+        all(math.isclose(actual[k], wanted[k], abs_tol=TOTAL_TOLERANCE_US) for k in wanted),
     )

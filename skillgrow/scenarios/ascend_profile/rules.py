@@ -1,5 +1,6 @@
 """The skill's rule files. Each model here is one file under rules/, and the source of its schema."""
 
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,6 +10,9 @@ from skillgrow.errors import InputError
 from skillgrow.files.documents import read_document
 from skillgrow.files.validation import validate
 from skillgrow.records import Record
+from skillgrow.records.base import Sentence
+
+UNKNOWN = "N/A"
 
 KernelField = Literal[
     "name",
@@ -21,6 +25,7 @@ KernelField = Literal[
     "input_formats",
     "output_shapes",
     "output_formats",
+    "hf32",
 ]
 StepField = Literal["step", "row_type", "index", "computing", "communication", "free", "bubble"]
 _Share = Annotated[float, Field(gt=0, le=1)]
@@ -41,6 +46,9 @@ class Operators(Record):
     attention: list[str]
     attention_backward: list[str]
     conversion: list[str]
+    grouped_matmul: list[str] = Field(default=["GroupedMatmul"])
+    inference_attention: list[str] = Field(default=["FusedInferAttentionScore"])
+    communication: list[str] = Field(default=["hcom*", "*nccl*", "*MoeDistribute*"])
 
 
 class Thresholds(Record):
@@ -56,14 +64,15 @@ class Thresholds(Record):
     conversion_share: _Share
     ai_cpu_share: _Share
     low_mfu: _Share
+    stall_excess: _Share = 0.1
 
 
-class Finding(Record):
+class ProfileFinding(Record):
     """Something worth acting on, with the figures behind it."""
 
     kind: str
-    summary: str
-    evidence: str
+    summary: Sentence
+    evidence: Sentence
     suggestion: str
 
 
@@ -74,14 +83,24 @@ class Rules(Record):
     thresholds: Thresholds
     advice: dict[str, str]
 
-    def finding(self, kind: str, summary: str, evidence: str) -> Finding:
-        return Finding(kind=kind, summary=summary, evidence=evidence, suggestion=self.advice.get(kind, ""))
+    def finding(self, kind: str, summary: str, evidence: str) -> ProfileFinding:
+        return ProfileFinding(
+            kind=kind, summary=summary, evidence=evidence, suggestion=self.advice.get(kind, "")
+        )
+
+    def communicates(self, op_type: str, core: str, name: str) -> bool:
+        """Whether a kernel moves data between ranks. Its name decides only where it has no type."""
+        label = (name if op_type == UNKNOWN else op_type).lower().removeprefix("void ").partition("(")[0]
+        patterns = self.operators.communication
+        return core.upper() in ("HCCL", "COMMUNICATION") or any(
+            fnmatchcase(label, p.lower()) for p in patterns
+        )
 
     def role(self, op_type: str) -> str | None:
         """Which list of operators.yaml holds a type, whatever its case and version suffix."""
         bare = op_type.lower().rstrip("0123456789").removesuffix("v")
         for role, types in self.operators:
-            if any(known.lower() in (bare, op_type.lower()) for known in types):
+            if role != "communication" and any(known.lower() in (bare, op_type.lower()) for known in types):
                 return role
         return None
 

@@ -12,6 +12,7 @@ from skillgrow.scenarios.ascend_profile.ranks import Ranks
 from skillgrow.scenarios.ascend_profile.replay import ProfileRunner, ProfileScorer, expected_of, request_of
 from skillgrow.scenarios.ascend_profile.totals import Totals
 from skillgrow.scenarios.ascend_profile.validation import Validation
+from skillgrow.wording import phrase
 
 
 class AscendProfile(Scenario):
@@ -37,7 +38,7 @@ class AscendProfile(Scenario):
         if not isinstance(value, dict):
             return ()
         if "refused" in value:
-            return [TextBlock(title="The profile was not read", text=str(value["refused"]))]
+            return [TextBlock(title=phrase("The profile was not read"), text=str(value["refused"]))]
         match request_of(result.case).analysis:
             case "totals":
                 return list(blocks.totals_blocks(Totals.model_validate(value)))

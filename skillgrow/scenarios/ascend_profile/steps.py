@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -14,24 +14,14 @@ from skillgrow.files.documents import read_document
 from skillgrow.scenarios.ascend_profile.database import is_database, open_database, table_names
 from skillgrow.scenarios.ascend_profile.dump import check_exists, find, profile_of, rank_of
 from skillgrow.scenarios.ascend_profile.rules import Rules
+from skillgrow.scenarios.ascend_profile.sources import KERNEL_FILES, other_form, timeline_files
+from skillgrow.scenarios.ascend_profile.step_times import StepTime, timeline_steps
 from skillgrow.scenarios.ascend_profile.tables import TIMES, match_columns, open_table, require
+from skillgrow.scenarios.ascend_profile.timelines import Timeline
+from skillgrow.scenarios.ascend_profile.totals import totals
 
 REQUIRED = ("computing", "communication", "free")
 OPTIONAL = ("step", "row_type", "index", "bubble")
-
-
-@dataclass(frozen=True)
-class StepTime:
-    """Microseconds. Communication is what computing does not hide, and the bubble is part of it."""
-
-    computing: float
-    communication: float
-    free: float
-    bubble: float
-
-    @property
-    def total(self) -> float:
-        return self.computing + self.communication + self.free
 
 
 @dataclass
@@ -90,14 +80,16 @@ def step_files(paths: Sequence[Path]) -> list[Path]:
         check_exists(path)
         if path.is_dir():
             whole = find(path, ("cluster_step_trace_time*.csv", "cluster_analysis.db"))
-            files += whole or find(path, ("step_trace_time*.csv", "analysis.db"))
-        elif path.suffix.lower() != ".json":
+            files += whole or find(path, ("step_trace_time*.csv", "analysis.db")) or timeline_files(path)
+        elif path.suffix.lower() != ".json" or other_form(path):
             files.append(path)
     if not files:
         raise InputError(
-            "it holds no step times: no step_trace_time.csv, cluster_step_trace_time.csv or analysis.db.",
+            "it holds no step times: "
+            "no step_trace_time.csv, cluster_step_trace_time.csv, analysis.db or trace.",
             file=paths[0],
-            hint="Give the folder that holds the ranks' profiles, or its cluster_analysis_output.",
+            hint="Give the folder that holds the ranks' profiles, or its cluster_analysis_output. "
+            "Steps need schedule=schedule(...) in the profiler, and a call of its step() after each.",
         )
     return list(dict.fromkeys(files))
 
@@ -106,13 +98,62 @@ def read_cluster(files: Sequence[Path], rules: Rules) -> Cluster:
     cluster = Cluster()
     for position, file in enumerate(files):
         own = rank_of(file)
-        for frame in _frames(file, rules):
-            _add_rows(cluster, frame, file, position if own is None else own)
+        if isinstance(timeline := other_form(file), Timeline):
+            rank = next(rank for rank in (timeline.rank(), own, position) if rank is not None)
+            _add_timeline(cluster, timeline, rank, rules)
+        else:
+            for frame in _frames(file, rules):
+                _add_rows(cluster, frame, file, position if own is None else own)
     if not cluster.steps:
         raise InputError(
             "it has no step with times.", file=files[0], hint="Call the profiler's step() in the loop."
         )
     return cluster
+
+
+def move_token_exchange(cluster: Cluster, rules: Rules) -> None:
+    """The profiler counts kernels that exchange tokens as computing, and with them the wait for other ranks.
+
+    Their time becomes communication, evenly over the steps, if every rank's kernels are at hand.
+    """
+    profiles = {rank: profile_of(source) for rank, source in cluster.sources.items()}
+    if len(set(profiles.values())) < len(profiles) or any(map(other_form, cluster.sources.values())):
+        return
+    exchange = {}
+    for rank, profile in profiles.items():
+        try:
+            rows = totals(files, rules).totals if (files := find(profile, KERNEL_FILES)) else []
+        except InputError:
+            return
+        own = [
+            row for row in rows if row.share is None and row.core.upper().startswith(("MIX", "AI_V", "AI_CO"))
+        ]
+        exchange[rank] = sum(row.total_us for row in own if not row.op_type.lower().startswith("hcom"))
+        if not exchange[rank]:
+            return
+    for rank, steps in cluster.steps.items():
+        for name, time in steps.items():
+            moved = min(exchange[rank] / len(steps), time.computing)
+            steps[name] = replace(
+                time, computing=time.computing - moved, communication=time.communication + moved
+            )
+
+
+def _add_timeline(cluster: Cluster, timeline: Timeline, rank: int, rules: Rules) -> None:
+    """A schedule that repeats writes several traces for a rank, each with steps of its own."""
+    steps = timeline_steps(timeline, rules)
+    if not steps:
+        raise InputError(
+            "it has no kernel.", file=timeline.file, hint="Add ProfilerActivity.CUDA or .NPU to activities."
+        )
+    if steps.keys() & cluster.steps[rank].keys():
+        raise _rank_twice(rank, cluster.sources[rank], timeline.file)
+    cluster.sources.setdefault(rank, timeline.file)
+    cluster.steps[rank] |= steps
+
+
+def _rank_twice(rank: int, first: Path, second: Path) -> InputError:
+    return InputError(f"rank {rank} is also in {first}.", file=second, hint="Give the profiles of one run.")
 
 
 def _add_rows(cluster: Cluster, frame: pd.DataFrame, file: Path, own_rank: int) -> None:
@@ -131,11 +172,7 @@ def _add_rows(cluster: Cluster, frame: pd.DataFrame, file: Path, own_rank: int) 
                 hint="Mend or remove that row, or export the profile again.",
             )
         if cluster.sources.setdefault(ranks[0], file) != file:
-            raise InputError(
-                f"rank {ranks[0]} is also in {cluster.sources[ranks[0]]}.",
-                file=file,
-                hint="Give the profiles of one run.",
-            )
+            raise _rank_twice(ranks[0], cluster.sources[ranks[0]], file)
         bubble = row["bubble"] if pd.notna(row.get("bubble")) else 0
         time = StepTime(row["computing"], row["communication"], row["free"], bubble)
         steps = cluster.steps[ranks[0]]

@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from skillgrow.errors import InputError
 from skillgrow.files.documents import read_document
 from skillgrow.records import Record
 from skillgrow.scenarios.ascend_profile.dump import (
     FRAMEWORK_SUFFIXES,
+    LEVEL_1,
     OUTPUT_FOLDERS,
     check_exists,
     find,
     profile_of,
 )
-from skillgrow.scenarios.ascend_profile.kernels import KERNEL_FILES, read_kernels
+from skillgrow.scenarios.ascend_profile.kernels import read_kernels, records_shapes
 from skillgrow.scenarios.ascend_profile.rules import Rules
+from skillgrow.scenarios.ascend_profile.sources import KERNEL_FILES
 
 Status = Literal["complete", "unparsed", "invalid"]
 _Level = Literal["warning", "unparsed", "invalid"]
 
 _COLLECT_AGAIN = "Collect it again and let the profiler stop normally, or copy the whole folder."
 _EXPORT_AGAIN = "Parse the profile again, or copy the whole folder."
+_EXPORT_DATABASE = "Parse it again with export_type=ExportType.Db, or copy the whole folder."
 
 
 class Reason(Record):
@@ -96,7 +99,7 @@ def _framework(folder: Path) -> Iterator[Reason]:
         yield _reason("invalid", "profiler_info.json is missing: collection did not end.", _COLLECT_AGAIN)
     for info in infos:
         try:
-            read_document(info)
+            yield from _missing_options(read_document(info))
         except InputError:
             yield _reason("invalid", f"{info.name} is damaged.", _COLLECT_AGAIN)
     output = folder / OUTPUT_FOLDERS[0]
@@ -105,11 +108,32 @@ def _framework(folder: Path) -> Iterator[Reason]:
         yield _reason("unparsed", f"{output.name} is missing or empty.", suggestion)
     elif _has(output, "*.db") and not _has(output, "*.csv"):
         if not _has(output, "*_profiler*.db"):
-            yield _reason("warning", "The database export lacks its main *_profiler_*.db.", _EXPORT_AGAIN)
+            yield _reason("warning", "The database export lacks its main *_profiler_*.db.", _EXPORT_DATABASE)
     else:
         for name in ("trace_view.json", "kernel_details.csv"):
             if not (output / name).is_file():
                 yield _reason("warning", f"The text export lacks {name}.", _EXPORT_AGAIN)
+
+
+def _missing_options(info: Any) -> Iterator[Reason]:
+    """profiler_info.json records the options that torch_npu was given."""
+    config = info.get("config") if isinstance(info, dict) else None
+    if not isinstance(config, dict):
+        return
+    options = {
+        key.lstrip("_"): value
+        for part in config.values()
+        if isinstance(part, dict)
+        for key, value in part.items()
+    }
+    if "NPU" not in str(options.get("activities", "NPU")):
+        yield _reason("warning", "The NPU was not profiled.", "Add ProfilerActivity.NPU to activities.")
+    if (level := options.get("profiler_level")) in ("Level0", "Level_none"):
+        evidence = f"It was collected at {level}, so `mfu` has no shapes and `ranks` has no links."
+        yield _reason("warning", evidence, "Collect it with profiler_level=ProfilerLevel.Level1.")
+    if "schedule" in options and not options["schedule"]:
+        evidence = "It has no steps, so `ranks` cannot find a stall."
+        yield _reason("warning", evidence, "Pass schedule=schedule(...), and call step() after each step.")
 
 
 def _msprof(folder: Path) -> Iterator[Reason]:
@@ -120,6 +144,8 @@ def _msprof(folder: Path) -> Iterator[Reason]:
     if not _has(folder, f"{OUTPUT_FOLDERS[1]}/*", "msprof*.db"):
         suggestion = "Parse it: msprof --export=on --output=FOLDER."
         yield _reason("unparsed", f"{OUTPUT_FOLDERS[1]} is missing or empty.", suggestion)
+    elif not find(folder, KERNEL_FILES):
+        yield _reason("warning", "It has no op_summary_*.csv or database.", "Collect it with --task-time=l1.")
 
 
 def _unreadable_kernels(folder: Path, rules: Rules) -> Iterator[Reason]:
@@ -127,6 +153,9 @@ def _unreadable_kernels(folder: Path, rules: Rules) -> Iterator[Reason]:
         try:
             if not any(len(frame) for frame in read_kernels(file, rules, ("op_type", "duration"), ())):
                 yield _reason("warning", f"{file.name} has no kernels.", _COLLECT_AGAIN)
+            elif not records_shapes(file, rules):
+                evidence = f"{file.name} has no operator types or shapes."
+                yield _reason("warning", evidence, f"Collect it with {LEVEL_1}.")
         except InputError as error:
             evidence, _, hint = str(error).replace(str(file), file.name).rpartition("\n")
             yield _reason("warning", evidence, hint)

@@ -67,7 +67,7 @@ def measure(
     ] = None,
     rounds: Annotated[
         int,
-        typer.Option(min=2, help="Timed runs of each side in each order. Noise may take four times as many."),
+        typer.Option(min=2, help="Timed runs of each side in each order. Noise may take six times as many."),
     ] = 6,
     report: Annotated[Path | None, typer.Option(help="Write every sample and the verdict as JSON.")] = None,
     sandbox: Annotated[str, typer.Option(help="process, bubblewrap or docker.")] = "process",

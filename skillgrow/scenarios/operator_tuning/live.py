@@ -37,7 +37,7 @@ from skillgrow.scenarios.operator_tuning.trees import (
 from skillgrow.wording import phrase
 
 _LOG_CHARACTERS = 600
-_MOST_BATCHES = 4
+_MOST_BATCHES = 6
 """While the noise leaves a likely gain unproven, `rounds` more are run, up to this many times in all."""
 
 
@@ -81,7 +81,7 @@ class _Samples:
             )
 
         return [
-            Pair(baseline=timing(BASELINE, case), candidate=timing(CANDIDATE, case), trimmed=True)
+            Pair(baseline=timing(BASELINE, case), candidate=timing(CANDIDATE, case), adjacent=True)
             for case in self.cases
         ]
 

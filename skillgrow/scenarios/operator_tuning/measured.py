@@ -43,8 +43,8 @@ class Timing(Record):
 class Pair(Record):
     baseline: Timing
     candidate: Timing
-    trimmed: bool = False
-    """The fastest and the slowest fifth of the samples are left out, since other programs disturb a few."""
+    adjacent: bool = False
+    """Each of the candidate's samples was taken next to the baseline's sample of the same index."""
     verified: bool = False
     """Every timed call had new inputs and its output was checked, so any speed-up is real."""
 

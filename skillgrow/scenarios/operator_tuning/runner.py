@@ -14,6 +14,7 @@ from skillgrow.files.validation import validate
 from skillgrow.protocols import Concurrency, Runner, Sandbox
 from skillgrow.records import Output, Task
 from skillgrow.runners.folder import scratch_folder
+from skillgrow.sandboxes import sandbox_fingerprint
 from skillgrow.scenarios.operator_tuning.comparison import compare
 from skillgrow.scenarios.operator_tuning.equal import DRIVER, EqualCase, measure_equal
 from skillgrow.scenarios.operator_tuning.live import Commands, LiveHarness
@@ -47,7 +48,12 @@ class KernelRunner:
     @property
     def fingerprint(self) -> str:
         engine = source_digest(DRIVER.parent), file_digest(DRIVER)
-        return digest(engine, dict(self.defaults), self.agent and self.agent.fingerprint)
+        return digest(
+            engine,
+            sandbox_fingerprint(self.sandbox),
+            dict(self.defaults),
+            self.agent and self.agent.fingerprint,
+        )
 
     def __call__(self, skill: Path, task: Task) -> Output:
         given = {"prompt": task.input} if isinstance(task.input, str) else task.input or {}

@@ -1,9 +1,10 @@
 """Whether a candidate is really faster than its baseline on one case."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median, variance
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 from skillgrow.errors import InputError
 from skillgrow.files.validation import suggest
@@ -11,7 +12,7 @@ from skillgrow.records import Record
 from skillgrow.records.base import Sentence
 from skillgrow.scenarios.operator_tuning.measured import Metric, Pair, Timing
 from skillgrow.scenarios.operator_tuning.places import BASELINES, own_words
-from skillgrow.stats import welch_summaries
+from skillgrow.stats import t_critical, welch
 from skillgrow.wording import phrase
 
 Outcome = Literal["faster", "slower", "unclear", "incomparable"]
@@ -37,18 +38,21 @@ class Speed(Record):
     flags: list[Sentence]
 
 
+class _Estimate(NamedTuple):
+    before: float
+    after: float
+    interval: tuple[float, float] | None
+    """Of the change, in percent."""
+
+
 def speed(pair: Pair, min_gain: float = 0) -> Speed:
     """A gain must exceed `min_gain` percent in every order, and so must all of its interval."""
-    orders = [
-        (_summary(old, pair.trimmed), _summary(new, pair.trimmed))
-        for old, new in zip(pair.baseline.orders, pair.candidate.orders, strict=True)
-    ]
-    before, after = ([mean for mean, _, _ in side] for side in zip(*orders, strict=True))
+    orders = list(zip(pair.baseline.orders, pair.candidate.orders, strict=True))
+    estimates = [_by_neighbours(*order) if pair.adjacent else _by_means(*order) for order in orders]
+    before, after = [one.before for one in estimates], [one.after for one in estimates]
     changes = [100 * (new / old - 1) for old, new in zip(before, after, strict=True)]
-    intervals = None
-    if all(size > 1 for order in orders for _, _, size in order):
-        tests = zip((welch_summaries(*order) for order in orders), before, strict=True)
-        intervals = [(100 * test.low / old, 100 * test.high / old) for test, old in tests]
+    known = [one.interval for one in estimates if one.interval]
+    intervals = known if len(known) == len(estimates) else None
     bounds = intervals or [(change, change) for change in changes]
     outcome: Outcome = "unclear"
     if pair.candidate.metric == "primary":
@@ -70,14 +74,30 @@ def speed(pair: Pair, min_gain: float = 0) -> Speed:
     )
 
 
-def _summary(samples: Sequence[float], trimmed: bool) -> tuple[float, float, int]:
-    """The mean, variance and size. Trimmed, they turn Welch's test into Yuen's."""
-    cut = len(samples) // 5 if trimmed else 0
-    kept = sorted(samples)[cut : len(samples) - cut]
+def _by_means(old: Sequence[float], new: Sequence[float]) -> _Estimate:
+    before = fmean(old)
+    if min(len(old), len(new)) < 2:
+        return _Estimate(before, fmean(new), None)
+    test = welch(old, new)
+    return _Estimate(before, fmean(new), (100 * test.low / before, 100 * test.high / before))
+
+
+def _by_neighbours(old: Sequence[float], new: Sequence[float]) -> _Estimate:
+    """The trimmed mean of the log ratios, with Tukey and McLaughlin's interval.
+
+    A machine's speed drifts, which a ratio of neighbours cancels. Other programs disturb a few runs,
+    which leaving out a fifth of the ratios at each end removes.
+    """
+    ratios = sorted(math.log(after / before) for before, after in zip(old, new, strict=True))
+    cut = len(ratios) // 5
+    kept = ratios[cut : len(ratios) - cut]
+    centre, before = fmean(kept), median(old)
     if len(kept) < 2:
-        return kept[0], 0, 1
-    winsorised = [min(max(sample, kept[0]), kept[-1]) for sample in samples]
-    return fmean(kept), variance(winsorised) * (len(samples) - 1) / (len(kept) - 1), len(kept)
+        return _Estimate(before, before * math.exp(centre), None)
+    spread = variance(min(max(ratio, kept[0]), kept[-1]) for ratio in ratios) * (len(ratios) - 1)
+    margin = t_critical(len(kept) - 1) * math.sqrt(spread / len(kept) / (len(kept) - 1))
+    interval = 100 * math.expm1(centre - margin), 100 * math.expm1(centre + margin)
+    return _Estimate(before, before * math.exp(centre), interval)
 
 
 def needs_more_samples(pair: Pair) -> bool:

@@ -47,6 +47,9 @@ class PerfDeepdive(Scenario):
     def scorer(self) -> Scorer:
         return _Stages()
 
+    def check_case(self, case: Case) -> None:
+        workflow.expected_gaps(case)
+
     def judge(self) -> Judge:
         return learning.judge
 

@@ -13,6 +13,7 @@ kernels:
   input_formats: [Input Formats]
   output_shapes: [Output Shapes]
   output_formats: [Output Formats]
+  hf32: [HF32 Eligible]
 
 # step_trace_time.csv, cluster_step_trace_time.csv, and the same tables in the analysis databases
 steps:

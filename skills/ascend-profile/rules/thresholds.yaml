@@ -3,6 +3,9 @@ host_excess: 0.05
 compute_excess: 0.05
 communication_excess: 0.1
 
+# A rank stalls when it loses this share of a step on some steps only, and others wait for it.
+stall_excess: 0.1
+
 # A whole stage is held up when its median rank spends this share of a step idle, or on
 # communication that computing does not hide.
 idle_share: 0.1

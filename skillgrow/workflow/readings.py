@@ -45,7 +45,7 @@ class _Header(Record):
 
 
 @dataclass
-class Finding:
+class StageReading:
     judgement_file: str | None
     verdict: str = ""
     documents: dict[str, dict[str, Any]] = field(default_factory=dict)
@@ -55,44 +55,44 @@ class Finding:
     gaps: list[Gap] = field(default_factory=list)
 
 
-def read_finding(stage: Stage, files: RunFiles) -> Finding:
-    finding = Finding(stage.judgement)
+def read_stage(stage: Stage, files: RunFiles) -> StageReading:
+    reading = StageReading(stage.judgement)
     for pattern in stage.evidence:
-        _attach(finding, files, pattern, [name for name in files if fnmatchcase(name, pattern)])
+        _attach(reading, files, pattern, [name for name in files if fnmatchcase(name, pattern)])
     for part, name in (("facts", stage.facts), ("judgement", stage.judgement)):
-        if name and _attach(finding, files, name, [name]):
+        if name and _attach(reading, files, name, [name]):
             try:
-                _read_part(finding, files, part, name)
+                _read_part(reading, files, part, name)
             except InputError as error:
-                finding.gaps.append(Gap(cause="unreadable", message=" ".join(str(error).splitlines())))
-    return finding
+                reading.gaps.append(Gap(cause="unreadable", message=" ".join(str(error).splitlines())))
+    return reading
 
 
-def _attach(finding: Finding, files: RunFiles, wanted: str, names: list[str]) -> bool:
+def _attach(reading: StageReading, files: RunFiles, wanted: str, names: list[str]) -> bool:
     """Record the hashes of the files that have content, or a gap when none has."""
     contents = ((name, files.get(name, b"")) for name in sorted(names))
     found = {name: hashlib.sha256(data).hexdigest() for name, data in contents if data.strip()}
-    finding.hashes |= found
+    reading.hashes |= found
     if not found:
-        finding.gaps.append(_absent(f"{wanted} is missing or empty"))
+        reading.gaps.append(_absent(f"{wanted} is missing or empty"))
     return bool(found)
 
 
-def _read_part(finding: Finding, files: RunFiles, part: str, name: str) -> None:
+def _read_part(reading: StageReading, files: RunFiles, part: str, name: str) -> None:
     text, _ = decode(files[name], Path(name))
     document = (parse_json if name.endswith(".json") else parse_yaml)(text, Path(name))
     if not document:
-        finding.gaps.append(_absent(f"{name} says nothing"))
+        reading.gaps.append(_absent(f"{name} says nothing"))
         return
     if not isinstance(document, dict):
         raise InputError("this is not a mapping.", file=name, hint='Begin it with "verdict:".')
     header = validate(_Header, document, name)
-    finding.documents[part] = document
-    finding.verdict = header.verdict.strip() or finding.verdict
-    finding.sends_back += header.sends_back
-    finding.gaps += map(_absent, header.missing)
+    reading.documents[part] = document
+    reading.verdict = header.verdict.strip() or reading.verdict
+    reading.sends_back += header.sends_back
+    reading.gaps += map(_absent, header.missing)
     for evidence in header.evidence:
-        _attach(finding, files, evidence, [evidence])
+        _attach(reading, files, evidence, [evidence])
 
 
 def _absent(message: str) -> Gap:
