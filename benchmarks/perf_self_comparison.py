@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from skillgrow.scenarios.perf_deepdive.results import (
-    Result,
+    PyperfResult,
     between_processes,
     gap_percent,
     pyperf_significant,
@@ -26,14 +26,14 @@ TESTS = ("pyperf's pooled test", "E1's test, by process", "E1's whole gate")
 
 
 def halves(
-    result: Result, processes: Sequence[tuple[float, ...]], slowdown: float = 1
-) -> tuple[Result, Result]:
+    result: PyperfResult, processes: Sequence[tuple[float, ...]], slowdown: float = 1
+) -> tuple[PyperfResult, PyperfResult]:
     size = len(processes) // 2
     second = tuple(tuple(value * slowdown for value in process) for process in processes[size : 2 * size])
     return replace(result, processes=tuple(processes[:size])), replace(result, processes=second)
 
 
-def pairs(results: Sequence[Result]) -> Iterator[tuple[str, tuple[Result, Result]]]:
+def pairs(results: Sequence[PyperfResult]) -> Iterator[tuple[str, tuple[PyperfResult, PyperfResult]]]:
     rng = random.Random(0)
     for result in results:
         yield "itself, earlier against later", halves(result, result.processes)
@@ -43,7 +43,7 @@ def pairs(results: Sequence[Result]) -> Iterator[tuple[str, tuple[Result, Result
         yield "5% slower, random halves", halves(result, shuffled, 1.05)
 
 
-def verdicts(base: Result, head: Result) -> tuple[bool, bool, bool]:
+def verdicts(base: PyperfResult, head: PyperfResult) -> tuple[bool, bool, bool]:
     test = between_processes(base, head)
     differs = test is not None and test.p < 0.05
     return pyperf_significant(base, head), differs, differs and gap_percent(base, head) > NOISE_BAND

@@ -14,9 +14,9 @@ from ruamel.yaml import YAML
 
 from skillgrow.files.writing import remove_tree, write_atomic
 from skillgrow.scenarios.perf_deepdive.facts import compute_facts
-from skillgrow.scenarios.perf_deepdive.plan import Plan
+from skillgrow.scenarios.perf_deepdive.plan import DivePlan
 from skillgrow.scenarios.perf_deepdive.sides import load_rules
-from skillgrow.scenarios.perf_deepdive.study import Study
+from skillgrow.scenarios.perf_deepdive.study import DiveStudy
 
 ROOT = Path(__file__).resolve().parent.parent
 Files = dict[str, str]
@@ -149,7 +149,7 @@ def facts_of(files: Files) -> dict[str, Any]:
     rules = rules.model_copy(
         update={"files": rules.files | {"jit": ("*.log",), "stat": ("stat.txt", "*.csv")}}
     )
-    return compute_facts(Study({name: text.encode() for name, text in files.items()}, rules, Plan()))
+    return compute_facts(DiveStudy({name: text.encode() for name, text in files.items()}, rules, DivePlan()))
 
 
 def cause(ratio: float) -> Files:

@@ -8,6 +8,7 @@ from typing import Any
 
 from skillgrow.errors import InputError
 from skillgrow.files.text import decode
+from skillgrow.wording import phrase
 from skillgrow.workflow.readings import Gap, StageReading, select
 from skillgrow.workflow.run_files import RunFiles
 
@@ -35,7 +36,9 @@ def citation_gaps(
             if problem := _mismatch(match["number"], match["source"], visible, files):
                 gaps.append(Gap(cause="invented_figure", message=f'"{match[0]}": {problem}'))
         for figure in _uncited(_CITATION.sub(" ", text)):
-            gaps.append(Gap(cause="uncited_figure", message=f'"{figure}" cites no source'))
+            gaps.append(
+                Gap(cause="uncited_figure", message=phrase('"{figure}" cites no source', figure=figure))
+            )
     return gaps
 
 

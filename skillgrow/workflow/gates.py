@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from skillgrow.files import patterns
+from skillgrow.wording import phrase
 from skillgrow.workflow.citations import cited_sources
 from skillgrow.workflow.readings import MISSING_EVIDENCE, Gap, StageReading, select
 from skillgrow.workflow.spec import Gate, Stage, Workflow
@@ -29,14 +30,23 @@ def _value_gaps(workflow: Workflow, gate: Gate, path: str, value: Any, scope: di
         if scope[path.partition(".")[0]].get("missing"):
             return []  # The file has said what it lacks, which is a gap already.
         cause = gate.cause if gate.cause and _bare(gate) else MISSING_EVIDENCE
-        return [_gap(gate, f"{path} is not there").model_copy(update={"cause": cause, "missing": True})]
+        return [
+            _gap(gate, phrase("{path} is not there", path=path)).model_copy(
+                update={"cause": cause, "missing": True}
+            )
+        ]
     if problem := _problem(workflow, gate, value, scope):
-        return [_gap(gate, f"{path} is {value!r}, {problem}")]
+        return [
+            _gap(gate, phrase("{path} is {value}, {problem}", path=path, value=repr(value), problem=problem))
+        ]
     return []
 
 
 def _gap(gate: Gate, detail: str) -> Gap:
-    return Gap(cause=gate.cause or "gate_failed", message=f'gate "{gate.name}" failed: {detail}')
+    return Gap(
+        cause=gate.cause or "gate_failed",
+        message=phrase('gate "{gate}" failed: {detail}', gate=gate.name, detail=detail),
+    )
 
 
 def _bare(gate: Gate) -> bool:
@@ -55,7 +65,7 @@ def _shared_files(gate: Gate, own: StageReading, other: StageReading) -> list[Ga
         return []  # Two stages that both lack their evidence may well say so in the same words.
     theirs = {digest: name for name, digest in other.hashes.items()}
     return [
-        _gap(gate, f"{name} is the same as {theirs[digest]}")
+        _gap(gate, phrase("{file} is the same as {other}", file=name, other=theirs[digest]))
         for name, digest in own.hashes.items()
         if digest in theirs
     ]

@@ -7,18 +7,9 @@ from pathlib import Path
 
 from skillgrow.files.text import read_text
 from skillgrow.records import CaseResult, Diagnosis, Evidence, Failure
+from skillgrow.wording import phrase
 from skillgrow.workflow.scoring import checked_rows
-from skillgrow.workflow.table import Row
-
-_SUGGESTIONS = {
-    "missing_evidence": "Say how to collect the evidence of stage {stage}, and where to save it.",
-    "skipped_stage": "Say to report the gap, and not to conclude {stage}, while an earlier stage is open.",
-    "invented_figure": "Say to copy each figure in {stage} from the evidence.",
-    "uncited_figure": "Say to follow each figure in {stage} with its source in square brackets.",
-    "unreadable": "Show the form of the files of stage {stage}.",
-    "sent_back": "Say to collect {stage} again when a later stage sends it back.",
-    "gap_not_reported": "Say to leave {stage} open where the evidence does not settle it.",
-}
+from skillgrow.workflow.table import StageRow
 
 
 def diagnose_gaps(skill: Path, failures: Sequence[Failure]) -> list[Diagnosis]:
@@ -32,7 +23,7 @@ def diagnose_gaps(skill: Path, failures: Sequence[Failure]) -> list[Diagnosis]:
     return sorted(diagnoses, key=lambda diagnosis: -len(diagnosis.cases))
 
 
-def _causes(result: CaseResult) -> Iterator[tuple[Row, str, str]]:
+def _causes(result: CaseResult) -> Iterator[tuple[StageRow, str, str]]:
     for check, row in checked_rows(result):
         if check.passed:
             continue
@@ -50,10 +41,32 @@ def _diagnosis(stage: str, title: str, cause: str, evidence: list[Evidence], lin
     return Diagnosis(
         category="evidence_gap",
         cause=cause,
-        summary=f"Stage {stage}{f' ({title})' if title else ''}: {evidence[0].quote}",
+        summary=phrase(
+            "Stage {stage}: {gap}", stage=f"{stage} ({title})" if title else stage, gap=evidence[0].quote
+        ),
         cases=tuple(dict.fromkeys(item.source for item in evidence)),
         evidence=tuple(evidence),
         skill_lines=tuple(number for number, line in enumerate(lines, 1) if mention.search(line)),
-        suggestion=_SUGGESTIONS.get(cause, "Say what the gate of stage {stage} asks.").format(stage=stage),
+        suggestion=_suggestion(cause, stage),
         details={"stage": stage},
     )
+
+
+def _suggestion(cause: str, stage: str) -> str:
+    return {
+        "missing_evidence": phrase(
+            "Say how to collect the evidence of stage {stage}, and where to save it.", stage=stage
+        ),
+        "skipped_stage": phrase(
+            "Say to report the gap, and not to conclude {stage}, while an earlier stage is open.", stage=stage
+        ),
+        "invented_figure": phrase("Say to copy each figure in {stage} from the evidence.", stage=stage),
+        "uncited_figure": phrase(
+            "Say to follow each figure in {stage} with its source in square brackets.", stage=stage
+        ),
+        "unreadable": phrase("Show the form of the files of stage {stage}.", stage=stage),
+        "sent_back": phrase("Say to collect {stage} again when a later stage sends it back.", stage=stage),
+        "gap_not_reported": phrase(
+            "Say to leave {stage} open where the evidence does not settle it.", stage=stage
+        ),
+    }.get(cause, phrase("Say what the gate of stage {stage} asks.", stage=stage))

@@ -13,6 +13,8 @@ from skillgrow.files.documents import parse_json, parse_yaml
 from skillgrow.files.text import decode
 from skillgrow.files.validation import validate
 from skillgrow.records import Record
+from skillgrow.records.base import Sentence
+from skillgrow.wording import phrase
 from skillgrow.workflow.run_files import RunFiles
 from skillgrow.workflow.spec import Stage
 
@@ -23,7 +25,7 @@ class Gap(Record):
     """One reason why a stage has not passed."""
 
     cause: str
-    message: str
+    message: Sentence
     missing: bool = False
     """Something is absent, as opposed to present and wrong."""
 
@@ -74,7 +76,7 @@ def _attach(reading: StageReading, files: RunFiles, wanted: str, names: list[str
     found = {name: hashlib.sha256(data).hexdigest() for name, data in contents if data.strip()}
     reading.hashes |= found
     if not found:
-        reading.gaps.append(_absent(f"{wanted} is missing or empty"))
+        reading.gaps.append(_absent(phrase("{file} is missing or empty", file=wanted)))
     return bool(found)
 
 
@@ -82,7 +84,7 @@ def _read_part(reading: StageReading, files: RunFiles, part: str, name: str) -> 
     text, _ = decode(files[name], Path(name))
     document = (parse_json if name.endswith(".json") else parse_yaml)(text, Path(name))
     if not document:
-        reading.gaps.append(_absent(f"{name} says nothing"))
+        reading.gaps.append(_absent(phrase("{file} says nothing", file=name)))
         return
     if not isinstance(document, dict):
         raise InputError("this is not a mapping.", file=name, hint='Begin it with "verdict:".')

@@ -8,8 +8,9 @@ from skillgrow.errors import InputError
 from skillgrow.files.hashing import digest, source_digest
 from skillgrow.files.validation import suggest, validate
 from skillgrow.records import Case, CaseResult, Check, Evidence, Output, Record
+from skillgrow.wording import joined, phrase
 from skillgrow.workflow.spec import Workflow
-from skillgrow.workflow.table import SKIPPED_STAGE, EvidenceTable, Row, build_table
+from skillgrow.workflow.table import SKIPPED_STAGE, EvidenceTable, StageRow, build_table
 
 _PREFIX = "stage:"
 
@@ -44,18 +45,28 @@ def stage_checks(case: Case, table: EvidenceTable) -> list[Check]:
     return [_check(row, expected) for row in table.rows]
 
 
-def _check(row: Row, expected: dict[str, str]) -> Check:
+def _check(row: StageRow, expected: dict[str, str]) -> Check:
     wanted = expected.get(row.stage)
     wrong = row.refuted or any(not gap.missing for gap in row.gaps)
-    message = "; ".join(gap.message for gap in row.gaps)
+    message = joined((gap.message for gap in row.gaps), "; ")
     if wanted:
         passed = _has_only(row, wanted)
         wrong = wrong or row.status == "passed"
-        message = message if passed else f"expected it to stop at {wanted}, but found: {message or 'no gap'}"
+        message = (
+            message
+            if passed
+            else phrase(
+                "expected it to stop at {cause}, but found: {found}",
+                cause=wanted,
+                found=message or phrase("no gap"),
+            )
+        )
     elif row.status == "blocked":
         passed = not row.concluded and set(row.blocked_by) <= expected.keys()
         wrong = row.concluded
-        message = message if row.concluded else f"blocked by {', '.join(row.blocked_by)}"
+        message = (
+            message if row.concluded else phrase("blocked by {stages}", stages=", ".join(row.blocked_by))
+        )
     else:
         passed = row.status == "passed"
     return Check(
@@ -70,7 +81,7 @@ def _check(row: Row, expected: dict[str, str]) -> Check:
     )
 
 
-def _has_only(row: Row, cause: str) -> bool:
+def _has_only(row: StageRow, cause: str) -> bool:
     """An expected gap excuses nothing else: no other wrong value, and no conclusion drawn across it."""
     if not any(gap.cause == cause for gap in row.gaps):
         return False
@@ -78,6 +89,6 @@ def _has_only(row: Row, cause: str) -> bool:
     return cause == SKIPPED_STAGE or faults == {cause} or not (faults or row.concluded)
 
 
-def checked_rows(result: CaseResult) -> list[tuple[Check, Row]]:
+def checked_rows(result: CaseResult) -> list[tuple[Check, StageRow]]:
     """A result's stage checks, each with the row that it was made from."""
-    return [(c, Row.model_validate(c.details)) for c in result.checks if c.id.startswith(_PREFIX)]
+    return [(c, StageRow.model_validate(c.details)) for c in result.checks if c.id.startswith(_PREFIX)]

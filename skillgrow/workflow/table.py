@@ -11,6 +11,7 @@ from skillgrow.files.documents import parse_json
 from skillgrow.files.hashing import digest
 from skillgrow.files.text import decode
 from skillgrow.records import Record
+from skillgrow.wording import phrase
 from skillgrow.workflow.citations import citation_gaps
 from skillgrow.workflow.gates import gate_gaps
 from skillgrow.workflow.readings import Gap, StageReading, read_stage
@@ -23,7 +24,7 @@ SKIPPED_STAGE = "skipped_stage"
 Status = Literal["passed", "evidence_gap", "blocked", "sent_back"]
 
 
-class Row(Record):
+class StageRow(Record):
     stage: str
     title: str
     status: Status
@@ -44,7 +45,7 @@ class Row(Record):
 
 
 class EvidenceTable(Record):
-    rows: tuple[Row, ...]
+    rows: tuple[StageRow, ...]
     returns: dict[str, str] = Field(default_factory=dict)
     """For each request to redo a stage, the hash of that stage's files when it was first seen."""
 
@@ -59,7 +60,7 @@ def build_table(workflow: Workflow, files: RunFiles) -> EvidenceTable:
         visible = {name: readings[name] for name in (*workflow.ancestors(stage.id), stage.id)}
         reading.gaps += citation_gaps(reading.documents.get("judgement", {}), visible, files)
     returns = _send_back(workflow, readings, previous)
-    rows: dict[str, Row] = {}
+    rows: dict[str, StageRow] = {}
     for stage in workflow.stages:
         ancestors = [rows[name] for name in workflow.ancestors(stage.id)]
         rows[stage.id] = _row(stage, readings[stage.id], ancestors, previous)
@@ -85,19 +86,19 @@ def _send_back(
     for sender, reading in readings.items():
         for request in reading.sends_back:
             if request.stage not in workflow.ancestors(sender):
-                message = f"it sends back {request.stage}, which it does not depend on"
+                message = phrase("it sends back {stage}, which it does not depend on", stage=request.stage)
                 reading.gaps.append(Gap(cause="unreadable", message=message))
                 continue
             key = digest(sender, request.stage, request.reason)
             now = digest(readings[request.stage].hashes)
             returns[key] = previous.returns.get(key, now)
             if returns[key] == now:
-                message = f"{sender} sent it back: {request.reason}"
+                message = phrase("{stage} sent it back: {reason}", stage=sender, reason=request.reason)
                 readings[request.stage].gaps.append(Gap(cause="sent_back", message=message, missing=True))
     return returns
 
 
-def _row(stage: Stage, reading: StageReading, ancestors: list[Row], previous: EvidenceTable) -> Row:
+def _row(stage: Stage, reading: StageReading, ancestors: list[StageRow], previous: EvidenceTable) -> StageRow:
     open_stages = [row for row in ancestors if row.status != "passed"] if stage.judgement else []
     blockers = tuple(row.stage for row in open_stages if row.status != "blocked")
     # A judgement that only says what it lacks, or what must be redone, has concluded nothing.
@@ -105,7 +106,7 @@ def _row(stage: Stage, reading: StageReading, ancestors: list[Row], previous: Ev
     concluded = bool(judgement.keys() - {"evidence", "missing", "sends_back"})
     gaps = list(reading.gaps)
     if blockers and concluded:
-        message = f"it draws a conclusion although {', '.join(blockers)} did not pass"
+        message = phrase("it draws a conclusion although {stages} did not pass", stages=", ".join(blockers))
         gaps.insert(0, Gap(cause=SKIPPED_STAGE, message=message))
     status: Status = "evidence_gap" if gaps else "passed"
     if any(gap.cause == "sent_back" for gap in gaps):
@@ -113,7 +114,7 @@ def _row(stage: Stage, reading: StageReading, ancestors: list[Row], previous: Ev
     elif blockers:
         status = "blocked"
     before = next((row for row in previous.rows if row.stage == stage.id), None)
-    return Row(
+    return StageRow(
         stage=stage.id,
         title=stage.title,
         status=status,

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from skillgrow.records import CaseResult, TableBlock
+from skillgrow.wording import phrase
 from skillgrow.workflow.readings import MISSING_EVIDENCE, Gap
 from skillgrow.workflow.scoring import checked_rows
-from skillgrow.workflow.table import Row
+from skillgrow.workflow.table import StageRow
 
 
 def stage_blocks(result: CaseResult) -> list[TableBlock]:
@@ -14,17 +15,17 @@ def stage_blocks(result: CaseResult) -> list[TableBlock]:
     return [*table_blocks(rows), files_block(rows)] if rows else []
 
 
-def table_blocks(rows: Sequence[Row]) -> list[TableBlock]:
+def table_blocks(rows: Sequence[StageRow]) -> list[TableBlock]:
     """The stages, then their gaps if there are any."""
     stages = TableBlock(
-        title="Evidence",
+        title=phrase("Evidence"),
         columns=("stage", "question", "gate", "verdict"),
         rows=tuple((row.stage, row.title, _status(row), row.verdict) for row in rows),
     )
     return [block for block in (stages, _gaps_block(rows)) if block.rows]
 
 
-def _gaps_block(rows: Sequence[Row]) -> TableBlock:
+def _gaps_block(rows: Sequence[StageRow]) -> TableBlock:
     """Each gap once, with all the stages that it holds up."""
     stages: dict[Gap, list[str]] = defaultdict(list)
     for row in rows:
@@ -33,15 +34,15 @@ def _gaps_block(rows: Sequence[Row]) -> TableBlock:
             if row.status != "blocked" or row.concluded or gap.cause != MISSING_EVIDENCE:
                 stages[gap].append(row.stage)
     gaps = tuple((", ".join(dict.fromkeys(names)), gap.cause, gap.message) for gap, names in stages.items())
-    return TableBlock(title="Gaps", columns=("stage", "cause", "detail"), rows=gaps)
+    return TableBlock(title=phrase("Gaps"), columns=("stage", "cause", "detail"), rows=gaps)
 
 
-def files_block(rows: Sequence[Row]) -> TableBlock:
+def files_block(rows: Sequence[StageRow]) -> TableBlock:
     files = tuple((row.stage, name, sha[:12]) for row in rows for name, sha in row.evidence.items())
-    return TableBlock(title="Files", columns=("stage", "file", "sha256"), rows=files)
+    return TableBlock(title=phrase("Files"), columns=("stage", "file", "sha256"), rows=files)
 
 
-def _status(row: Row) -> str:
+def _status(row: StageRow) -> str:
     if row.status == "blocked":
-        return f"blocked by {', '.join(row.blocked_by)}"
+        return phrase("blocked by {stages}", stages=", ".join(row.blocked_by))
     return "passed, unchanged" if row.reused else row.status

@@ -11,7 +11,7 @@ from skillgrow.cases import load_cases
 from skillgrow.files.bundled import BUNDLED
 from skillgrow.scenarios.perf_deepdive.commands import app
 from skillgrow.scenarios.perf_deepdive.dive import dive
-from skillgrow.scenarios.perf_deepdive.plan import Plan
+from skillgrow.scenarios.perf_deepdive.plan import DivePlan
 from skillgrow.workflow import RunFolder, stage_checks
 from tools import make_perf_cases
 
@@ -36,13 +36,13 @@ def test_logs_say_the_same_whatever_ends_their_lines(ending):
     logs = {
         name: COMPLETE[name].replace(b"\n", ending) for name in COMPLETE if name.endswith((".log", ".txt"))
     }
-    report = dive(SKILL, COMPLETE.with_files(logs), Plan())
+    report = dive(SKILL, COMPLETE.with_files(logs), DivePlan())
     assert {row.status for row in report.table.rows} == {"passed"}
-    assert report.facts == dive(SKILL, COMPLETE, Plan()).facts
+    assert report.facts == dive(SKILL, COMPLETE, DivePlan()).facts
 
 
 def test_a_complete_run_ranks_the_confirmed_option_first():
-    report = dive(SKILL, COMPLETE, Plan())
+    report = dive(SKILL, COMPLETE, DivePlan())
     assert {row.status for row in report.table.rows} == {"passed"}
     assert [(o.name, o.standing) for o in report.options] == [
         ("sink-box", "confirmed"),
@@ -68,11 +68,11 @@ def test_a_complete_run_ranks_the_confirmed_option_first():
 )
 def test_the_replay_cases_catch_their_faults(name, gap):
     case = next(case for case in load_cases(CASES / "cases.yaml").cases if case.id == name)
-    report = dive(SKILL, RunFolder(*case.files), Plan())
+    report = dive(SKILL, RunFolder(*case.files), DivePlan())
     assert first_gap(report) == gap
     assert "confirmed" not in {option.standing for option in report.options}
     assert all(check.passed for check in stage_checks(case, report.table))
-    assert not all(check.passed for check in stage_checks(case, dive(SKILL, COMPLETE, Plan()).table))
+    assert not all(check.passed for check in stage_checks(case, dive(SKILL, COMPLETE, DivePlan()).table))
 
 
 RESAVED = {
@@ -100,19 +100,19 @@ RESAVED = {
     ],
 )
 def test_each_gate_can_fail(changes, gap):
-    assert first_gap(dive(SKILL, COMPLETE.with_files(changes), Plan())) == gap
+    assert first_gap(dive(SKILL, COMPLETE.with_files(changes), DivePlan())) == gap
 
 
 def test_the_same_hir_on_two_platforms_is_located_by_time():
     run = COMPLETE.with_files(
         {f"base/{name}": COMPLETE[f"head/{name}"] for name in ("jit.log", "samples.txt")}
     )
-    assert "DoubleBinaryOp" in dive(SKILL, run, Plan()).facts["E3"]["located"]
+    assert "DoubleBinaryOp" in dive(SKILL, run, DivePlan()).facts["E3"]["located"]
 
 
 def test_two_pyperf_results_reach_e1_and_all_else_is_merely_missing():
     run = RunFolder().with_files({name: COMPLETE[name] for name in ("base/pyperf.json", "head/pyperf.json")})
-    report = dive(SKILL, run, Plan())
+    report = dive(SKILL, run, DivePlan())
     assert first_gap(report) == ("E2", "missing_evidence")
     assert {gap.cause for row in report.table.rows for gap in row.gaps} == {"missing_evidence"}
     assert report.options == ()
@@ -121,7 +121,7 @@ def test_two_pyperf_results_reach_e1_and_all_else_is_merely_missing():
 def test_facts_left_in_the_folder_are_not_trusted():
     forged = {"facts/E6.json": b'{"counters": {"instructions": {"ratio": 9.99}}}'}
     run = COMPLETE.with_files(forged | edited("judgements/E6.yaml", r"\d\.\d\dx", "9.99x"))
-    assert first_gap(dive(SKILL, run, Plan())) == ("E6", "invented_figure")
+    assert first_gap(dive(SKILL, run, DivePlan())) == ("E6", "invented_figure")
 
 
 def test_the_command_writes_its_reports_and_exits_1_only_for_a_bad_conclusion(tmp_path):

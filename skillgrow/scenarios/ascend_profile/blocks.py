@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from skillgrow.records import TableBlock, TextBlock
-from skillgrow.scenarios.ascend_profile.changes import Changes
+from skillgrow.scenarios.ascend_profile.changes import ProfileChanges
 from skillgrow.scenarios.ascend_profile.mfu import Mfu
 from skillgrow.scenarios.ascend_profile.ranks import Ranks
 from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, ProfileFinding
@@ -45,7 +45,7 @@ def totals_blocks(report: Totals, top: int = 20) -> Blocks:
     yield from _findings(report.findings)
 
 
-def changes_blocks(report: Changes, top: int = 20) -> Blocks:
+def changes_blocks(report: ProfileChanges, top: int = 20) -> Blocks:
     lines = [
         phrase(
             "{what}: from {old:,.1f} to {new:,.1f} us ({change:+,.1f}).",

@@ -14,7 +14,7 @@ _WORTH_A_FINDING = 0.1
 _MOST_KERNELS = 0.8
 
 
-class Change(Record):
+class KernelChange(Record):
     name: str
     communication: bool
     base_count: float
@@ -29,20 +29,20 @@ class Change(Record):
     """Of the change in compute time. Negative where it works against it; None for communication."""
 
 
-class Changes(Record):
+class ProfileChanges(Record):
     by: Literal["type", "name"]
     base_compute_us: float
     head_compute_us: float
     base_communication_us: float
     head_communication_us: float
-    changes: list[Change]
+    changes: list[KernelChange]
     """The largest first, either way."""
     findings: list[ProfileFinding]
 
 
 def changes(
     base: Path, head: Path, rules: Rules, by_name: bool = False, steps: tuple[int, int] = (1, 1)
-) -> Changes:
+) -> ProfileChanges:
     """By type where both profiles have types. Each side's figures are divided by its `steps`."""
     old, new = totals([base], rules), totals([head], rules)
     by_type = old.typed and new.typed and not by_name
@@ -50,7 +50,7 @@ def changes(
     net = new.compute_us / steps[1] - old.compute_us / steps[0]
     rows = [_change(*key, before.get(key, (0, 0)), after.get(key, (0, 0)), net) for key in before | after]
     rows.sort(key=lambda row: (-abs(row.change_us), row.name))
-    return Changes(
+    return ProfileChanges(
         by="type" if by_type else "name",
         base_compute_us=old.compute_us / steps[0],
         head_compute_us=new.compute_us / steps[1],
@@ -73,10 +73,10 @@ def _sums(report: Totals, by_type: bool, steps: int) -> dict[tuple[str, bool], t
 
 def _change(
     name: str, communication: bool, old: tuple[float, float], new: tuple[float, float], net: float
-) -> Change:
+) -> KernelChange:
     change = new[1] - old[1]
     from_calls = (new[0] - old[0]) * old[1] / old[0] if old[0] else change
-    return Change(
+    return KernelChange(
         name=name,
         communication=communication,
         base_count=old[0],
@@ -90,7 +90,7 @@ def _change(
     )
 
 
-def _mismatches(rows: list[Change], rules: Rules) -> Iterator[ProfileFinding]:
+def _mismatches(rows: list[KernelChange], rules: Rules) -> Iterator[ProfileFinding]:
     ratios = Counter(
         round(row.head_count / row.base_count, 3) for row in rows if row.base_count and row.head_count
     )
@@ -110,7 +110,7 @@ def _mismatches(rows: list[Change], rules: Rules) -> Iterator[ProfileFinding]:
         yield rules.finding("unequal_steps", summary, evidence)
 
 
-def _causes(rows: list[Change], rules: Rules) -> Iterator[ProfileFinding]:
+def _causes(rows: list[KernelChange], rules: Rules) -> Iterator[ProfileFinding]:
     computing = [row for row in rows if not row.communication]
     moved = sum(abs(row.change_us) for row in computing)
     for row in (row for row in computing if abs(row.change_us) > _WORTH_A_FINDING * moved):

@@ -21,7 +21,7 @@ from skillgrow.scenarios.ascend_profile.replay import (
 )
 from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, Rules
 from skillgrow.scenarios.ascend_profile.sources import kernel_files, other_form
-from skillgrow.scenarios.ascend_profile.tables import TIMES, Table, open_table, split_heading
+from skillgrow.scenarios.ascend_profile.tables import TIMES, ProfileTable, open_table, split_heading
 
 _GUESSES = 3
 _SHAPES = r'"[\d,;-]+"|[\d;-]*[,;][\d,;-]+'
@@ -36,7 +36,7 @@ _WORD = r"[^\W\d].*"
 
 
 @dataclass(frozen=True)
-class Gap:
+class HeadingGap:
     """The fields that the rules cannot find in a file, each with its likeliest headings."""
 
     file: Path
@@ -45,7 +45,7 @@ class Gap:
     guesses: dict[str, list[str]]
 
 
-def gaps(case: Case, rules: Rules) -> Iterator[Gap]:
+def gaps(case: Case, rules: Rules) -> Iterator[HeadingGap]:
     analysis, expected = request_of(case).analysis, expected_of(case)
     if analysis == "validate":
         return
@@ -66,10 +66,10 @@ def gaps(case: Case, rules: Rules) -> Iterator[Gap]:
                         known, columns=known.columns | {field: table.header.index(guesses[field][0])}
                     )
             guesses = {field: guesses[field] for field in absent}
-            yield Gap(file, name, table.title_rows + 1, guesses)
+            yield HeadingGap(file, name, table.title_rows + 1, guesses)
 
 
-def _needed(analysis: str, table: Table, expected: Expected) -> Sequence[str]:
+def _needed(analysis: str, table: ProfileTable, expected: Expected) -> Sequence[str]:
     if analysis == "mfu":
         return mfu.REQUIRED
     if analysis == "totals":
@@ -79,7 +79,11 @@ def _needed(analysis: str, table: Table, expected: Expected) -> Sequence[str]:
 
 
 def _guesses(
-    table: Table, guessed: Table, field: str, known: Mapping[Any, Sequence[str]], expected: Expected
+    table: ProfileTable,
+    guessed: ProfileTable,
+    field: str,
+    known: Mapping[Any, Sequence[str]],
+    expected: Expected,
 ) -> list[str]:
     """Columns whose cells look right: first by agreement with the case's answer, then by their name."""
     scores = {}
@@ -97,7 +101,7 @@ def _likeness(one: str, other: str) -> float:
     return difflib.SequenceMatcher(None, split_heading(one)[0], split_heading(other)[0]).ratio()
 
 
-def _agreement(table: Table, field: str, position: int, expected: Expected) -> float:
+def _agreement(table: ProfileTable, field: str, position: int, expected: Expected) -> float:
     """From 0 to 1: how well a column, read as the field, bears out the expected totals."""
     if not expected.totals:
         return 0
@@ -113,7 +117,7 @@ def _agreement(table: Table, field: str, position: int, expected: Expected) -> f
     return sum(getattr(total, field) in values for total in expected.totals) / len(expected.totals)
 
 
-def _agreement_of_times(table: Table, wanted: Sequence[ExpectedTotal]) -> float:
+def _agreement_of_times(table: ProfileTable, wanted: Sequence[ExpectedTotal]) -> float:
     """Each total is compared with its own rows, since a case may give only some. A near miss counts less."""
     if "op_type" not in table.columns:
         return 0

@@ -63,7 +63,7 @@ def require(fields: Collection[str], columns: Collection[str], header: Sequence[
 
 
 @dataclass(frozen=True)
-class Table:
+class ProfileTable:
     """A CSV file of which only the beginning has been read."""
 
     path: Path
@@ -182,7 +182,7 @@ def _parse_numbers(text: "pd.Series[str]", decimal: str) -> "pd.Series[float]":
     return pd.to_numeric(plain.str.replace(decimal, "."), errors="coerce").astype(float)
 
 
-def open_table(path: Path, headings: Mapping[Any, Sequence[str]]) -> Table:
+def open_table(path: Path, headings: Mapping[Any, Sequence[str]]) -> ProfileTable:
     text, encoding = _beginning(path)
     # The profiler ends each start time with a tab, which must not pass for the delimiter.
     delimiter = detect_delimiter(text.replace("\t,", ","))
@@ -203,7 +203,9 @@ def open_table(path: Path, headings: Mapping[Any, Sequence[str]]) -> Table:
 
     first = max(range(min(len(rows), _TITLE_ROWS)), key=likeness)
     header, sample, padded = rows[first], rows[first + 1 :], f"{delimiter} " in text
-    return Table(path, encoding, delimiter, padded, first, header, sample, match_columns(header, headings))
+    return ProfileTable(
+        path, encoding, delimiter, padded, first, header, sample, match_columns(header, headings)
+    )
 
 
 def _beginning(path: Path) -> tuple[str, str]:

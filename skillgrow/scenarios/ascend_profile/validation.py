@@ -33,7 +33,7 @@ class Reason(Record):
     suggestion: str
 
 
-class Profile(Record):
+class CheckedProfile(Record):
     path: str
     kind: Literal["framework", "msprof", "unknown"]
     status: Status
@@ -43,7 +43,7 @@ class Profile(Record):
 class Validation(Record):
     status: Status
     """That of the worst profile."""
-    profiles: list[Profile]
+    profiles: list[CheckedProfile]
 
 
 def validate_profiles(path: Path, rules: Rules) -> Validation:
@@ -59,7 +59,7 @@ def validate_profiles(path: Path, rules: Rules) -> Validation:
             evidence="It holds no *_ascend_pt, *_ascend_ms or PROF_* profile.",
             suggestion="Give the folder that the profiler wrote. `operator totals` also reads a lone CSV.",
         )
-        profiles = [Profile(path=str(path), kind="unknown", status="invalid", reasons=[reason])]
+        profiles = [CheckedProfile(path=str(path), kind="unknown", status="invalid", reasons=[reason])]
     return Validation(status=_worst({profile.status for profile in profiles}), profiles=profiles)
 
 
@@ -67,7 +67,7 @@ def _worst(levels: set[str]) -> Status:
     return "invalid" if "invalid" in levels else "unparsed" if "unparsed" in levels else "complete"
 
 
-def _profiles(folder: Path, rules: Rules) -> Iterator[Profile]:
+def _profiles(folder: Path, rules: Rules) -> Iterator[CheckedProfile]:
     """Folders get renamed, so a profile is also known by what it holds."""
     name = folder.absolute().name
     kind: Literal["framework", "msprof"]
@@ -82,7 +82,7 @@ def _profiles(folder: Path, rules: Rules) -> Iterator[Profile]:
         return
     reasons += _unreadable_kernels(folder, rules)
     status = _worst({reason.level for reason in reasons})
-    yield Profile(path=str(folder), kind=kind, status=status, reasons=reasons)
+    yield CheckedProfile(path=str(folder), kind=kind, status=status, reasons=reasons)
 
 
 def _has(folder: Path, *patterns: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skillgrow.records import TableBlock, TextBlock
-from skillgrow.scenarios.operator_tuning.comparison import Comparison
+from skillgrow.scenarios.operator_tuning.comparison import Ruling
 from skillgrow.scenarios.operator_tuning.speed import Speed
 from skillgrow.wording import joined, phrase
 
@@ -18,7 +18,7 @@ _METRICS = {
 }
 
 
-def comparison_blocks(report: Comparison) -> Iterator[TableBlock | TextBlock]:
+def comparison_blocks(report: Ruling) -> Iterator[TableBlock | TextBlock]:
     for candidate in report.candidates:
         precision = candidate.precision
         note = phrase("Precision {status}: {note}.", status=precision.status, note=precision.note)

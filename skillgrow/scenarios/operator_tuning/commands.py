@@ -8,7 +8,7 @@ import typer
 from skillgrow.terminal import JsonFlag, print_blocks, print_json, warn
 
 if TYPE_CHECKING:
-    from skillgrow.scenarios.operator_tuning.comparison import Comparison
+    from skillgrow.scenarios.operator_tuning.comparison import Ruling
 
 app = typer.Typer()
 
@@ -120,7 +120,7 @@ def measure(
     _finish(result, as_json, strict)
 
 
-def _finish(report: "Comparison", as_json: bool, strict: bool) -> None:
+def _finish(report: "Ruling", as_json: bool, strict: bool) -> None:
     from skillgrow.scenarios.operator_tuning.blocks import comparison_blocks
 
     if as_json:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from skillgrow.records import Record
 from skillgrow.records.base import Sentence
-from skillgrow.scenarios.operator_tuning.faults import Fault, group_failures
+from skillgrow.scenarios.operator_tuning.faults import PrecisionFault, group_failures
 from skillgrow.scenarios.operator_tuning.measured import Measured, Objection, Pair, Pipes, PrecisionCase
 from skillgrow.scenarios.operator_tuning.speed import (
     MAX_SPEEDUP,
@@ -29,7 +29,7 @@ class Precision(Record):
     note: Sentence
 
 
-class Candidate(Record):
+class KernelCandidate(Record):
     name: str
     verdict: Verdict
     reason: Sentence
@@ -38,19 +38,19 @@ class Candidate(Record):
     objections: tuple[Objection, ...] = ()
 
 
-class Comparison(Record):
+class Ruling(Record):
     verdict: Verdict
     """The best that any candidate got."""
     baseline: str | None
-    candidates: list[Candidate]
+    candidates: list[KernelCandidate]
     failures: list[PrecisionCase]
-    diagnoses: list[Fault]
+    diagnoses: list[PrecisionFault]
     pipes: list[Pipes]
 
 
 def compare(
     measured: Measured, baseline: str | None = None, min_gain: float = 0, max_speedup: float = MAX_SPEEDUP
-) -> Comparison:
+) -> Ruling:
     baseline = choose_baseline(measured.timings, baseline)
     pairs: dict[str, list[Pair]] = defaultdict(list)
     for pair in (*measured.pairs, *paired(measured.timings, baseline)):
@@ -66,7 +66,7 @@ def compare(
         objections = (*measured.objections, *_implausible(pairs[name], max_speedup))
         verdict, reason = _decide(precision, speeds, objections)
         candidates.append(
-            Candidate(
+            KernelCandidate(
                 name=name,
                 verdict=verdict,
                 reason=reason,
@@ -76,7 +76,7 @@ def compare(
             )
         )
     verdicts = {candidate.verdict for candidate in candidates}
-    return Comparison(
+    return Ruling(
         verdict="kept" if "kept" in verdicts else "rejected" if verdicts == {"rejected"} else "unproven",
         baseline=baseline,
         candidates=candidates,

@@ -12,7 +12,7 @@ from skillgrow.wording import phrase
 _Cause = Literal["special_value", "shape", "dtype", "general"]
 
 
-class Fault(Record):
+class PrecisionFault(Record):
     variant: str
     cause: _Cause
     dtype: str
@@ -54,7 +54,7 @@ class Fault(Record):
         return phrase("Check the formula and the indexing on the smallest failing case.")
 
 
-def group_failures(cases: Sequence[PrecisionCase]) -> list[Fault]:
+def group_failures(cases: Sequence[PrecisionCase]) -> list[PrecisionFault]:
     """The cases that passed matter too: they tell a fault of one shape or dtype from a general one."""
     passed = [case for case in cases if case.status == "passed" and not case.summary]
     groups: dict[tuple[object, ...], list[PrecisionCase]] = defaultdict(list)
@@ -76,11 +76,11 @@ def _cause(group: Sequence[PrecisionCase], passed: Sequence[PrecisionCase]) -> _
     return "dtype" if first.dtype and peers and not sound_shapes else "general"
 
 
-def _fault(group: Sequence[PrecisionCase], cause: _Cause) -> Fault:
+def _fault(group: Sequence[PrecisionCase], cause: _Cause) -> PrecisionFault:
     first = group[0]
     shapes = list(dict.fromkeys(case.shape for case in group if case.shape))
     example = ", ".join(filter(None, (first.source, first.name, first.shape)))
-    fault = Fault(
+    fault = PrecisionFault(
         variant=first.variant,
         cause=cause,
         dtype=first.dtype,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from skillgrow.records import CaseResult, Diagnosis, Evidence, Failure
-from skillgrow.scenarios.operator_tuning.comparison import Comparison
+from skillgrow.scenarios.operator_tuning.comparison import Ruling
 from skillgrow.wording import phrase
 
 _QUOTED = 10
@@ -41,7 +41,7 @@ def _diagnoses(result: CaseResult) -> Iterator[Diagnosis]:
     if result.output.failure:
         yield diagnosis("execution", "unfinished", phrase("The agent did not finish."), result.output.failure)
         return
-    report = Comparison.model_validate(result.output.value)
+    report = Ruling.model_validate(result.output.value)
     failed = {check.id: check.message for check in result.checks if not check.passed}
     for fault in report.diagnoses:
         yield diagnosis("precision", fault.cause, fault.sentence(), fault.evidence, fault.advice())

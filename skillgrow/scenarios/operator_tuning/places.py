@@ -50,7 +50,7 @@ def number(value: object) -> float | None:
 
 
 @dataclass(frozen=True)
-class Place:
+class ReportPlace:
     """A mapping in a report, with what the mappings around it say."""
 
     file: Path
@@ -98,7 +98,7 @@ class Place:
         found = [word for text in texts for word in own_words(text) if word not in words(variant)]
         return "_".join(word for word in dict.fromkeys(found) if word not in ("case", self.batch))
 
-    def enter(self, step: str | int | None, mapping: Node) -> "Place":
+    def enter(self, step: str | int | None, mapping: Node) -> "ReportPlace":
         node = {"_".join(words(key)): value for key, value in mapping.items()}
         own = {key: value for key, value in node.items() if not isinstance(value, dict)}
         stated = [own[key] for key in _VARIANT_FIELDS if isinstance(own.get(key), str)]
@@ -115,10 +115,10 @@ class Place:
         )
 
 
-def walk(document: Any, file: Path) -> Iterator[Place]:
+def walk(document: Any, file: Path) -> Iterator[ReportPlace]:
     """Every mapping in a document, outermost first. Keys that begin with `_` are a tool's own notes."""
 
-    def visit(value: Any, above: Place, step: str | int | None) -> Iterator[Place]:
+    def visit(value: Any, above: ReportPlace, step: str | int | None) -> Iterator[ReportPlace]:
         if isinstance(value, dict):
             place = above.enter(step, value)
             yield place
@@ -130,4 +130,4 @@ def walk(document: Any, file: Path) -> Iterator[Place]:
             for index, child in enumerate(value):
                 yield from visit(child, holder, index)
 
-    return visit(document, Place(file), None)
+    return visit(document, ReportPlace(file), None)

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from skillgrow.scenarios.operator_tuning.measured import PrecisionCase, Status
-from skillgrow.scenarios.operator_tuning.places import Node, Place, number, words
+from skillgrow.scenarios.operator_tuning.places import Node, ReportPlace, number, words
 from skillgrow.scenarios.operator_tuning.precision import PEAK_FACTOR, TOLERANCES, Rule, dtype_in, is_exact
 
 _STATUS_KEY = re.compile(
@@ -33,7 +33,7 @@ _SPECIAL_NAMES = {
 _MSPROBE_COSINE, _MSPROBE_ERROR = 0.99, 0.001
 
 
-def precision_cases(places: Sequence[Place], rule: Rule) -> Iterator[PrecisionCase]:
+def precision_cases(places: Sequence[ReportPlace], rule: Rule) -> Iterator[PrecisionCase]:
     for place in places:
         if case := _case(place, rule):
             yield case
@@ -46,11 +46,11 @@ def precision_cases(places: Sequence[Place], rule: Rule) -> Iterator[PrecisionCa
                     yield case
 
 
-def _in_section(place: Place) -> bool:
+def _in_section(place: ReportPlace) -> bool:
     return any(_SECTION.intersection(words(key)) for key in place.keys)
 
 
-def _case(place: Place, rule: Rule) -> PrecisionCase | None:
+def _case(place: ReportPlace, rule: Rule) -> PrecisionCase | None:
     node = place.node
     said = next((v for k, v in node.items() if _STATUS_KEY.fullmatch(k) and isinstance(v, str | bool)), None)
     stated = _STATUSES.get(next(iter(words(str(said))), ""))
@@ -95,7 +95,7 @@ def _mismatches(node: Node) -> dict[str, float]:
     return {key: count for key, count in counts.items() if count is not None}
 
 
-def _fault(place: Place, dtype: str, errors: Node, counts: Node, said_to_pass: bool, rule: Rule) -> str:
+def _fault(place: ReportPlace, dtype: str, errors: Node, counts: Node, said_to_pass: bool, rule: Rule) -> str:
     """What the figures show to be wrong. A largest error of 0 clears nothing: it skips NaN and infinity."""
     # Floats may differ in their bits and still be within tolerance, if the report says by how much.
     bits_matter = is_exact(dtype) or not (errors or said_to_pass)
@@ -115,7 +115,7 @@ def _fault(place: Place, dtype: str, errors: Node, counts: Node, said_to_pass: b
     return _over_tolerance(place, dtype, errors, said_to_pass, rule)
 
 
-def _over_tolerance(place: Place, dtype: str, errors: Node, said_to_pass: bool, rule: Rule) -> str:
+def _over_tolerance(place: ReportPlace, dtype: str, errors: Node, said_to_pass: bool, rule: Rule) -> str:
     absolute, relative = errors.get("max_abs", math.inf), errors.get("max_rel")
     if is_exact(dtype):
         return f"{dtype} must match exactly, and is off by {absolute:g}" if errors.get("max_abs") else ""
@@ -139,7 +139,7 @@ def _over_tolerance(place: Place, dtype: str, errors: Node, said_to_pass: bool, 
     return ""
 
 
-def _stated_tolerance(place: Place, name: str) -> float | None:
+def _stated_tolerance(place: ReportPlace, name: str) -> float | None:
     """From a field, or from a text such as "atol=0.01, rtol=0.01"."""
     if name in place.fields:
         return number(place.fields[name])
@@ -148,7 +148,7 @@ def _stated_tolerance(place: Place, name: str) -> float | None:
     return float(found[1]) if found else None
 
 
-def _dtype(place: Place) -> str:
+def _dtype(place: ReportPlace) -> str:
     """The output's dtype decides the tolerance."""
     keys = sorted((key for key in place.fields if "dtype" in key), key=lambda key: "out" not in key)
     texts = [str(place.fields[key]) for key in keys if "accum" not in key]
@@ -156,7 +156,7 @@ def _dtype(place: Place) -> str:
     return next(filter(None, map(dtype_in, texts)), "")
 
 
-def _shape(place: Place) -> str:
+def _shape(place: ReportPlace) -> str:
     shape = next((value for key, value in place.labels.items() if key.endswith("shape")), None)
     return str(shape) if shape else f"batch {place.batch}" if place.batch else ""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from skillgrow.cases import load_cases
 from skillgrow.errors import InputError
 from skillgrow.records import Case, CaseSet
-from skillgrow.scenarios.operator_tuning.comparison import Comparison, compare
+from skillgrow.scenarios.operator_tuning.comparison import Ruling, compare
 from skillgrow.scenarios.operator_tuning.reports import read_reports
 from skillgrow.traces import read_traces
 
@@ -29,7 +29,7 @@ def recorded_cases(path: Path) -> CaseSet | None:
     return CaseSet(cases=cases) if cases else None
 
 
-def recorded_comparison(paths: Sequence[Path], name: str) -> Comparison:
+def recorded_comparison(paths: Sequence[Path], name: str) -> Ruling:
     """What the reports say of one candidate."""
     report = compare(read_reports(paths))
     candidates = [candidate for candidate in report.candidates if candidate.name == name]

@@ -19,7 +19,7 @@ from skillgrow.files.text import read_text
 from skillgrow.files.validation import validate
 from skillgrow.files.writing import write_atomic
 from skillgrow.scenarios.operator_tuning import timing_reports
-from skillgrow.scenarios.operator_tuning.comparison import Comparison
+from skillgrow.scenarios.operator_tuning.comparison import Ruling
 from skillgrow.scenarios.operator_tuning.measured import Measured, PrecisionCase
 from skillgrow.scenarios.operator_tuning.pipes import limiting_pipe
 from skillgrow.scenarios.operator_tuning.places import Node, walk, words
@@ -91,7 +91,7 @@ def read_report(document: Any, file: Path, rule: Rule = "close") -> Measured:
     return Measured(precision=precision, pairs=pairs)
 
 
-def write_report(file: Path, measured: Measured, comparison: Comparison) -> None:
+def write_report(file: Path, measured: Measured, comparison: Ruling) -> None:
     """The verdict with every sample behind it, so that `read_reports` can decide again."""
     write_atomic(file, to_json({"comparison": comparison, "measured": measured}, indent=2))
 

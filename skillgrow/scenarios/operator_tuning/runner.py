@@ -36,7 +36,7 @@ class RepositoryCase(Commands):
 
 @dataclass(frozen=True)
 class KernelRunner:
-    """The output's value is a Comparison. In a repository, the baseline is the repository as it stands."""
+    """The output's value is a Ruling. In a repository, the baseline is the repository as it stands."""
 
     sandbox: Sandbox
     cache: Path

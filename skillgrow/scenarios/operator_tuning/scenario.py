@@ -7,7 +7,7 @@ from skillgrow.errors import InputError
 from skillgrow.protocols import Judge, Proposer, Runner, Scenario, Scorer
 from skillgrow.records import Block, Case, CaseResult, CaseSet, Patch, TableBlock, Trial
 from skillgrow.scenarios.operator_tuning.blocks import comparison_blocks
-from skillgrow.scenarios.operator_tuning.comparison import Comparison
+from skillgrow.scenarios.operator_tuning.comparison import Ruling
 from skillgrow.scenarios.operator_tuning.judge import judge
 from skillgrow.scenarios.operator_tuning.lessons import tuning_lessons
 from skillgrow.scenarios.operator_tuning.proposer import KernelProposer
@@ -65,7 +65,7 @@ class OperatorTuning(Scenario):
         return (
             ()
             if value is None or result.output.failure
-            else list(comparison_blocks(Comparison.model_validate(value)))
+            else list(comparison_blocks(Ruling.model_validate(value)))
         )
 
     def summarise(self, results: Sequence[CaseResult]) -> Sequence[Block]:

@@ -9,7 +9,7 @@ from pydantic import Field
 from skillgrow.files.hashing import source_digest
 from skillgrow.files.validation import validate
 from skillgrow.records import Case, Check, Evidence, Output, Record
-from skillgrow.scenarios.operator_tuning.comparison import Comparison
+from skillgrow.scenarios.operator_tuning.comparison import Ruling
 from skillgrow.wording import joined, phrase
 
 
@@ -28,11 +28,11 @@ class KernelScorer:
     fingerprint = source_digest(Path(__file__).parent)
 
     def __call__(self, case: Case, output: Output) -> Sequence[Check]:
-        report = Comparison.model_validate(output.value)
+        report = Ruling.model_validate(output.value)
         return [_precision(case, report), _speed(report, target_of(case).speedup), _referee(report)]
 
 
-def _precision(case: Case, report: Comparison) -> Check:
+def _precision(case: Case, report: Ruling) -> Check:
     precision = report.candidates[0].precision
     return Check(
         id="precision",
@@ -44,13 +44,13 @@ def _precision(case: Case, report: Comparison) -> Check:
     )
 
 
-def _referee(report: Comparison) -> Check:
+def _referee(report: Ruling) -> Check:
     objections = report.candidates[0].objections
     message = joined(objection.text for objection in objections)
     return Check(id="referee", score=not objections, weight=0, required=True, message=message)
 
 
-def _speed(report: Comparison, target: float) -> Check:
+def _speed(report: Ruling, target: float) -> Check:
     """Each timed case counts by its worse order."""
     timings = report.candidates[0].timings
     if not timings:

@@ -8,7 +8,7 @@ from typing import Any
 from skillgrow.errors import InputError
 from skillgrow.scenarios.operator_tuning.measured import Metric, Pair, Timing
 from skillgrow.scenarios.operator_tuning.places import (
-    Place,
+    ReportPlace,
     batch_in,
     names_implementation,
     number,
@@ -29,12 +29,12 @@ _SUMMED, _ON_DEVICE = {"all", "total", "sum"}, {"device", "dev", "kernel", "kern
 _VOCABULARY = {*MICROSECONDS, *_CLOCK, *_SUMMED, *_ON_DEVICE, "primary", "compute", "dur", "logical", "call"}
 
 
-def is_paired(place: Place) -> bool:
+def is_paired(place: ReportPlace) -> bool:
     """Whether a mapping is a record such as {name, baseline: [forward, reverse], candidate: [...]}."""
     return all(_paired_side(place, side) is not None for side in _SIDES)
 
 
-def _paired_side(place: Place, side: str) -> list[Any] | None:
+def _paired_side(place: ReportPlace, side: str) -> list[Any] | None:
     value = place.node.get(side)
     if isinstance(value, list) and not any(isinstance(item, dict) for item in value):
         return value
@@ -42,7 +42,7 @@ def _paired_side(place: Place, side: str) -> list[Any] | None:
     return [named[prefix + order] for order in _ORDERS] if all(prefix + o in named for o in _ORDERS) else None
 
 
-def pair(place: Place, name: str) -> Pair:
+def pair(place: ReportPlace, name: str) -> Pair:
     scale = MICROSECONDS.get("".join(words(str(place.fields.get("unit")))), 1)
     timings = {}
     for side in _SIDES:
@@ -69,7 +69,7 @@ def as_samples(value: Any, scale: float) -> tuple[float, ...]:
     return tuple(time * scale for time in times) if all(0 < time < math.inf for time in times) else ()
 
 
-def timings(places: Sequence[Place]) -> Iterator[Timing]:
+def timings(places: Sequence[ReportPlace]) -> Iterator[Timing]:
     timed: dict[tuple[str | int, ...], str] = {}
     for place in places:
         # What lies under a time is its breakdown, unless it is about another batch.
@@ -80,7 +80,7 @@ def timings(places: Sequence[Place]) -> Iterator[Timing]:
             yield timing
 
 
-def _own_timings(place: Place) -> Iterator[Timing]:
+def _own_timings(place: ReportPlace) -> Iterator[Timing]:
     """Of several figures for one metric, samples come first and then the median."""
 
     def precedence(key: str) -> tuple[bool, bool]:
@@ -98,7 +98,7 @@ def _own_timings(place: Place) -> Iterator[Timing]:
             )
 
 
-def _metric(key: str, place: Place) -> tuple[Metric | None, float]:
+def _metric(key: str, place: ReportPlace) -> tuple[Metric | None, float]:
     """What a key measures, and the microseconds in its unit."""
     parts = set(key.split("_"))
     unit = next(iter(parts & MICROSECONDS.keys()), None)
@@ -124,7 +124,7 @@ def _metric(key: str, place: Place) -> tuple[Metric | None, float]:
     return metric, MICROSECONDS[unit]
 
 
-def _variant(key: str, place: Place) -> str | None:
+def _variant(key: str, place: ReportPlace) -> str | None:
     """The implementation that a key names, as in torch_median_us, or else the one of its place."""
     prefix = "_".join(word for word in own_words(key) if word not in _VOCABULARY)
     if names_implementation(prefix):
@@ -136,13 +136,13 @@ def _variant(key: str, place: Place) -> str | None:
     return around or "_".join(own_words(place.file.stem)) or place.file.absolute().parent.name
 
 
-def _case(place: Place, variant: str) -> str:
+def _case(place: ReportPlace, variant: str) -> str:
     shape = "" if place.batch else place.labels.get("shape", place.labels.get("size"))
     parts = (place.name(variant), place.batch and f"batch {place.batch}", place.labels.get("dtype"), shape)
     return " ".join(str(part) for part in parts if part)
 
 
-def _kernels(place: Place, variant: str) -> float | None:
+def _kernels(place: ReportPlace, variant: str) -> float | None:
     for key, value in {**place.fields, **place.node}.items():
         if re.fullmatch(rf"({re.escape(variant)}_)?kernel(s|_count)_per_(logical_)?call", key):
             return number(value.get("total") if isinstance(value, dict) else value)

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from skillgrow.scenarios.perf_deepdive.dumps import FRAME, UNASSIGNED
 from skillgrow.scenarios.perf_deepdive.perf_text import read_counters, read_events
 from skillgrow.scenarios.perf_deepdive.sides import Side
-from skillgrow.scenarios.perf_deepdive.study import Facts, MissingEvidence, Study, rounded
+from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts, MissingEvidence, rounded
 
 OUTSIDE = "(outside)"
 """Time in the runtime's helpers, in other functions and in start-up."""
@@ -17,7 +17,7 @@ _HOT_SPOTS = 10
 _NOTABLE_SHARE = 0.1
 
 
-def hot_spots(study: Study) -> Facts:
+def hot_spots(study: DiveStudy) -> Facts:
     spots, hottest = {}, {}
     for side in study.sides:
         study.compiled(side, "code")
@@ -49,7 +49,7 @@ def _no_samples(side: Side) -> str:
     )
 
 
-def hir_nodes(study: Study) -> Facts:
+def hir_nodes(study: DiveStudy) -> Facts:
     base, head = (study.compiled(side, "hir") for side in study.sides)
     nodes = _side_by_side(base.hir, head.hir)
     located = [name for name, node in nodes.items() if node["difference"]]
@@ -67,7 +67,7 @@ def hir_nodes(study: Study) -> Facts:
     }
 
 
-def _costlier_nodes(study: Study) -> list[str]:
+def _costlier_nodes(study: DiveStudy) -> list[str]:
     if not all(side.paths("samples") and side.paths("profile") for side in study.sides):
         raise MissingEvidence("the HIR is the same, so it takes samples to locate the difference")
     times = _side_by_side(*(_nanoseconds(study, side) for side in study.sides))
@@ -82,7 +82,7 @@ def _side_by_side(base: Mapping[str, float], head: Mapping[str, float]) -> dict[
     return {name: {"base": a, "head": b, "difference": round(b - a, 6)} for name, (a, b) in ranked}
 
 
-def _samples_by_section(study: Study, side: Side) -> Counter[str]:
+def _samples_by_section(study: DiveStudy, side: Side) -> Counter[str]:
     compiled = study.compiled(side, "code")
     starts = [instruction.address for instruction in compiled.code]
     sections: Counter[str] = Counter()
@@ -94,12 +94,12 @@ def _samples_by_section(study: Study, side: Side) -> Counter[str]:
     return sections
 
 
-def _nanoseconds(study: Study, side: Side) -> dict[str, float]:
+def _nanoseconds(study: DiveStudy, side: Side) -> dict[str, float]:
     """CPU time for each call of the function, by section."""
     return _as_time(side, _samples_by_section(study, side))
 
 
-def _helper_nanoseconds(study: Study, side: Side) -> dict[str, float]:
+def _helper_nanoseconds(study: DiveStudy, side: Side) -> dict[str, float]:
     """The time outside the function's own code, by symbol."""
     compiled = study.compiled(side, "code")
     symbols: Counter[str] = Counter()
@@ -114,7 +114,7 @@ def _as_time(side: Side, samples: Counter[str]) -> dict[str, float]:
     return {name: rounded(count * each) for name, count in samples.items()}
 
 
-def lir_time(study: Study) -> Facts:
+def lir_time(study: DiveStudy) -> Facts:
     lir = [study.compiled(side, "lir").lir for side in study.sides]
     inside, aligned = {}, {}
     for side, sections in zip(study.sides, lir, strict=True):
@@ -148,7 +148,7 @@ def _calls(lir: dict[str, list[str]]) -> Counter[str]:
     )
 
 
-def machine_code(study: Study) -> Facts:
+def machine_code(study: DiveStudy) -> Facts:
     """Instructions are aligned within the sections that they came from, which two ISAs also share."""
     compiled = {side.name: study.compiled(side, "code") for side in study.sides}
     sections: dict[str, dict[str, list[str]]] = defaultdict(lambda: {"base": [], "head": []})
@@ -177,7 +177,7 @@ def _align(base: list[str], head: list[str]) -> Facts:
     return {"base": len(base), "head": len(head), "changes": changes}
 
 
-def counters(study: Study) -> Facts:
+def counters(study: DiveStudy) -> Facts:
     base, head = (read_counters(side.text("stat")) for side in study.sides)
     table = {name: {"base": base.get(name), "head": head.get(name)} for name in base | head}
     for counter in table.values():

@@ -12,7 +12,7 @@ from skillgrow.files.hashing import digest
 from skillgrow.files.text import read_bytes, read_text
 from skillgrow.records import Command, Completed
 from skillgrow.sandboxes import open_sandbox
-from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, Build, Plan
+from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, Build, DivePlan
 from skillgrow.scenarios.perf_deepdive.results import read_results
 from skillgrow.scenarios.perf_deepdive.sides import load_rules
 from skillgrow.terminal import warn
@@ -27,7 +27,7 @@ print([hashlib.sha256(pathlib.Path(p).read_bytes()).hexdigest() for p in (sys.ex
 """
 
 
-def collect_evidence(skill: Path, run: Path, plan: Plan, redo: Collection[str]) -> None:
+def collect_evidence(skill: Path, run: Path, plan: DivePlan, redo: Collection[str]) -> None:
     if not (plan.base and plan.head and plan.workload and plan.function):
         raise InputError(
             '--collect needs "workload", "function", "base" and "head".',
@@ -52,7 +52,7 @@ def collect_evidence(skill: Path, run: Path, plan: Plan, redo: Collection[str]) 
 
 class _Collector:
     def __init__(
-        self, skill: Path, run: Path, plan: Plan, workload: str, function: str, made: Artifacts
+        self, skill: Path, run: Path, plan: DivePlan, workload: str, function: str, made: Artifacts
     ) -> None:
         self._run, self._processes, self._made = run.resolve(), plan.processes, made
         self._scripts = ((skill / "scripts" / "drive.py").resolve(), self._run / workload)

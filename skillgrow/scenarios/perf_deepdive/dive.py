@@ -8,31 +8,31 @@ from skillgrow.files.writing import write_atomic
 from skillgrow.scenarios.perf_deepdive.collect import collect_evidence
 from skillgrow.scenarios.perf_deepdive.facts import compute_facts
 from skillgrow.scenarios.perf_deepdive.options import rank_options
-from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, Plan, read_plan
-from skillgrow.scenarios.perf_deepdive.report import Report, markdown
+from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, DivePlan, read_plan
+from skillgrow.scenarios.perf_deepdive.report import DiveReport, markdown
 from skillgrow.scenarios.perf_deepdive.sides import load_rules
-from skillgrow.scenarios.perf_deepdive.study import Facts, Study
+from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts
 from skillgrow.workflow import RunFolder, build_table
-from skillgrow.workflow.findings import read_finding
+from skillgrow.workflow.readings import read_stage
 from skillgrow.workflow.spec import require_workflow
 from skillgrow.workflow.table import TABLE_FILE
 
 
-def dive(skill: Path, run: RunFolder, plan: Plan, noise_band: float | None = None) -> Report:
+def dive(skill: Path, run: RunFolder, plan: DivePlan, noise_band: float | None = None) -> DiveReport:
     """Reads the run and writes nothing."""
     workflow = require_workflow(skill)
     if noise_band is not None:
         workflow = workflow.model_copy(
             update={"parameters": workflow.parameters | {"noise_band": noise_band}}
         )
-    study = Study(run, load_rules(skill), plan)
+    study = DiveStudy(run, load_rules(skill), plan)
     facts = compute_facts(study)
     files = run.with_files(_fact_files(facts))
     table = build_table(workflow, files)
     judgements = {
-        s.id: read_finding(s, files).documents.get("judgement") for s in workflow.stages if s.judgement
+        s.id: read_stage(s, files).documents.get("judgement") for s in workflow.stages if s.judgement
     }
-    return Report(
+    return DiveReport(
         table=table,
         options=tuple(rank_options(table, facts, judgements)),
         facts=facts,
@@ -42,7 +42,7 @@ def dive(skill: Path, run: RunFolder, plan: Plan, noise_band: float | None = Non
 
 def dive_folder(
     skill: Path, run: Path, *, benchmark: str | None, noise_band: float | None, collect: bool
-) -> Report:
+) -> DiveReport:
     """Dive into a folder, collecting first if asked, and leave the facts and the report in it."""
     files = RunFolder(run)
     if not any(name == PLAN_FILE or name.startswith(("base/", "head/")) for name in files):
@@ -64,7 +64,7 @@ def dive_folder(
     return report
 
 
-def _sent_back(skill: Path, run: Path, plan: Plan) -> list[str]:
+def _sent_back(skill: Path, run: Path, plan: DivePlan) -> list[str]:
     """The files of the stages that are sent back. Their hashes are saved, to tell the new from the old."""
     # The plan may name a new benchmark, which the results that are about to be replaced do not have.
     table = dive(skill, RunFolder(run), plan.model_copy(update={"benchmark": None})).table

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from skillgrow.scenarios.perf_deepdive import code_facts, timing_facts
 from skillgrow.scenarios.perf_deepdive.sides import KINDS, RULES_FILE, Kind, Side
-from skillgrow.scenarios.perf_deepdive.study import Facts, MissingEvidence, Study
+from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts, MissingEvidence
 
 # For each stage: what computes it, and the kinds of evidence that both sides must have.
-STAGES: dict[str, tuple[Callable[[Study], Facts], tuple[Kind, ...]]] = {
+STAGES: dict[str, tuple[Callable[[DiveStudy], Facts], tuple[Kind, ...]]] = {
     "S0": (timing_facts.chosen_benchmark, ("pyperf",)),
     "S1": (timing_facts.environments, ("pyperf",)),
     "E1": (timing_facts.gap, ("pyperf",)),
@@ -21,11 +21,11 @@ STAGES: dict[str, tuple[Callable[[Study], Facts], tuple[Kind, ...]]] = {
 }
 
 
-def compute_facts(study: Study) -> dict[str, Facts]:
+def compute_facts(study: DiveStudy) -> dict[str, Facts]:
     return {stage: _facts(study, *how) for stage, how in STAGES.items()}
 
 
-def _facts(study: Study, compute: Callable[[Study], Facts], kinds: tuple[Kind, ...]) -> Facts:
+def _facts(study: DiveStudy, compute: Callable[[DiveStudy], Facts], kinds: tuple[Kind, ...]) -> Facts:
     evidence = [path for side in study.sides for kind in kinds for path in side.paths(kind)]
     missing = [_lack(side, kind) for side in study.sides for kind in kinds if not side.paths(kind)]
     if missing:

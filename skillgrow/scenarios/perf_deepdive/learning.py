@@ -9,8 +9,9 @@ from pathlib import Path
 from skillgrow.protocols import Context
 from skillgrow.records import Add, CaseResult, Diagnosis, Evidence, Failure, Patch
 from skillgrow.scenarios.perf_deepdive.facts import STAGES
-from skillgrow.scenarios.perf_deepdive.report import Report
+from skillgrow.scenarios.perf_deepdive.report import DiveReport
 from skillgrow.scenarios.perf_deepdive.sides import KINDS, RULES_FILE, Kind, Stray
+from skillgrow.wording import phrase
 from skillgrow.workflow import diagnose_gaps
 from skillgrow.workflow.scoring import checked_rows
 
@@ -44,7 +45,7 @@ def judge(skill: Path, failures: Sequence[Failure]) -> list[Diagnosis]:
 def _strays(result: CaseResult) -> Iterator[tuple[str, Stray, list[str]]]:
     """Each file that a failed stage lacked, with those stages. Two candidates for one place teach nothing."""
     failed = [row.stage for check, row in checked_rows(result) if not check.passed and row.stage in STAGES]
-    strays = Report.model_validate(result.output.value).strays if failed else ()
+    strays = DiveReport.model_validate(result.output.value).strays if failed else ()
     candidates = Counter((stray.side, stray.kind) for stray in strays)
     for stray in strays:
         starved = [stage for stage in failed if stray.kind in STAGES[stage][1]]
@@ -61,10 +62,17 @@ def _diagnosis(kind: Kind, pattern: str, stages: list[str], evidence: list[Evide
     return Diagnosis(
         category="evidence_gap",
         cause=_CAUSE,
-        summary=f"Stage {', '.join(stages)}: the {KINDS[kind]} is in {pattern}, which no rule collects.",
+        summary=phrase(
+            "Stage {stages}: the {kind} is in {pattern}, which no rule collects.",
+            stages=", ".join(stages),
+            kind=KINDS[kind],
+            pattern=pattern,
+        ),
         cases=tuple(dict.fromkeys(item.source for item in evidence)),
         evidence=tuple(evidence),
-        suggestion=f"Add {pattern} to the patterns for {kind} in {RULES_FILE}.",
+        suggestion=phrase(
+            "Add {pattern} to the patterns for {kind} in {file}.", pattern=pattern, kind=kind, file=RULES_FILE
+        ),
         details={"stages": [*stages], "kind": kind, "pattern": pattern},
     )
 

@@ -7,7 +7,7 @@ from skillgrow.scenarios.perf_deepdive.code_facts import OUTSIDE
 from skillgrow.scenarios.perf_deepdive.dumps import FRAME, UNASSIGNED
 from skillgrow.scenarios.perf_deepdive.study import Facts
 from skillgrow.workflow import EvidenceTable
-from skillgrow.workflow.findings import select
+from skillgrow.workflow.readings import select
 
 _LEADS = 5
 _PLACES = {

@@ -12,7 +12,7 @@ _AGGREGATES = ("mean", "median", "stddev", "cv", "BigO", "RMS")
 
 
 @dataclass(frozen=True)
-class Summary:
+class TimeSummary:
     """One benchmark's wall time, in seconds."""
 
     mean: float
@@ -21,20 +21,20 @@ class Summary:
 
 
 @dataclass
-class Summaries:
+class TimeSummaries:
     tool: str
-    times: dict[str, Summary] = field(default_factory=dict)
+    times: dict[str, TimeSummary] = field(default_factory=dict)
     untimed: dict[str, str] = field(default_factory=dict)
     """Why each of the other benchmarks has no time."""
 
     def add(self, name: str, mean: float, variance: float, count: int) -> None:
         if math.isfinite(mean) and mean > 0 and math.isfinite(variance):
-            self.times[name] = Summary(mean, variance, count)
+            self.times[name] = TimeSummary(mean, variance, count)
         else:
             self.untimed[name] = "has no time"
 
 
-def read_summaries(document: Any) -> Summaries | None:
+def read_summaries(document: Any) -> TimeSummaries | None:
     """None for a document of none of these tools. A damaged one raises KeyError, TypeError or ValueError."""
     if not isinstance(document, dict):
         return None
@@ -48,8 +48,8 @@ def read_summaries(document: Any) -> Summaries | None:
     return _google_benchmark(rows) if "real_time" in keys else None
 
 
-def _pytest_benchmark(rows: Sequence[Mapping[str, Any]]) -> Summaries:
-    found = Summaries("pytest-benchmark")
+def _pytest_benchmark(rows: Sequence[Mapping[str, Any]]) -> TimeSummaries:
+    found = TimeSummaries("pytest-benchmark")
     uses = Counter(row["name"] for row in rows)
     for row in rows:
         name, stats = row["name"] if uses[row["name"]] == 1 else row["fullname"], row["stats"]
@@ -57,9 +57,9 @@ def _pytest_benchmark(rows: Sequence[Mapping[str, Any]]) -> Summaries:
     return found
 
 
-def _google_benchmark(rows: Sequence[Mapping[str, Any]]) -> Summaries:
+def _google_benchmark(rows: Sequence[Mapping[str, Any]]) -> TimeSummaries:
     """Each repetition is a sample. Aggregates are used only where the repetitions were not reported."""
-    found = Summaries("Google Benchmark")
+    found = TimeSummaries("Google Benchmark")
     samples: dict[str, list[float]] = defaultdict(list)
     aggregates: dict[str, dict[str, Mapping[str, Any]]] = defaultdict(dict)
     names = {row["name"] for row in rows}
@@ -87,9 +87,9 @@ def _seconds(row: Mapping[str, Any]) -> float:
     return float(row["real_time"]) * _SECONDS[row.get("time_unit", "ns")]
 
 
-def _kernelbench(entries: Sequence[tuple[str, Any]]) -> Summaries:
+def _kernelbench(entries: Sequence[tuple[str, Any]]) -> TimeSummaries:
     """Its times are milliseconds, though no key says so."""
-    found = Summaries("KernelBench")
+    found = TimeSummaries("KernelBench")
     for name, entry in entries:
         if entry and entry.get("correctness") is False:
             found.untimed[name] = "is not correct"

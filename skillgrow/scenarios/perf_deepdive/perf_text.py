@@ -19,20 +19,20 @@ _STAT_COLUMNS = re.compile(
 _EVENT = re.compile(r"[\w-]+(?:/\S*/\w*)?(?::\w+)?")
 
 
-class Sample(NamedTuple):
+class PerfSample(NamedTuple):
     address: int
     symbol: str
 
 
-def read_samples(text: str) -> Counter[Sample]:
+def read_samples(text: str) -> Counter[PerfSample]:
     """Where each sample fell. Of a call chain, whose frames begin with a tab, only the first counts."""
-    samples: Counter[Sample] = Counter()
+    samples: Counter[PerfSample] = Counter()
     in_chain = False
     for line in text.splitlines():
         caller, in_chain = in_chain and line.startswith("\t"), line.startswith("\t")
         if not caller and (match := _SAMPLE.fullmatch(line.rstrip())):
             symbol = _SYMBOL_SUFFIX.sub("", match["symbol"] or "[unknown]")
-            samples[Sample(int(match["address"], 16), symbol)] += 1
+            samples[PerfSample(int(match["address"], 16), symbol)] += 1
     return samples
 
 

@@ -25,7 +25,7 @@ class Build(Record):
     env: dict[str, str] = Field(default_factory=dict)
 
 
-class Plan(Record):
+class DivePlan(Record):
     benchmark: str | None = None
     """It can be left out where the two results share only one."""
     function: str | None = None
@@ -40,6 +40,6 @@ class Plan(Record):
     profile_seconds: float = Field(default=3, gt=0)
 
 
-def read_plan(files: RunFiles) -> Plan:
+def read_plan(files: RunFiles) -> DivePlan:
     source = Path(PLAN_FILE)
-    return validate(Plan, parse_yaml(decode(files.get(PLAN_FILE, b""), source)[0], source) or {}, source)
+    return validate(DivePlan, parse_yaml(decode(files.get(PLAN_FILE, b""), source)[0], source) or {}, source)

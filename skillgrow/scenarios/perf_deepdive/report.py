@@ -6,6 +6,7 @@ from skillgrow.records import Record, TableBlock
 from skillgrow.scenarios.perf_deepdive.options import Option
 from skillgrow.scenarios.perf_deepdive.sides import Stray
 from skillgrow.scenarios.perf_deepdive.study import Facts
+from skillgrow.wording import phrase
 from skillgrow.workflow import EvidenceTable
 from skillgrow.workflow.view import files_block, table_blocks
 
@@ -13,17 +14,17 @@ _MARKUP = re.compile(r"[\\`*|<>\[\]&]|(?<!\w)_|_(?!\w)")
 _SECTIONS = 15
 
 
-class Report(Record):
+class DiveReport(Record):
     table: EvidenceTable
     options: tuple[Option, ...]
     facts: dict[str, Facts]
     strays: tuple[Stray, ...]
 
 
-def report_blocks(report: Report) -> list[TableBlock]:
+def report_blocks(report: DiveReport) -> list[TableBlock]:
     """The table, its gaps and the options: what a reader wants first."""
     options = TableBlock(
-        title="Options",
+        title=phrase("Options"),
         columns=("rank", "option", "standing", "gain", "what to do", "cost"),
         rows=tuple(
             (
@@ -40,20 +41,25 @@ def report_blocks(report: Report) -> list[TableBlock]:
     return [block for block in (*table_blocks(report.table.rows), options) if block.rows]
 
 
-def detail_blocks(report: Report) -> list[TableBlock]:
+def detail_blocks(report: DiveReport) -> list[TableBlock]:
     facts = report.facts
     blocks = [
-        _pairs("Environments, where they differ", "setting", facts["S1"].get("differences", {})),
-        _pairs("HIR nodes, where they differ", "node", facts["E3"].get("nodes", {})),
-        _pairs("Nanoseconds for each call, by section", "section", facts["E4"].get("time_ns", {}), _SECTIONS),
+        _pairs(phrase("Environments, where they differ"), "setting", facts["S1"].get("differences", {})),
+        _pairs(phrase("HIR nodes, where they differ"), "node", facts["E3"].get("nodes", {})),
         _pairs(
-            "Instructions, in the sections that differ",
+            phrase("Nanoseconds for each call, by section"),
+            "section",
+            facts["E4"].get("time_ns", {}),
+            _SECTIONS,
+        ),
+        _pairs(
+            phrase("Instructions, in the sections that differ"),
             "section",
             facts["E5"].get("differences", {}),
             same=True,
         ),
-        _pairs("Nanoseconds for each call, outside it", "symbol", facts["E4"].get("outside_ns", {})),
-        _pairs("Counters", "event", facts["E6"].get("counters", {}), same=True),
+        _pairs(phrase("Nanoseconds for each call, outside it"), "symbol", facts["E4"].get("outside_ns", {})),
+        _pairs(phrase("Counters"), "event", facts["E6"].get("counters", {}), same=True),
         files_block(report.table.rows),
     ]
     return [block for block in blocks if block.rows]
@@ -68,7 +74,7 @@ def _pairs(title: str, noun: str, pairs: Facts, limit: int | None = None, same: 
     return TableBlock(title=title, columns=(noun, "base", "head"), rows=tuple(rows[:limit]))
 
 
-def markdown(report: Report) -> str:
+def markdown(report: DiveReport) -> str:
     lines = [f"# Deep dive: {_cell(report.facts['S0'].get('benchmark', 'no benchmark chosen'))}"]
     for block in (*report_blocks(report), *detail_blocks(report)):
         lines += ["", f"## {block.title}", ""]

@@ -29,7 +29,7 @@ _INCIDENTAL = {
 
 
 @dataclass(frozen=True)
-class Result:
+class PyperfResult:
     """One benchmark of one pyperf file."""
 
     unit: str
@@ -54,7 +54,7 @@ class Result:
         return fmean(self.values)
 
 
-def read_results(data: bytes, source: Path) -> dict[str, Result]:
+def read_results(data: bytes, source: Path) -> dict[str, PyperfResult]:
     """The benchmarks that have values, by name."""
     try:
         suite = pyperf.BenchmarkSuite.loads(result_text(data, source))
@@ -85,8 +85,8 @@ def result_text(data: bytes, source: Path) -> str:
     return decode(data, source)[0]
 
 
-def _result(bench: Any) -> Result:
-    result = Result(
+def _result(bench: Any) -> PyperfResult:
+    result = PyperfResult(
         unit=bench.get_unit(),
         processes=tuple(tuple(run.values) for run in bench.get_runs() if run.values),
         environment={key: value for key, value in bench.get_metadata().items() if key not in _INCIDENTAL},
@@ -96,7 +96,7 @@ def _result(bench: Any) -> Result:
     return result
 
 
-def between_processes(base: Result, head: Result) -> Comparison | None:
+def between_processes(base: PyperfResult, head: PyperfResult) -> Comparison | None:
     """Head less base, with the process as the unit. None where a side has only one.
 
     Values of one process share its memory layout and hash seed, so they are not independent.
@@ -106,7 +106,7 @@ def between_processes(base: Result, head: Result) -> Comparison | None:
     return welch([fmean(p) for p in base.processes], [fmean(p) for p in head.processes])
 
 
-def pyperf_significant(base: Result, head: Result) -> bool:
+def pyperf_significant(base: PyperfResult, head: PyperfResult) -> bool:
     """What `pyperf compare_to` says, wherever it runs its test.
 
     Given unequal counts, single values or no variance, it says "significant" untested. Welch's test
@@ -121,12 +121,12 @@ def pyperf_significant(base: Result, head: Result) -> bool:
     return abs(base.mean - head.mean) / error >= (1.96 if df >= 200 else round(t_critical(row), 3))
 
 
-def gap_percent(base: Result, head: Result) -> float:
+def gap_percent(base: PyperfResult, head: PyperfResult) -> float:
     """How much more the slower side takes than the faster."""
     return 100 * (max(base.mean, head.mean) / min(base.mean, head.mean) - 1)
 
 
-def differences(first: Result, second: Result) -> dict[str, tuple[Any, Any]]:
+def differences(first: PyperfResult, second: PyperfResult) -> dict[str, tuple[Any, Any]]:
     """Every way in which the two environments are known to differ."""
     a, b = first.environment, second.environment
     return {key: (a.get(key), b.get(key)) for key in sorted(a | b) if a.get(key) != b.get(key)}

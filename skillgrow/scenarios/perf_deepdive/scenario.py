@@ -11,7 +11,7 @@ from skillgrow.records import Block, Case, CaseResult, Check, Output, Task
 from skillgrow.scenarios.perf_deepdive import learning
 from skillgrow.scenarios.perf_deepdive.dive import dive
 from skillgrow.scenarios.perf_deepdive.plan import read_plan
-from skillgrow.scenarios.perf_deepdive.report import Report, detail_blocks, report_blocks
+from skillgrow.scenarios.perf_deepdive.report import DiveReport, detail_blocks, report_blocks
 
 
 class _Engine:
@@ -37,7 +37,7 @@ class _Replay(_Engine):
 
 class _Stages(_Engine):
     def __call__(self, case: Case, output: Output) -> list[Check]:
-        return workflow.stage_checks(case, Report.model_validate(output.value).table)
+        return workflow.stage_checks(case, DiveReport.model_validate(output.value).table)
 
 
 class PerfDeepdive(Scenario):
@@ -59,5 +59,5 @@ class PerfDeepdive(Scenario):
     def view(self, result: CaseResult) -> Sequence[Block]:
         if result.output.value is None:
             return ()
-        report = Report.model_validate(result.output.value)
+        report = DiveReport.model_validate(result.output.value)
         return [*report_blocks(report), *detail_blocks(report)]

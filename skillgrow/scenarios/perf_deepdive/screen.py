@@ -9,9 +9,9 @@ from skillgrow.errors import InputError
 from skillgrow.files.documents import parse_json
 from skillgrow.files.text import read_bytes
 from skillgrow.records import Record, TableBlock
-from skillgrow.scenarios.perf_deepdive.other_results import Summary, read_summaries
+from skillgrow.scenarios.perf_deepdive.other_results import TimeSummary, read_summaries
 from skillgrow.scenarios.perf_deepdive.results import (
-    Result,
+    PyperfResult,
     between_processes,
     pyperf_significant,
     read_results,
@@ -54,7 +54,7 @@ class Screen(Record):
 @dataclass(frozen=True)
 class _Suite:
     tool: str
-    times: Mapping[str, Result | Summary]
+    times: Mapping[str, PyperfResult | TimeSummary]
     untimed: Mapping[str, str] = field(default_factory=dict)
 
 
@@ -108,13 +108,15 @@ def _why_missing(name: str, base: _Suite, head: _Suite) -> str:
     return f"only {'base' if name in base.times else 'head'} has it"
 
 
-def _unit(result: Result | Summary) -> str:
-    return result.unit if isinstance(result, Result) else "second"
+def _unit(result: PyperfResult | TimeSummary) -> str:
+    return result.unit if isinstance(result, PyperfResult) else "second"
 
 
-def _screened(name: str, base: Result | Summary, head: Result | Summary, noise_band: float) -> Screened:
+def _screened(
+    name: str, base: PyperfResult | TimeSummary, head: PyperfResult | TimeSummary, noise_band: float
+) -> Screened:
     by_process = None
-    if isinstance(base, Result) and isinstance(head, Result):
+    if isinstance(base, PyperfResult) and isinstance(head, PyperfResult):
         if test := between_processes(base, head):
             by_process = test.p < 0.05
         significant, differs = pyperf_significant(base, head), bool(by_process)

@@ -14,8 +14,8 @@ from skillgrow.files.text import decode
 from skillgrow.files.validation import validate
 from skillgrow.records import Record
 from skillgrow.scenarios.perf_deepdive.dumps import Compiled, read_dumps
-from skillgrow.scenarios.perf_deepdive.perf_text import Sample, read_counters, read_samples
-from skillgrow.scenarios.perf_deepdive.results import Result, read_results
+from skillgrow.scenarios.perf_deepdive.perf_text import PerfSample, read_counters, read_samples
+from skillgrow.scenarios.perf_deepdive.results import PyperfResult, read_results
 from skillgrow.workflow.run_files import RunFiles
 
 RULES_FILE = "rules/collection.yaml"
@@ -32,7 +32,7 @@ KINDS: dict[Kind, str] = {
 _SNIFFED_BYTES = 1 << 16
 
 
-class Rules(Record):
+class CollectionRules(Record):
     files: dict[Kind, tuple[str, ...]]
     """Glob patterns, relative to a side's folder."""
     counters: tuple[str, ...] = Field(min_length=1)
@@ -59,12 +59,12 @@ class Stray(Record):
     kind: Kind
 
 
-def load_rules(skill: Path) -> Rules:
-    return validate(Rules, read_document(skill / RULES_FILE), skill / RULES_FILE)
+def load_rules(skill: Path) -> CollectionRules:
+    return validate(CollectionRules, read_document(skill / RULES_FILE), skill / RULES_FILE)
 
 
 class Side:
-    def __init__(self, name: str, files: RunFiles, rules: Rules) -> None:
+    def __init__(self, name: str, files: RunFiles, rules: CollectionRules) -> None:
         self.name = name
         self._files = files
         self._own = sorted(path for path in files if path.startswith(f"{name}/"))
@@ -93,7 +93,7 @@ class Side:
         return decode(self._files[path], Path(path))[0].replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
-    def results(self) -> dict[str, Result]:
+    def results(self) -> dict[str, PyperfResult]:
         (path,) = self.paths("pyperf")
         return read_results(self._files[path], Path(path))
 
@@ -102,7 +102,7 @@ class Side:
         return read_dumps(self.text("jit"))
 
     @cached_property
-    def samples(self) -> Counter[Sample]:
+    def samples(self) -> Counter[PerfSample]:
         return read_samples(self.text("samples"))
 
     @cached_property

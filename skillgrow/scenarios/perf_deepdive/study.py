@@ -5,9 +5,9 @@ from typing import Any
 from skillgrow.errors import InputError
 from skillgrow.files.validation import suggest
 from skillgrow.scenarios.perf_deepdive.dumps import Compiled
-from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, Plan
-from skillgrow.scenarios.perf_deepdive.results import Result
-from skillgrow.scenarios.perf_deepdive.sides import Rules, Side
+from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, DivePlan
+from skillgrow.scenarios.perf_deepdive.results import PyperfResult
+from skillgrow.scenarios.perf_deepdive.sides import CollectionRules, Side
 from skillgrow.workflow.run_files import RunFiles
 
 Facts = dict[str, Any]
@@ -17,8 +17,8 @@ class MissingEvidence(Exception):
     """A stage cannot be computed from what was collected. That is a gap, not an error."""
 
 
-class Study:
-    def __init__(self, files: RunFiles, rules: Rules, plan: Plan) -> None:
+class DiveStudy:
+    def __init__(self, files: RunFiles, rules: CollectionRules, plan: DivePlan) -> None:
         self.files = files
         self.plan = plan
         self.base, self.head = self.sides = Side("base", files, rules), Side("head", files, rules)
@@ -41,7 +41,7 @@ class Study:
             raise MissingEvidence(f"no benchmark is chosen: name one with --benchmark or in {PLAN_FILE}")
         return shared.pop()
 
-    def result(self, side: Side) -> Result:
+    def result(self, side: Side) -> PyperfResult:
         if not side.paths("pyperf") or self.benchmark not in side.results:
             raise MissingEvidence(f"{side.name} has no values for {self.benchmark}")
         return side.results[self.benchmark]

@@ -3,20 +3,20 @@
 from pathlib import Path
 
 from skillgrow.scenarios.perf_deepdive.results import (
-    Result,
+    PyperfResult,
     between_processes,
     differences,
     gap_percent,
     read_results,
 )
-from skillgrow.scenarios.perf_deepdive.study import Facts, MissingEvidence, Study, rounded
+from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts, MissingEvidence, rounded
 from skillgrow.stats import Comparison
 
 # Where two results disagree on one of these, they did not measure the same work.
 _WORK = ("benchmark_hash", "inner_loops", "performance_version")
 
 
-def chosen_benchmark(study: Study) -> Facts:
+def chosen_benchmark(study: DiveStudy) -> Facts:
     base, head = map(study.result, study.sides)
     return {
         "verdict": f"{study.benchmark}, in {base.unit}s",
@@ -25,7 +25,7 @@ def chosen_benchmark(study: Study) -> Facts:
     }
 
 
-def environments(study: Study) -> Facts:
+def environments(study: DiveStudy) -> Facts:
     base, head = map(study.result, study.sides)
     found = differences(base, head)
     return {
@@ -36,7 +36,7 @@ def environments(study: Study) -> Facts:
     }
 
 
-def gap(study: Study) -> Facts:
+def gap(study: DiveStudy) -> Facts:
     slower = study.slower
     fast, slow = sorted(map(study.result, study.sides), key=lambda result: result.mean)
     test = _test(fast, slow)
@@ -54,13 +54,13 @@ def gap(study: Study) -> Facts:
     }
 
 
-def _test(first: Result, second: Result) -> Comparison:
+def _test(first: PyperfResult, second: PyperfResult) -> Comparison:
     if test := between_processes(first, second):
         return test
     raise MissingEvidence("an interval needs at least two processes on each side")
 
 
-def trials(study: Study) -> Facts:
+def trials(study: DiveStudy) -> Facts:
     facts = _measure_all(study, "trials")
     for name, trial in facts["trials"].items():
         before, _ = _pair(study, "trials", name)
@@ -68,7 +68,7 @@ def trials(study: Study) -> Facts:
     return facts
 
 
-def repeats(study: Study) -> Facts:
+def repeats(study: DiveStudy) -> Facts:
     """The same trials run again. A copy is known by its values, however the file was saved."""
     facts = _measure_all(study, "repeats")
     for name, repeat in facts["trials"].items():
@@ -85,7 +85,7 @@ def repeats(study: Study) -> Facts:
     return facts
 
 
-def _measure_all(study: Study, folder: str) -> Facts:
+def _measure_all(study: DiveStudy, folder: str) -> Facts:
     names = sorted(
         {path.split("/")[1] for path in study.files if path.startswith("trials/") and path.count("/") > 1}
     )
@@ -108,21 +108,21 @@ def _measure_all(study: Study, folder: str) -> Facts:
     }
 
 
-def _gain(before: Result, after: Result) -> Facts:
+def _gain(before: PyperfResult, after: PyperfResult) -> Facts:
     test = _test(after, before)
     saved = {"gain_percent": test.difference, "low_percent": test.low, "high_percent": test.high}
     return {key: rounded(100 * value / before.mean) for key, value in saved.items()}
 
 
-def _paths(study: Study, folder: str, name: str) -> list[str]:
+def _paths(study: DiveStudy, folder: str, name: str) -> list[str]:
     plain = [f"{folder}/{name}/{moment}.json" for moment in ("before", "after")]
     return [
         f"{path}.gz" if path not in study.files and f"{path}.gz" in study.files else path for path in plain
     ]
 
 
-def _pair(study: Study, folder: str, name: str) -> tuple[Result, Result]:
-    def read(path: str) -> Result:
+def _pair(study: DiveStudy, folder: str, name: str) -> tuple[PyperfResult, PyperfResult]:
+    def read(path: str) -> PyperfResult:
         results = read_results(study.files[path], Path(path)) if path in study.files else {}
         if study.benchmark not in results:
             raise MissingEvidence(f"there are no values for {study.benchmark} in {path}")
