@@ -8,7 +8,7 @@ if (!window.skillgrowLinks) {
     const [from, to] = [location, link].map((place) => new URLSearchParams(place.search));
     history.pushState(null, "", link.href);
     dispatchEvent(new PopStateEvent("popstate"));
-    if (["page", "case", "trace", "run", "draft", "rollback", "document"].some((name) => from.get(name) !== to.get(name))) {
+    if (["page", "case", "trace", "run", "draft", "rollback", "document", "tab"].some((name) => from.get(name) !== to.get(name))) {
       document.querySelector('[data-testid="stMain"]')?.scrollTo(0, 0);
     }
   });

@@ -27,6 +27,12 @@ def address(page: str, **params: object) -> str:
     return _query({name: param(name) for name in _LASTING} | {"page": page} | params)
 
 
+def go_to(page: str, **params: str) -> None:
+    """From an action: show another page next."""
+    lasting = {name: param(name) for name in _LASTING if param(name)}
+    st.query_params.from_dict(lasting | {"page": page} | params)
+
+
 def here(**changes: object) -> str:
     """This page, with some parameters changed. None removes one."""
     return _query(st.query_params.to_dict() | changes)

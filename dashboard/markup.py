@@ -25,19 +25,10 @@ class Html(str):
 Content: TypeAlias = "str | int | float | Iterable[Content] | None"
 
 _TONES = {
-    "good": ("accepted", "live", "passed", "fixed", "kept", "applied"),
-    "bad": ("rejected", "failed", "broken", "now_wrong", "wrong", "refused", "differs"),
-    "warn": (
-        "needs_review",
-        "stale",
-        "error",
-        "missing",
-        "interrupted",
-        "undecided",
-        "rolled_back",
-        "overruled",
-    ),
-    "info": ("pending", "running", "holdout", "proposed"),
+    "good": ("accepted", "live", "passed", "fixed", "kept", "applied", "better", "truth"),
+    "bad": ("rejected", "failed", "broken", "now_wrong", "wrong", "refused", "differs", "worse"),
+    "warn": ("needs_review", "stale", "error", "missing", "interrupted", "undecided", "rolled_back"),
+    "info": ("pending", "running", "holdout", "proposed", "restored", "overruled", "reworded"),
 }
 
 
@@ -125,8 +116,12 @@ def score(value: float | None, status: str) -> Html:
     return tag(f"span.score.{tone(status)}", word("error") if value is None else percent(value))
 
 
+def dollars(amount: float) -> str:
+    return f"${amount:.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
+
+
 def cost(usage: Usage) -> str:
-    known = f"${usage.cost:.4f}" if 0 < usage.cost < 0.01 else f"${usage.cost:,.2f}"
+    known = dollars(usage.cost)
     if not usage.unpriced_tokens:
         return known
     return t("at least {cost}", cost=known) if usage.cost else t("price unknown")

@@ -1,16 +1,22 @@
 """Reading the store. What never changes once it is written is read once."""
 
+import os
 import shlex
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
 from dashboard import access
-from skillgrow.files.hashing import file_digest
+from skillgrow.cases.identity import content_key
+from skillgrow.files.hashing import digest, file_digest
+from skillgrow.project.corrections import read_corrections, with_corrections
 from skillgrow.project.project import Subject
+from skillgrow.project.suite import Suite, read_cases
 from skillgrow.project.teaching import Classroom
-from skillgrow.records import Block, CaseResult, Reading, Report, TextBlock, Version
+from skillgrow.records import Block, Case, CaseResult, Comparison, Reading, Report, TextBlock, Version
+from skillgrow.report.page import Page
+from skillgrow.report.sections import page_of
 from skillgrow.store.evaluations import Evaluation, Row
 from skillgrow.wording import phrase
 from skillgrow.workflow import stage_blocks
@@ -57,6 +63,52 @@ def rows_of(subject: Subject, evaluation: Evaluation) -> dict[str, Row]:
     return {row.case: row for row in subject.project.store.evaluations.rows(evaluation.id)}
 
 
+@st.cache_resource(max_entries=256, show_spinner=False, hash_funcs=_KEYS)
+def comparison_of(subject: Subject, run: str) -> Comparison:
+    return cast(Comparison, subject.project.store.runs.result(run))
+
+
+@st.cache_resource(max_entries=32, show_spinner=False, hash_funcs=_KEYS)
+def page_of_run(subject: Subject, run: str) -> Page:
+    compared = subject.project.store.runs.find(run).kind == "compare"
+    return page_of(comparison_of(subject, run) if compared else report_of(subject, run))
+
+
+def written_cases(subject: Subject) -> dict[str, Case]:
+    """The confirmed cases as their files have them today, before any correction."""
+    return _written_cases(subject, _stamp(subject))
+
+
+@st.cache_resource(max_entries=4, show_spinner=False, hash_funcs=_KEYS)
+def _written_cases(subject: Subject, stamp: str) -> dict[str, Case]:
+    found = read_cases(subject, subject.cases_path).cases if subject.cases_path.exists() else ()
+    return {case.id: case for case in found if not case.draft}
+
+
+def cases_digest(subject: Subject) -> str:
+    """What a run on today's cases would record as `Report.suite`. Empty where the project has none."""
+    return _cases_digest(subject, _stamp(subject), read_corrections(subject).model_dump_json())
+
+
+@st.cache_resource(max_entries=16, show_spinner=False, hash_funcs=_KEYS)
+def _cases_digest(subject: Subject, stamp: str, corrections: str) -> str:
+    cases = with_corrections(subject, list(_written_cases(subject, stamp).values())).cases
+    return Suite(cases, keys={case.id: content_key(case) for case in cases}).digest if cases else ""
+
+
+def _stamp(subject: Subject) -> str:
+    """Changes when a file among the cases does, or a setting with which they are read."""
+    path = subject.cases_path
+    walked = (
+        os.walk(path) if path.is_dir() else [(str(path.parent), [], [path.name] if path.exists() else [])]
+    )
+    stats = (os.lstat(f"{folder}/{name}") for folder, _, names in walked for name in names)
+    return digest(
+        [(each.st_ctime_ns, each.st_mtime_ns, each.st_size) for each in stats],
+        subject.config.model_dump_json(),
+    )
+
+
 def result_of(subject: Subject, evaluation: Evaluation | None, case: str) -> CaseResult | None:
     return subject.project.store.evaluations.result(evaluation.id, case) if evaluation else None
 
@@ -87,5 +139,5 @@ def page_image(classroom: Classroom, document: str, page: int) -> bytes:
 
 
 @st.cache_resource(max_entries=8, show_spinner=False)
-def _drawn(_classroom: Classroom, _document: str, digest: str, page: int) -> bytes:
+def _drawn(_classroom: Classroom, _document: str, content: str, page: int) -> bytes:
     return _classroom.teacher.draw(_classroom.path(_document), page)

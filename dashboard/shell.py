@@ -10,13 +10,14 @@ from dashboard.actions import EXPECTED_ERRORS, explained, show_outcome
 from dashboard.language import PROJECT_LANGUAGE, language, t, word
 from dashboard.location import address, here, link, param
 from dashboard.markup import empty, notice, show, tag
-from dashboard.views import cases, review, runs, skills, traces, versions
+from dashboard.views import cases, compare, review, runs, skills, traces, versions
 from skillgrow.project.project import Project, Subject
 
 PAGES: dict[str, Callable[[Subject], None]] = {
     "skills": skills.page,
     "review": review.page,
     "cases": cases.page,
+    "compare": compare.page,
     "traces": traces.page,
     "runs": runs.page,
     "versions": versions.page,
@@ -44,7 +45,7 @@ def _draw(project: Project, page: str) -> None:
     if access.password() and access.reviewer() is None:
         show(empty(t("A password is set, so the dashboard must be started with:"), "skillgrow dashboard"))
         return
-    names = sorted(project.skills())
+    names = sorted(project.skills() | project.deleted_skills())
     name = param("skill") if param("skill") in names else _busiest(project, names)
     _header(page, names, name)
     show_outcome()

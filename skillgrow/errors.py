@@ -13,7 +13,8 @@ class SkillGrowError(Exception):
     def __init__(
         self, cause: str, *, file: str | PathLike[str] | None = None, place: str = "", hint: str = ""
     ) -> None:
-        where = ", ".join(part for part in (str(file or ""), place) if part)
+        where = joined([file if isinstance(file, str) else str(file or ""), place], ", ")
+        self.cause = cause
         self.message = joined([joined([where, cause], ": "), hint], "\n")
         super().__init__(str.__str__(self.message))
 

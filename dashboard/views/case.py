@@ -22,8 +22,8 @@ from dashboard.markup import (
     tone,
     value,
 )
-from dashboard.records import result_of
-from dashboard.views import correct, executions, grades
+from dashboard.records import command, result_of, written_cases
+from dashboard.views import correct, drafts, executions, grades
 from dashboard.views.executions import executions_of
 from dashboard.views.outputs import document, raw_outputs, scenario_views
 from skillgrow.project.project import Subject
@@ -40,7 +40,7 @@ def section(subject: Subject, name: str, evaluations: Mapping[str, Evaluation]) 
     results = {version: result for version, result in found.items() if result}
     back = link(here(case=None, side=None, image=None, block=None, checks=None), t("← All cases"))
     if not results:
-        show(back, notice("warn", t("The versions compared have no result for {name}.", name=name)))
+        _not_run(subject, name, back)
         return
     latest = list(results.values())[-1]
     case, rulings = latest.case, subject.project.store.rulings(subject.name)
@@ -66,6 +66,18 @@ def section(subject: Subject, name: str, evaluations: Mapping[str, Evaluation]) 
         grades.section(subject, shown)
     correct.section(subject, latest)
     show(scenario_views(subject, shown), raw_outputs(shown))
+    drafts.reopening(subject, case)
+
+
+def _not_run(subject: Subject, name: str, back: Content) -> None:
+    no_result = notice("warn", t("The versions compared have no result for {name}.", name=name))
+    show(tag("div.row", tag("h2", name), tag("span.spring"), back), no_result)
+    if case := written_cases(subject).get(name):
+        expected = card(t("Expected"), document(case.expected)) if case.expected is not None else None
+        show(
+            tag("div.columns", card(t("Task"), _task(case)), expected), tag("pre", command("replay", subject))
+        )
+        drafts.reopening(subject, case)
 
 
 def _unlike(results: _Results) -> Content:

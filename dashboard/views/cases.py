@@ -41,6 +41,9 @@ def page(subject: Subject) -> None:
         return
     versions = versions_of(subject)
     evaluations = evaluations_of(subject, versions, param("run"))
+    if not evaluations and param("case"):
+        case.section(subject, param("case"), {})
+        return
     if not evaluations:
         show(empty(t("No case has been run yet. To run them all:"), command("replay", subject)))
         return

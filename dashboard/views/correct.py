@@ -1,8 +1,7 @@
 """Correcting what a case expects."""
 
-import json
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
@@ -10,34 +9,31 @@ from pydantic import JsonValue
 
 from dashboard.actions import submit
 from dashboard.language import moment, t
-from dashboard.markup import Html, brief, muted, notice, show, tag, value
+from dashboard.markup import Content, Html, brief, muted, notice, show, tag, value
+from dashboard.records import written_cases
 from skillgrow.cases.corrections import Correction, Place, describe, expectations
 from skillgrow.errors import InputError
 from skillgrow.measure.checks import as_text
+from skillgrow.project.corrections import correct_case, failing_places, read_corrections, typed_value
 from skillgrow.project.project import Subject
-from skillgrow.project.suite import correct_case, read_corrections
 from skillgrow.records import CaseResult
+from skillgrow.store.evaluations import content_of
 from skillgrow.store.versions import new_event
 
 
 def section(subject: Subject, result: CaseResult) -> None:
     known, name = read_corrections(subject), result.case.id
-    [case] = known.applied([result.case])
-    with st.container():
-        if made := known.of(name):
-            waiting = muted(t("The results above are from before this. The next run uses it."))
-            show(notice("info", map(_described, made), waiting if case != result.case else None))
+    made = known.of(name)
+    # Whether a correction still holds depends on the case's file as it is today.
+    source = written_cases(subject).get(name, result.case) if made else result.case
+    [case], lapsed = known.applied([source]), known.lapsed(source)
+    show(_made(made, lapsed, newer=content_of(case) != content_of(result.case)))
     fields = list(expectations(case))
     if not fields:
         return
     with st.expander(t("Correct a wrong expectation")):
-        names = Counter(describe(place) for place, _ in fields)
-        labels = [
-            describe(place) + f": {brief(as_text(old), 70)}" * (names[describe(place)] > 1)
-            for place, old in fields
-        ]
-        failed = [check.expected for check in result.checks if not check.passed]
-        first = next((n for n, (_, old) in enumerate(fields) if old in failed), 0)
+        labels, failing = _labels(fields), failing_places(result)
+        first = next((n for n, (place, _) in enumerate(fields) if place in failing), 0)
         index = st.selectbox(
             t("Expectation"),
             range(len(fields)),
@@ -47,11 +43,42 @@ def section(subject: Subject, result: CaseResult) -> None:
         )
         place, old = fields[index]
         key = f"{subject.name} {name} {index} {old!r}"
+        unit = subject.scenario.unit(case, place) if subject.scenario else None
+        in_units = unit is not None and unit != 1
         with st.form("correction", border=False):
+            show(_unit(unit, old) if in_units else None)
             left, right = st.columns(2)
-            left.text_area(t("The right value"), as_text(old), key=f"value {key}", height=68)
+            # The old value is in full, so editing one of its digits would have the unit applied twice.
+            left.text_area(
+                t("The right value"), "" if in_units else as_text(old), key=f"value {key}", height=68
+            )
             right.text_area(t("Why"), key=f"why {key}", height=68)
-            submit(t("Save the correction"), subject, partial(_save, result, place, old, key), primary=True)
+            save = partial(_save, result.model_copy(update={"case": source}), place, old, key)
+            submit(t("Save the correction"), subject, save, primary=True)
+
+
+def _labels(fields: Sequence[tuple[Place, JsonValue]]) -> list[str]:
+    names = Counter(describe(place) for place, _ in fields)
+    return [
+        f"{describe(place)}: {brief(as_text(old), 70)}" if names[describe(place)] > 1 else describe(place)
+        for place, old in fields
+    ]
+
+
+def _unit(unit: int | None, old: JsonValue) -> Html:
+    text = t("Its sheet is in units of {unit}, and so is a bare figure that you type.", unit=unit)
+    return muted(text, " ", t("It now expects, in full:"), " ", value(old))
+
+
+def _made(made: Sequence[Correction], lapsed: Sequence[Correction], newer: bool) -> Content:
+    lapsed_places = [correction.place for correction in lapsed]
+    holding = [correction for correction in made if correction.place not in lapsed_places]
+    waiting = muted(t("The results above are from before this. The next run uses it.")) if newer else None
+    warning = t("This correction no longer holds: the case's own file has changed that value since.")
+    return (
+        notice("info", map(_described, holding), waiting) if holding else None,
+        notice("warn", tag("p", warning), map(_described, lapsed)) if lapsed else None,
+    )
 
 
 def _described(correction: Correction) -> Html:
@@ -65,7 +92,7 @@ def _described(correction: Correction) -> Html:
 
 
 def _save(result: CaseResult, place: Place, old: JsonValue, key: str, subject: Subject, reviewer: str) -> str:
-    new = _parsed(st.session_state[f"value {key}"], old)
+    new = typed_value(subject, result.case, place, old, st.session_state[f"value {key}"])
     if new == old:
         raise InputError(t("that is the value which the case expects already."))
     signed = new_event("edited", "", actor=reviewer)
@@ -74,18 +101,4 @@ def _save(result: CaseResult, place: Place, old: JsonValue, key: str, subject: S
         {"case": result.case.id, "place": place, "was": old, "now": new} | fields
     )
     correct_case(subject, result, correction)
-    return t("The correction is saved. The next replay or evolve uses it.")
-
-
-def _parsed(text: str, old: JsonValue) -> JsonValue:
-    """Text stays text. Anything else is written as JSON."""
-    if not text.strip():
-        raise InputError(t("the value is empty."))
-    if isinstance(old, str):
-        return text.strip()
-    with suppress(ValueError, RecursionError):
-        # Null would leave nothing to check, and NaN equals nothing.
-        parsed: JsonValue = json.loads(text, parse_constant=lambda _: None)
-        if parsed is not None:
-            return parsed
-    raise InputError(t("write the value as JSON, as in {old}.", old=brief(as_text(old))))
+    return t("Saved as {value}. The next replay or evolve uses it.", value=brief(as_text(new), 60))

@@ -9,17 +9,18 @@ import streamlit as st
 from pydantic import JsonValue
 
 from dashboard import access
-from dashboard.actions import submit
+from dashboard.actions import button, submit
 from dashboard.language import t
-from dashboard.location import address, here, link, paged, param
+from dashboard.location import address, go_to, here, link, paged, param
 from dashboard.markup import brief, empty, muted, notice, show, tag
 from dashboard.records import command
 from skillgrow.cases import drafts, load_cases
 from skillgrow.errors import InputError
 from skillgrow.measure.checks import as_text
-from skillgrow.project.drafting import confirm_draft
+from skillgrow.project.drafting import confirm_draft, reopen_case
 from skillgrow.project.project import Subject
 from skillgrow.records import Case
+from skillgrow.wording import joined
 
 
 def section(subject: Subject) -> None:
@@ -67,7 +68,7 @@ def _form(subject: Subject, case: Case, path: Path) -> None:
     key = f"{subject.name} {case.id}"
     with st.form("draft"):
         if lacking := drafts.lacking(path):
-            show(notice("warn", t("It still lacks {what}.", what="; ".join(lacking))))
+            show(notice("warn", t("It still lacks {what}.", what=joined(lacking, "; "))))
         st.text_area(t("Prompt"), as_text(case.input), key=f"input {key}")
         left, right = st.columns(2)
         left.text_area(t("The exact answer, if there is one"), as_text(case.expected), key=f"expected {key}")
@@ -119,6 +120,18 @@ def _confirm(case: Case, path: Path, seen: bytes, key: str, subject: Subject, re
                 checks=checks,
                 files=given,
             )
-        except InputError as error:  # Its last line advises options of the command line.
-            raise InputError(str(error).splitlines()[0].removeprefix(f"{path}: ")) from error
+        except InputError as error:  # Its hint advises options of the command line.
+            raise InputError(error.cause) from error
     return t("{name} is confirmed. It now counts in replay and evolve.", name=case.id)
+
+
+def reopening(subject: Subject, case: Case) -> None:
+    """For a case that was once a draft: the way back, should it prove to be wrong."""
+    if case.trace and drafts.draft_path(subject.project.cases_path(subject.name), case.id).is_file():
+        button(t("Make it a draft again"), subject, partial(_reopen, case.id), key="reopen")
+
+
+def _reopen(name: str, subject: Subject, reviewer: str) -> str:
+    reopen_case(subject, name)
+    go_to("cases", tab="drafts", draft=name)
+    return t("{name} is a draft again, and is not run.", name=name)

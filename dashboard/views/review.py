@@ -1,21 +1,21 @@
-"""Review: one candidate, the case for and against it, and the decision."""
+"""Review: one version, the case for and against it, and the decision."""
 
 from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
-from dashboard.actions import button
+from dashboard.actions import EXPECTED_ERRORS, explained
 from dashboard.language import moment, t
-from dashboard.location import address, link, param
+from dashboard.location import address, here, link, param
 from dashboard.markup import Content, badge, card, empty, muted, notice, show, tag
-from dashboard.records import command, report_of, versions_of
-from dashboard.views import verdict
-from dashboard.views.patches import patches
-from skillgrow.errors import InputError
+from dashboard.records import cases_digest, command, page_of_run, report_of, versions_of
+from dashboard.views import decision, edits, verdict
+from dashboard.views.shaping import shape_of
+from dashboard.views.start import Request, offer
+from skillgrow import api
 from skillgrow.project.project import Subject
-from skillgrow.project.review import Note, apply_version, reject_version
-from skillgrow.records import Version
+from skillgrow.records import Event, Report, Version
 
 _OTHERS = 5
 
@@ -29,87 +29,117 @@ def page(subject: Subject) -> None:
         show(notice("bad", t("No run proposed a version called {name}.", name=param("version"))))
         return
     if not proposed:
-        show(empty(t("No candidate waits for review. To look for one:"), command("evolve", subject)))
+        start = link(address("runs", start="evolve"), t("Start it here"))
+        show(empty(t("No candidate waits for review. To look for one:"), command("evolve", subject)), start)
         return
     version = (named or pending or proposed)[0]
-    report = report_of(subject, version.run or "")
+    report, shape = report_of(subject, version.run or ""), shape_of(subject, version)
+    waiting = version.state == "pending"
     show(_title(version, pending))
-    summary, decision = st.columns([3.15, 1])
+    summary, aside = st.columns([3.15, 1])
     with summary:
-        show(verdict.verdict(report), verdict.answers(report))
-    with decision:
-        if version.state in ("pending", "stale"):
-            _decision(subject, version, versions)
-        else:
-            show(_decided(subject, version))
-    sections = [patches(subject, report, versions), verdict.checks(report)]
-    show(sections[::-1] if verdict.harm(report) else sections)
+        age = st.empty()
+        show(_banner(subject, version, report), _origin(subject, report), verdict.answers(report))
+    with aside:
+        decision.section(subject, version, versions, reshaped=bool(shape and shape.changed))
+    with st.container():
+        if waiting and report.verdict == "needs_review":
+            show(_settling(subject, version, report))
+        if param("start") == "prove" and not version.live:
+            plan = partial(api.plan_proof, api.Parts(subject), version.version)
+            more = report.settle.executions if report.settle else 0
+            offer(subject, Request("prove", plan, [version.version], budget=more or None), t("Start"))
+    harm_first = bool(verdict.harm(report))
+    show(verdict.checks(report) if harm_first else None)
+    edits.section(subject, version, report, shape)
+    show(None if harm_first else verdict.checks(report))
+    with age:  # Last, since it may have to read every case.
+        show(_outdated(subject, version, report) if waiting else None)
 
 
 def _title(version: Version, pending: Sequence[Version]) -> Content:
     others = [
-        link(address("review", version=other.version), other.version) for other in pending if other != version
+        link(address("review", version=each.version), each.version) for each in pending if each != version
     ]
-    return tag(
-        "div.row",
-        tag("h2", f"{version.parent} → {version.version}"),
-        badge(version.state),
-        verdict.evidence_badge(version),
-        tag("span.spring"),
-        None if pending else (tag("span.muted", t("Nothing waits for review.")), "·"),
-        (tag("span.muted", t("Also waiting:")), others[:_OTHERS], "·") if others else None,
+    links = (
+        None if pending else tag("span.muted", t("Nothing waits for review.")),
+        tag("span.row", tag("span.muted", t("Also waiting:")), others[:_OTHERS]) if others else None,
         link(address("cases", run=version.run), t("Compare the cases")),
-        "·",
         link(address("runs", run=version.run), t("The run of {time}", time=moment(version.created))),
     )
-
-
-def _decision(subject: Subject, version: Version, versions: Sequence[Version]) -> None:
-    stale = version.state == "stale"
-    with st.container(border=True, gap="small"):
-        if stale:
-            live = next(each.version for each in versions if each.live)
-            reason = t(
-                "It was made from {old}, but {live} is live now. Evolve again to build on that.",
-                old=version.parent,
-                live=live,
-            )
-            show(notice("warn", reason))
-        # Outside a form, so that a note is kept as soon as the reader follows a link.
-        note, share = (_key(field, subject, version) for field in ("note", "share"))
-        st.text_area(t("Note, stored with your decision"), key=note, height=96, persist_state="session")
-        st.checkbox(t("Pass the note to the proposer"), key=share, persist_state="session")
-        show(muted(t("Passing it on marks the holdout as exposed, since you have seen its results.")))
-        with st.container(horizontal=True):
-            approve, reject = partial(_decide, version, True), partial(_decide, version, False)
-            button(t("Approve"), subject, approve, key=f"approve {version.version}", primary=True, off=stale)
-            button(t("Reject"), subject, reject, key=f"reject {version.version}")
-
-
-def _decide(seen: Version, approve: bool, subject: Subject, reviewer: str) -> str:
-    name = st.query_params["version"] = seen.version
-    if subject.live.versions.get(name).run != seen.run:
-        raise InputError(t("a later run has tested {version} again. Read its results first.", version=name))
-    text, share = (st.session_state[_key(field, subject, seen)] for field in ("note", "share"))
-    if approve:
-        apply_version(subject, name, Note(text, share, reviewer))
-        return t("{version} is live. The Versions page can roll it back.", version=name)
-    reject_version(subject, name, Note(text, share, reviewer))
-    return t("{version} is rejected. It stays in the history.", version=name)
-
-
-def _key(field: str, subject: Subject, version: Version) -> str:
-    return f"{field} {subject.name} {version.version}"
-
-
-def _decided(subject: Subject, version: Version) -> Content:
-    events = subject.project.store.versions(subject.name).events()
-    event = [event for event in events if event.version == version.version][-1]
-    return card(
-        t("Decision"),
-        tag("p.row", badge(event.action), event.actor),
-        muted(moment(event.at)),
-        tag("blockquote", event.note) if event.note else None,
-        muted(t("Passed to the proposer.")) if event.shared else None,
-        link(address("versions"), t("See the versions")),
+    state = (
+        tag("span.badge.info", t("waits for your decision"))
+        if version.state == "pending"
+        else badge(version.state)
     )
+    heading = tag("h2", f"{version.parent} → {version.version}")
+    return tag("div.row", heading, state, tag("span.spring"), tag("span.links", links)), tag(
+        "p.summary", version.summary
+    )
+
+
+def _banner(subject: Subject, version: Version, report: Report) -> Content:
+    """A person's decision against a version comes before what its tests found."""
+    if event := decision.turned_down(subject, version.version):
+        return _against(version.version, event, "bad"), muted(t("What its tests found:"), " ", report.reason)
+    return verdict.verdict(report)
+
+
+def _against(version: str, event: Event, kind: str) -> Content:
+    facts = {"version": version, "who": event.actor, "time": moment(event.at)}
+    if event.action == "rejected":
+        lead = t("{version} was rejected by {who}, {time}.", **facts)
+    else:
+        lead = t("{version} was rolled back by {who}, {time}.", **facts)
+    return notice(kind, tag("p.lead", lead), tag("blockquote", event.note) if event.note else None)
+
+
+def _origin(subject: Subject, report: Report) -> Content:
+    """For a version that a reviewer made from another."""
+    if report.source is None or report.source == report.version:
+        return None
+    event = decision.turned_down(subject, report.source)
+    return (
+        muted(
+            link(
+                address("review", version=report.source),
+                t("It was made from {version}.", version=report.source),
+            )
+        ),
+        (muted(t("Dropped: {title}", title=patch.reason)) for patch in report.dropped),
+        _against(report.source, event, "warn") if event else None,
+    )
+
+
+def _settling(subject: Subject, version: Version, report: Report) -> Content:
+    settle = report.settle
+    if settle and settle.executions:
+        what = t("More executions of the same cases can settle it. Those already paid for count.")
+    elif settle:
+        what = t("More executions cannot settle it: there are too few held-out cases that it could mend.")
+    elif report.gate == "none":
+        what = t("Cases would settle it. Confirm a draft or write a case, then measure it.")
+    else:
+        what = t("No further execution would settle it. Weigh it yourself, or drop the edit in doubt.")
+    label = t("Spend more on the proof") if settle and settle.executions else t("Measure it again")
+    offered = (settle or report.gate == "none") and param("start") != "prove"
+    onward = link(here(start="prove", version=version.version), label, kind="button") if offered else None
+    advice = page_of_run(subject, report.run).advice[:1] if settle else ()
+    return card(
+        t("What would settle it?"), tag("p", what), map(muted, advice), tag("p", onward) if onward else None
+    )
+
+
+def _outdated(subject: Subject, version: Version, report: Report) -> Content:
+    try:
+        today = cases_digest(subject)
+    except EXPECTED_ERRORS as error:
+        return notice("warn", t("Today's cases cannot be read: {reason}", reason=explained(error)))
+    reviewed, agreed = subject.project.store.rulings(subject.name).agreement()
+    if today and report.suite and today != report.suite:
+        why = t("This evidence is old: the project's cases are no longer those that it was measured on.")
+    elif reviewed - agreed != report.grades_reviewed - report.grades_agreed:
+        why = t("This evidence is old: a grade has been overruled since it was measured.")
+    else:
+        return None
+    return notice("warn", why, " ", link(here(start="prove", version=version.version), t("Measure it again")))

@@ -24,7 +24,7 @@ def page(subject: Subject) -> None:
         states = {version.state for version in project.store.versions(name).all()}
         return "pending" not in states, not states, name
 
-    names, pager = paged(sorted(project.skills(), key=urgency), 10)
+    names, pager = paged(sorted(project.skills() | project.deleted_skills(), key=urgency), 10)
     show((_skill(project.skill(name)) for name in names), pager)
 
 
@@ -33,7 +33,8 @@ def _skill(subject: Subject) -> Html:
     try:
         versions, description = versions_of(subject), subject.skill.description
     except EXPECTED_ERRORS as error:
-        return tag("div.skill", title, notice("bad", explained(error)))
+        history = link(address("versions", skill=subject.name), t("See the versions"))
+        return tag("div.skill", title, notice("bad", explained(error)), history)
     about = muted(brief(description, 200))
     if not versions:
         start = empty(t("This skill has not been run yet. Start with:"), command("evolve", subject))
@@ -65,7 +66,7 @@ def _waiting(subject: Subject, versions: Sequence[Version]) -> Content:
         review = link(
             address("review", skill=subject.name, version=version.version), t("Review"), kind="button"
         )
-        head = tag("span.big", version.version), evidence_badge(version), tag("span.spring"), review
+        head = tag("span.big", version.version), evidence_badge(version.verdict), tag("span.spring"), review
         entries += [tag("p.row", head), tag("p", version.summary)]
     if more := pending[_WAITING:]:
         entries.append(link(address("versions", skill=subject.name), t("and {n} more", n=len(more))))

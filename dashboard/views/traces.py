@@ -6,12 +6,13 @@ import streamlit as st
 
 from dashboard.actions import submit
 from dashboard.language import t, word
-from dashboard.location import address, choose, link, number, paged, param, search
+from dashboard.location import address, choose, go_to, link, number, paged, param, search
 from dashboard.markup import Content, badge, brief, empty, muted, notice, show, table, tag
 from dashboard.records import command, evaluations_of, report_of, result_of, rows_of, versions_of
 from dashboard.views.timeline import timeline
-from skillgrow.cases.drafts import write_draft
 from skillgrow.judge.traces import TraceJudge
+from skillgrow.judge.traces.remarks import remarks_on
+from skillgrow.project.drafting import draft_traces
 from skillgrow.project.project import Subject
 from skillgrow.records import Diagnosis, Failure, Trajectory
 from skillgrow.traces import redact_trajectory
@@ -76,7 +77,9 @@ def _replays(subject: Subject) -> Content:
 
 def _imported(subject: Subject, trace: Trajectory) -> None:
     run = next((run.id for run in subject.project.store.runs.all(subject.name) if run.outcome), None)
-    _trace(trace.id, trace, _diagnoses(subject, trace.id, Failure(trace=trace), run), None)
+    diagnoses = _diagnoses(subject, trace.id, Failure(trace=trace), run)
+    _trace(trace.id, trace, diagnoses, None)
+    show(map(muted, remarks_on(subject.skill, [trace], diagnoses, subject.model("judge") is not None)))
     with st.form("draft", border=False):
         submit(t("Draft a case from this trace"), subject, partial(_draft, trace))
 
@@ -118,7 +121,9 @@ def _trace(name: str, trace: Trajectory, diagnoses: list[Diagnosis], case: Conte
 
 
 def _draft(trace: Trajectory, subject: Subject, reviewer: str) -> str:
-    path = write_draft(trace, subject.project.cases_path(subject.name))
-    st.query_params.pop("trace", None)
-    st.query_params.update(page="cases", tab="drafts", draft=path.stem)
-    return t("The case is in {file}.", file=path.name)
+    [drafted] = draft_traces(subject, [trace])
+    if drafted.state == "case":
+        go_to("cases", case=drafted.id)
+        return t("This trace is already the case {name}.", name=drafted.id)
+    go_to("cases", tab="drafts", draft=drafted.id)
+    return t("The draft is called {name}.", name=drafted.id)

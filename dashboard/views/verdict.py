@@ -5,8 +5,22 @@ from collections import Counter
 from dashboard import diffs
 from dashboard.language import t, word
 from dashboard.location import address, link, paged
-from dashboard.markup import Content, Html, badge, card, muted, notice, table, tag, tone, value
-from skillgrow.records import Change, Report, Scores, Version
+from dashboard.markup import (
+    Content,
+    Html,
+    badge,
+    card,
+    cost,
+    muted,
+    notice,
+    splits_explained,
+    table,
+    tag,
+    tone,
+    value,
+)
+from skillgrow.records import Change, Report, Scores
+from skillgrow.report.sections import cautions_of
 from skillgrow.wording import percent, points
 
 
@@ -15,17 +29,16 @@ def verdict(report: Report) -> Html:
     return tag(
         "div",
         notice(tone(report.verdict), tag("p.lead", _sentence(report)), tag("p", report.reason)),
-        (notice("warn", caution) for caution in report.cautions),
+        (notice("warn", caution) for caution in cautions_of(report)),
     )
 
 
-def evidence_badge(version: Version) -> Html:
-    """The gate's verdict, in words that cannot be taken for a person's approval."""
-    kind = "plain" if version.state == "rejected" else tone(version.verdict or "")
-    return tag(f"span.badge.{kind}", tested(version.verdict or ""))
+def evidence_badge(verdict: str | None) -> Html:
+    return tag(f"span.badge.{tone(verdict or '')}", tested(verdict or ""))
 
 
 def tested(verdict: str) -> str:
+    """The gate's verdict, in words that cannot be taken for a person's decision."""
     words = {
         "accepted": t("passed its tests"),
         "needs_review": t("needs your judgement"),
@@ -35,7 +48,8 @@ def tested(verdict: str) -> str:
 
 
 def answers(report: Report) -> Html:
-    return tag("div.columns", _failed(report), _changed(report), _better(report), _broke(report))
+    cards = tag("div.columns", _failed(report), _changed(report), _better(report), _broke(report))
+    return tag("div", cards, tag("p.muted.footnote", splits_explained()))
 
 
 def checks(report: Report) -> Content:
@@ -71,6 +85,10 @@ def _sentence(report: Report) -> str:
         return t("This run found nothing to change in {old}.", **names)
     if report.verdict == "rejected":
         return t("No candidate was shown to be safely better than {old}.", **names)
+    if report.goal == "shorter":
+        if report.verdict == "accepted":
+            return t("{new} is shorter than {old}, and scores no worse.", **names)
+        return t("{new} is shorter than {old}, but it is not proved to score no worse.", **names)
     if report.verdict == "accepted":
         if _noisy(report):
             return t("{new} is better than {old} on unseen cases, by more than chance explains.", **names)
@@ -83,6 +101,10 @@ def _sentence(report: Report) -> str:
         return t("{new} was never replayed, so nothing shows that it is better than {old}.", **names)
     if harm(report):
         return t("{new} gains on {old} overall, but some things got worse. Weigh them first.", **names)
+    if report.doubts:
+        return t("{new} scores higher than {old}, but there is reason to doubt the gain.", **names)
+    if not any((scores.gain or 0) > 0 for scores in (report.train, report.holdout)):
+        return t("{new} has not been shown to be better than {old}.", **names)
     return t("{new} looks better than {old}, but that is not proved on unseen cases.", **names)
 
 
@@ -94,13 +116,15 @@ def _failed(report: Report) -> Html:
 
 
 def _changed(report: Report) -> Html:
-    files = diffs.parse(report.diff)
-    kept = sum(trial.outcome == "kept" for trial in report.trials)
+    files, usage = diffs.parse(report.diff), report.usage
     return card(
         t("What changed?"),
-        tag("p.big", t("{n:patch}", n=kept)),
+        tag("p.big", t("{n:edit}", n=len(report.edits))),
         muted(t("{n:file}", n=len(files)), " ", diffs.tally(*files)),
         (muted(file.title) for file in files[:3]),
+        muted(t("The run used {n:token}, {cost}.", cost=cost(usage), n=usage.tokens))
+        if usage.tokens
+        else None,
     )
 
 

@@ -1,6 +1,7 @@
 """Versions: the lineage, the diff of any two, rollback, and who did what when."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -15,6 +16,7 @@ from dashboard.views.verdict import tested
 from skillgrow.errors import InputError
 from skillgrow.project.project import Subject
 from skillgrow.records import Version
+from skillgrow.store.live import AlreadyDoneError
 from skillgrow.wording import percent
 
 
@@ -35,7 +37,8 @@ def page(subject: Subject) -> None:
         with st.container(horizontal=True, wrap=False):
             old = choose(t("From"), "old", list(named), versions[-1].parent or live.version)
             new = choose(t("To"), "new", list(named), versions[-1].version)
-        show(_diff(subject, named[old], named[new]))
+        measure = link(address("compare", a=old, b=new), t("Which of them scores better?"))
+        show(tag("p", measure) if old != new else None, _diff(subject, named[old], named[new]))
     with log:
         show(_log(subject))
 
@@ -74,8 +77,7 @@ def _links(version: Version) -> Content:
 
 
 def _diff(subject: Subject, old: Version, new: Version) -> Content:
-    stored = subject.project.store.versions(subject.name)
-    return diffs.render(diffs.parse(stored.tree(old).diff(stored.tree(new))))
+    return diffs.render(diffs.parse(subject.live.tree(old).diff(subject.live.tree(new))))
 
 
 def _log(subject: Subject) -> Content:
@@ -108,8 +110,9 @@ def _confirmation(subject: Subject, live: Version, target: Version) -> None:
 
 
 def _roll_back(seen: Version, target: Version, subject: Subject, reviewer: str) -> str:
-    if (live := subject.live.sync().version) != seen.version:
+    if (live := subject.live.sync().version) not in (seen.version, target.version):
         raise InputError(t("{live} has become live since this page was drawn. Look again.", live=live))
-    subject.live.rollback(target.version, note=st.session_state["rollback note"], actor=reviewer)
+    with suppress(AlreadyDoneError):
+        subject.live.rollback(target.version, note=st.session_state.get("rollback note", ""), actor=reviewer)
     st.query_params.pop("rollback", None)
     return t("{version} is live again.", version=target.version)

@@ -49,7 +49,7 @@ def build(root, text=""):
     cases = [
         Case(
             id=f"c{n}{text if n == 0 else ''}",
-            input=f"{('alpha', 'beta')[n % 2]} {text}",
+            input=f"{('alpha', 'beta')[n % 2]} #{n} {text}",
             expected=yes,
             tags=(("even", "odd")[n % 2], text)[: 1 + bool(text)],
             split="train" if n < 6 else "holdout",
@@ -62,7 +62,7 @@ def build(root, text=""):
     result = evolve(folder, cases, runner=runner, proposer=lambda *_: patches, deterministic=True, root=root)
     assert result.verdict == "needs_review", result.report.reason
     with Project(root) as project:
-        for name in ("t1", f"t2{text}"):
-            project.store.traces.add("words", failing_trace(name, text))
+        project.store.traces.add("words", failing_trace("t1", text))
+        project.store.traces.add("words", failing_trace(f"t2{text}", f"For May. {text}"))
         write_draft(failing_trace("t1", text), project.cases_path("words"))
     return result

@@ -41,7 +41,7 @@ def test_a_note_that_is_passed_on_exposes_the_holdout(visit, root, subject):
 def test_approving_after_a_hand_edit_is_refused(visit, root, subject):
     page = visit(root, page="review")
     (subject.folder / "SKILL.md").write_text(HEADER + "mine\n")
-    assert "the live skill is now v3 (hand edit)" in page.click("Approve").text
+    assert "The live skill is now v3" in page.click("Approve").text
     assert (subject.folder / "SKILL.md").read_text() == HEADER + "mine\n"
     assert page.widget("button", "Approve").disabled
 
@@ -106,7 +106,7 @@ def test_a_trace_becomes_a_draft_and_the_draft_a_case(visit, root, subject):
     draft, case = load_cases(subject.cases_path).cases
     assert draft.draft and not case.draft
     assert (case.input, [check.value for check in case.checks]) == (
-        "Make the sales report. ",
+        "Make the sales report. For May. ",
         ["Sales", "Total"],
     )
 

@@ -16,13 +16,14 @@ from skillgrow.files.bundled import BUNDLED
 from skillgrow.project.project import Project
 from skillgrow.records import Action, CaseResult, Check, Evidence, Fault, Trial, Verdict, Version
 from skillgrow.report.export import to_html, to_markdown
+from skillgrow.report.sections import report_page
 from skillgrow.skill import Tree
 from skillgrow.store.runs import Progress
 from skillgrow.wording import catalogue
 from tests.core.kit import evolve_words, make_skill, offering, word_cases
 from tests.dashboard.projects import HOSTILE, build
 
-PAGES = ("skills", "review", "cases", "traces", "runs", "versions")
+PAGES = ("skills", "review", "cases", "compare", "traces", "runs", "versions")
 
 
 def in_order(text, *parts):
@@ -38,9 +39,7 @@ def test_skills_shows_the_live_version_scores_what_waits_and_causes(visit, root)
 
 def test_review_answers_the_four_questions_with_harm_first(visit, root):
     text = visit(root, page="review").text
-    assert in_order(
-        text, "some things got worse", "6 train cases", "2 patches", "+60.0 points", "95% interval"
-    )
+    assert in_order(text, "some things got worse", "6 train cases", "2 edits", "+60.0 points", "95% interval")
     assert in_order(
         text, "What broke? 1 check", "broken fragile holdout", "fixed c6", "What changed, and why"
     )
@@ -118,14 +117,14 @@ def test_runs_shows_progress_and_then_the_interruption(visit, root, subject):
         runs.start("r2", "words", "", "{}")
         runs.advance("r2", Progress(stage="search", executions=30, budget=120))
         page = visit(root, page="runs")
-        assert in_order(page.text, "running r2", "Stage: search", "30 of at most 120 executions")
-    assert in_order(page.run().text, "interrupted", "skillgrow evolve words --resume")
+        assert in_order(page.text, "running r2", "Stage: search", "30 executions so far")
+    assert in_order(page.run().text, "skillgrow evolve words --resume", "interrupted")
 
 
 def test_a_run_shows_its_spending_and_every_candidate(visit, root, subject):
     report = subject.project.store.runs.report("latest")
     page = visit(root, page="runs", run=report.run)
-    assert in_order(page.text, "baseline", "search", "gate", f"{report.usage.tokens:,} tokens", "$0.")
+    assert in_order(page.text, f"{report.usage.tokens:,} tokens", "$0.", "baseline", "search", "gate")
     assert {trial.outcome for trial in report.trials} == {"kept", "dropped", "refused"}
     assert all(trial.why in page.text for trial in report.trials)
 
@@ -135,7 +134,7 @@ def test_an_empty_project_says_what_to_run(visit, tmp_path, page):
     (tmp_path / "skillgrow.toml").touch()
     assert "skillgrow init . --example financial-pdf" in visit(tmp_path, page=page).text
     make_skill(tmp_path)
-    assert re.search("skillgrow (evolve|replay|traces import) words", visit(tmp_path, page=page).text)
+    assert re.search("skillgrow (evolve|replay|compare|traces import) words", visit(tmp_path, page=page).text)
 
 
 def test_bad_input_is_put_into_words(visit, root):
@@ -173,7 +172,7 @@ def test_users_text_stays_text_wherever_a_link_leads(visit, tmp_path):
 
 
 def test_an_exported_report_keeps_text_as_text(tmp_path):
-    report = build(tmp_path, HOSTILE).report
+    report = report_page(build(tmp_path, HOSTILE).report)
     for page in (to_html(report), MarkdownIt("commonmark").enable("table").render(to_markdown(report))):
         assert not re.search("<img|<script", page) and HOSTILE in html.unescape(page)
         assert in_order(page.replace("\n", ""), "Time", "baseline", "search", "gate")
