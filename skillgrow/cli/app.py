@@ -18,6 +18,7 @@ from skillgrow.cli import (
     diagnose,
     evolve,
     grade,
+    init,
     project,
     replay,
     run,
@@ -31,7 +32,7 @@ from skillgrow.errors import SkillGrowError
 from skillgrow.wording import use_language
 
 _COMMANDS: dict[str, Callable[..., None]] = {
-    "init": project.init,
+    "init": init.init,
     "evolve": evolve.evolve,
     "compare": compare.compare,
     "revise": evolve.revise,

@@ -1,7 +1,5 @@
-"""The commands that set a project up and keep it healthy: init, lint, doctor and gc."""
+"""The commands that keep a project healthy: lint, doctor and gc."""
 
-import shlex
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,78 +8,9 @@ import typer
 from skillgrow import terminal
 from skillgrow.cli import options
 from skillgrow.errors import InputError
-from skillgrow.wording import count, phrase
+from skillgrow.wording import count
 
 _STYLES = {"ok": "green", "note": "yellow", "warning": "yellow"}
-
-
-def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")] = Path(),
-    example: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Add a bundled skill and its cases.")
-    ] = None,
-    skill: Annotated[Path | None, typer.Option(help="Adopt an existing skill, where it is.")] = None,
-    agent: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Have claude-code or codex run, grade and improve the skills."),
-    ] = None,
-    json: terminal.JsonFlag = False,
-) -> None:
-    """Start a project, or add a skill to one."""
-    from skillgrow.project import agents, scaffold
-
-    if agent:
-        agents.check_agent(agent)
-    adopted = scaffold.skill_folder(skill) if skill else None
-    source = scaffold.example_source(example) if example else None
-    scaffold.create_project(folder)
-    names = []
-    if example and source:
-        scaffold.install_example(source, folder, example)
-        names.append(example)
-    if adopted:
-        names.append(scaffold.adopt_skill(folder, adopted))
-    offered = [] if agent else agents.agents_to_offer(folder)
-    if sys.stdin.isatty() and not (json or example):
-        agent, offered = agent or next(filter(_wanted, offered), None), []
-    notes = agents.use_agent(folder, agent) if agent else []
-    if json:
-        terminal.print_json({"root": folder.resolve(), "skills": names, "agents": offered, "notes": notes})
-        return
-    enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
-    contents = f", with {' and '.join(names)}" if names else ""
-    terminal.say(f"The project in {folder} is ready{contents}.")
-    if adopted:
-        terminal.say(
-            f"The skill stays where it is. Cases go in replay_cases/{names[-1]}/, or its evals/evals.json."
-        )
-    if not (names or agent):
-        examples = ", ".join(scaffold.example_names())
-        terminal.say(f"Adopt a skill with --skill, or start from one with --example: {examples}.")
-    for name in offered:
-        command = f"skillgrow init {shlex.quote(str(folder))} --agent {name}"
-        notes.append(
-            phrase(
-                "Found {agent}. To have it run, grade and improve your skills: {command}",
-                agent=name,
-                command=command,
-            )
-        )
-    for note in notes:
-        terminal.say(note)
-    step = (
-        f"evolve {example}"
-        if example and not adopted
-        else "doctor"
-        if adopted or agent
-        else "init . --skill PATH"
-    )
-    terminal.say(f"Next: {enter}skillgrow {step}")
-
-
-def _wanted(agent: str) -> bool:
-    question = phrase("Use {agent} to run, grade and improve your skills? Runs spend its quota.", agent=agent)
-    return typer.confirm(terminal.printable(question), err=True)
 
 
 def lint(

@@ -36,6 +36,8 @@ class PatchConfig(Record):
 class SkillConfig(Record):
     path: Path | None = None
     cases: Path | None = None
+    suites: tuple[Path, ...] | None = None
+    """Files and folders of the skill's own evals, read as well as `cases`. `init --skill` fills it in."""
     scenario: str | None = None
     holdout: float = Field(default=1 / 3, ge=0, lt=1)
     """The share of groups that is held out."""

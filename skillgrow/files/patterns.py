@@ -6,6 +6,7 @@ import regex
 
 from skillgrow import limits
 from skillgrow.errors import InputError
+from skillgrow.wording import phrase
 
 _ORDINARY_CHARACTERS = 100_000
 
@@ -19,7 +20,10 @@ def compile_pattern(pattern: str) -> "regex.Pattern[str]":
     try:
         return regex.compile(pattern)
     except (regex.error, RecursionError) as error:
-        raise InputError(f"/{pattern}/ is not a regular expression ({error}).", hint="Mend it.") from error
+        raise InputError(
+            phrase("/{pattern}/ is not a regular expression ({cause}).", pattern=pattern, cause=error),
+            hint=phrase("Mend it."),
+        ) from error
 
 
 def search(pattern: str, text: str) -> "regex.Match[str] | None":

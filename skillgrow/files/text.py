@@ -31,14 +31,20 @@ def read_bytes(path: Path, limit: int = limits.TEXT_FILE_BYTES) -> bytes:
         size = path.stat().st_size
         if size > limit:
             raise InputError(
-                f"the file has {size // limits.MB} MB, over the limit of {limit // limits.MB} MB.",
+                phrase(
+                    "the file has {size} MB, over the limit of {limit} MB.",
+                    size=size // limits.MB,
+                    limit=limit // limits.MB,
+                ),
                 file=path,
-                hint="Split it into smaller files.",
+                hint=phrase("Split it into smaller files."),
             )
         return path.read_bytes()
     except OSError as error:
         raise InputError(
-            f"cannot be read ({error.strerror}).", file=path, hint="Check the path and its permissions."
+            phrase("cannot be read ({cause}).", cause=error.strerror),
+            file=path,
+            hint=phrase("Check the path and its permissions."),
         ) from error
 
 

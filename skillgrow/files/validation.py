@@ -8,6 +8,7 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ValidationError
 
 from skillgrow.errors import InputError
+from skillgrow.wording import phrase
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -20,11 +21,11 @@ def validate(model: type[Model], data: Any, source: Path | str, place: str = "")
         first = min(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
         keys, known = _locate(model, first["loc"])
         if first["type"] == "extra_forbidden":
-            cause, hint = f'unknown key "{".".join(keys)}".', suggest(keys[-1], known)
+            cause, hint = phrase('unknown key "{key}".', key=".".join(keys)), suggest(keys[-1], known)
         else:
             message = first["msg"].removeprefix("Value error, ").rstrip(".")
             cause = f'"{".".join(keys)}": {message}.' if keys else f"{message}."
-            hint = "Correct it and run the command again."
+            hint = phrase("Correct it and run the command again.")
         raise InputError(cause, file=source, place=place, hint=hint) from error
 
 
@@ -32,8 +33,8 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """A next step for a name that does not exist: the nearest one, or else the choices."""
     names = sorted(known)
     if close := difflib.get_close_matches(word.lower(), names, n=1):
-        return f'Did you mean "{close[0]}"?'
-    return f"Choose from: {', '.join(names)}." if names else "Remove it."
+        return phrase('Did you mean "{name}"?', name=close[0])
+    return phrase("Choose from: {names}.", names=", ".join(names)) if names else phrase("Remove it.")
 
 
 def _locate(model: type[BaseModel], location: Sequence[object]) -> tuple[list[str], list[str]]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Self
 
+from skillgrow.cases.discovery import answer_paths, find_suites, suites_inside
 from skillgrow.config.model import ModelConfig
 from skillgrow.config.project import CONFIG_FILE, ProjectConfig, SkillConfig
 from skillgrow.config.sandbox import SandboxConfig
@@ -187,26 +188,48 @@ class Subject:
 
     @cached_property
     def cases_path(self) -> Path:
-        """A skill with no cases in the project falls back on its own evals/evals.json."""
+        """Where the cases are, or the first of several such places."""
+        return next(iter(self.case_paths), self.project.cases_path(self.name).resolve())
+
+    @cached_property
+    def case_paths(self) -> list[Path]:
         if self.overrides.cases:
-            return self.overrides.cases.resolve()
-        path, evals = self.project.cases_path(self.name), self.folder / "evals" / "evals.json"
-        return evals if evals.is_file() and not path.exists() else path.resolve()
+            return [self.overrides.cases.resolve()]
+        path = self.project.cases_path(self.name).resolve()
+        own = [path] if path.exists() else []
+        return [*own, *(suite for suite in self.suites if suite != path)]
+
+    @cached_property
+    def suites(self) -> list[Path]:
+        """As the settings say. If they do not, a skill with no cases in the project uses its own."""
+        if self.config.suites is not None:
+            return [(self.project.root / path.expanduser()).resolve() for path in self.config.suites]
+        if self.project.cases_path(self.name).exists():
+            return []
+        evals = self.folder / "evals" / "evals.json"
+        return [evals] if evals.is_file() else find_suites(self.folder)
+
+    @cached_property
+    def own_suites(self) -> list[Path]:
+        """The suites inside the skill's folder, whether or not they are read."""
+        return suites_inside(self.folder)
 
     @property
     def ledger_path(self) -> Path:
         return self.project.root / "replay_cases" / f"{self.name}.splits.json"
 
-    @property
+    @cached_property
     def hidden(self) -> list[str]:
         """Cases kept inside the skill's folder, beside evals/, which no runner or proposer may see."""
-        inside = self.cases_path.is_relative_to(self.folder)
-        return [self.cases_path.relative_to(self.folder).as_posix()] if inside else []
+        inside = [path for path in (*self.case_paths, *self.own_suites) if path.is_relative_to(self.folder)]
+        paths = {path for place in inside for path in answer_paths(place, self.folder)}
+        return sorted(path.relative_to(self.folder).as_posix() for path in paths)
 
     @cached_property
     def sandbox_config(self) -> SandboxConfig:
         config = self.config.sandbox
-        hidden = (*config.hidden, str(self.project.root), str(self.cases_path), str(self.folder / "evals"))
+        answers = (*self.case_paths, *(self.folder / name for name in ("evals", *self.hidden)))
+        hidden = (*config.hidden, str(self.project.root), *map(str, answers))
         return config.model_copy(update={"hidden": hidden, "readable": (*config.readable, *self._lent())})
 
     def _lent(self) -> list[str]:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import tomlkit
 
+from skillgrow.cases import load_cases
+from skillgrow.cases.discovery import find_suites
 from skillgrow.config.project import CONFIG_FILE
 from skillgrow.errors import InputError
 from skillgrow.files.bundled import BUNDLED
@@ -14,6 +16,7 @@ from skillgrow.files.validation import suggest
 from skillgrow.files.writing import write_atomic
 from skillgrow.project.plugins import scenario_class, scenario_names
 from skillgrow.project.project import Project
+from skillgrow.records import CaseSet
 from skillgrow.skill import SKILL_FILE, find_skills, read_skill
 
 _TEMPLATE = """\
@@ -80,11 +83,30 @@ def adopt_skill(root: Path, folder: Path) -> str:
         name = project.skill(folder).name
         if name in project.skills():
             return name
-    document = tomlkit.parse(read_text(root / CONFIG_FILE))
-    near = folder.is_relative_to(project.root.parent)
-    table = document.setdefault("skills", tomlkit.table(is_super_table=True)).setdefault(
-        name, tomlkit.table()
-    )
-    table["path"] = Path(os.path.relpath(folder, project.root) if near else folder).as_posix()
-    write_atomic(root / CONFIG_FILE, tomlkit.dumps(document))
+    _set(project.root, name, "path", _as_setting(folder, project.root))
     return name
+
+
+def adopt_suites(root: Path, name: str) -> dict[Path, CaseSet]:
+    """Find the skill's eval suites and record them, unless its settings say where its cases are."""
+    with Project(root) as project:
+        subject = project.skill(name)
+    if subject.config.suites is not None:
+        suites = [path for path in subject.suites if path.exists()]
+    elif subject.config.cases:
+        suites = []
+    elif suites := find_suites(subject.folder):
+        _set(project.root, name, "suites", [_as_setting(path, project.root) for path in suites])
+    return {path: load_cases(path, subject.folder) for path in suites}
+
+
+def _as_setting(path: Path, root: Path) -> str:
+    """Relative where it is near, so that a clone of both still works."""
+    return Path(os.path.relpath(path, root) if path.is_relative_to(root.parent) else path).as_posix()
+
+
+def _set(root: Path, skill: str, key: str, value: str | list[str]) -> None:
+    document = tomlkit.parse(read_text(root / CONFIG_FILE))
+    skills = document.setdefault("skills", tomlkit.table(is_super_table=True))
+    skills.setdefault(skill, tomlkit.table())[key] = value
+    write_atomic(root / CONFIG_FILE, tomlkit.dumps(document))

@@ -9,6 +9,7 @@ from pydantic_core import to_jsonable_python
 from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task
 from skillgrow.runners.user_code import function_fingerprint
+from skillgrow.wording import phrase
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,11 @@ class FunctionRunner:
         value = self.function(skill, task)
         if isinstance(value, Output):
             return value
-        return Output(value=to_jsonable_python(value, fallback=_plain))
+        try:
+            return Output(value=to_jsonable_python(value, fallback=_plain))
+        except ValueError as error:  # Such as bytes that are not text, or a list that holds itself.
+            why = str(error).splitlines()[0]
+            return Output(failure=phrase("its result cannot be written as JSON ({cause})", cause=why))
 
 
 def _plain(value: object) -> object:

@@ -10,7 +10,18 @@ from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed
 from skillgrow.wording import phrase
 
 _SENTENCES = ("text", "description", "assertion", "criterion", "criteria", "rubric", "check", "expectation")
-_VALUES = ("value", "values", "phrase", "phrases", "contains", "substring", "needle", "keywords", "expected")
+_VALUES = (
+    "value",
+    "values",
+    "phrase",
+    "phrases",
+    "contains",
+    "substring",
+    "needle",
+    "keywords",
+    "expected",
+    "target",
+)
 _PATTERNS = ("pattern", "patterns", "regex")
 _PATHS = ("path", "file", "glob", "filename", "file_path")
 _COMMANDS = ("command", "cmd", "command_to_run", "run")
@@ -20,6 +31,9 @@ _REMARKS |= {"note", "notes", "reason", "rationale", "priority", "passed", "evid
 _NEGATIONS = {"not", "no", "absent", "excludes"}
 _FILLERS = {"output", "response", "text", "string", "must", "should", "does", "phrase", "keyword", "check"}
 """Words in a type's name that add nothing: `output_not_contains` is `contains`, negated."""
+
+_LIKE_A_SENTENCE = re.compile(r"[A-Z][a-z]*,? \S|(?:\S+\s+){5}|.*[\u3040-\u9fff]{6}")
+"""An assertion's `text` describes it, or else is what to look for."""
 
 _TOOLS = (
     "bash|shell|run|powershell|exec_command|run_shell_command|run_command",
@@ -40,8 +54,11 @@ class _Assertion:
 
     def texts(self, keys: tuple[str, ...]) -> list[str]:
         found = first(self.entry, keys)
-        if found is None and len(str(self.entry.get("text", "")).split()) <= 3:
-            found = self.entry.get("text")  # Too short to be a sentence, so it is the text to look for.
+        if found == self.entry.get("target") and found in ("output", "response"):
+            found = None  # It says where to look, not what for.
+        text = str(self.entry.get("text", ""))
+        if found is None and not _LIKE_A_SENTENCE.match(text):
+            found = text
         return [str(item) for item in listed(found) if not isinstance(item, dict | list | bool)]
 
     def target(self) -> dict[str, Any]:
@@ -78,19 +95,23 @@ def add_assertion(case: CaseBuilder, item: Any, **options: Any) -> None:
 
 def _implied_type(item: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """With no type, `{pattern: x}` or `{not_contains: x}` still says what it is."""
-    if _canonical(str(item.get("check")))[0] in _READERS:
+    if is_type(str(item.get("check"))):
         return str(item["check"]), {key: value for key, value in item.items() if key != "check"}
     for key in item:
-        if key not in _SENTENCES and _canonical(key)[0] in _READERS:
+        if key not in _SENTENCES and is_type(key) and isinstance(item[key], str | list):
             return key, item | {"value": item[key]}
     return "", item
+
+
+def is_type(name: str) -> bool:
+    return _canonical(name)[0] in _READERS
 
 
 def _canonical(kind: str) -> tuple[str, bool]:
     words = [word for word in re.split(r"[\s_-]+", kind.lower()) if word not in _FILLERS]
     name = "_".join(word for word in words if word not in _NEGATIONS)
     negated = any(word in _NEGATIONS for word in words)
-    return name or ("contains" if negated else ""), negated
+    return name or ("contains" if negated or kind in ("keyword", "phrase", "string") else ""), negated
 
 
 def _options(item: Mapping[str, Any], negated: bool) -> dict[str, Any]:
@@ -152,7 +173,7 @@ def _equals(assertion: _Assertion) -> bool:
 
 
 def _file_exists(assertion: _Assertion) -> bool:
-    paths = assertion.texts((*_PATHS, "paths", *_VALUES, "pattern", "target"))
+    paths = assertion.texts((*_PATHS, "paths", *_VALUES, "pattern"))
     for path in paths:
         # An output does not record which inputs were deleted, so "absent" means "not written".
         assertion.add("file_exists", path, whole_folder=not assertion.options["negate"], ignore_case=None)
@@ -190,7 +211,9 @@ def _command(assertion: _Assertion) -> bool:
         texts = first(entry, (f"expected_{name}_contains", f"{stream}_contains", f"expect_{stream}_contains"))
         patterns = listed(first(entry, (f"expected_{name}_matches", f"{stream}_matches")))
         if wanted := [*(any_of([str(text)]) for text in listed(texts)), *map(str, patterns)]:
-            shell[stream] = wanted
+            shell[stream] = (
+                [f"(?i){each}" for each in wanted] if assertion.options.get("ignore_case") else wanted
+            )
     code = first(entry, ("expect_exit_code", "expected_exit_code", "exit_code"))
     if code is not None or len(shell) > 1:
         shell["exit_code"] = code
@@ -239,7 +262,7 @@ def _rubric(assertion: _Assertion) -> bool:
 
 
 _SPELLINGS: list[tuple[Callable[[_Assertion], bool], str]] = [
-    (_contains, "contains contain includes include contains_all substring"),
+    (_contains, "contains contain includes include contains_all substring keywords"),
     (_contains_any, "contains_any contain_any includes_any any_of"),
     (_regex, "regex matches match pattern contains_pattern regex_match matches_regex matches_pattern"),
     (_starts_with, "starts_with"),

@@ -27,13 +27,19 @@ def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
         typed = [
             g | mapping(g.get("config")) for g in graders if g.get("type") != "prompt" or g.get("config")
         ]
-        entry["assertions"] = [*listed(entry.get("assertions")), *typed]
+        entry["assertions"] = [_with_case(item) for item in (*listed(entry.get("assertions")), *typed)]
         read_entry(case, entry, set(), ignore_case=True)
         _set_up(case, mapping(first(entry, ("setup", "environment"))))
         for key in ("max_turns", "max_tokens"):
             if key in entry:
                 case.cannot_check(key)
         yield case
+
+
+def _with_case(assertion: Any) -> Any:
+    """The validator ignores case everywhere but in files."""
+    in_file = str(mapping(assertion).get("type")).startswith("file")
+    return {"case_sensitive": True} | assertion if in_file else assertion
 
 
 def _set_up(case: CaseBuilder, setup: Mapping[str, Any]) -> None:

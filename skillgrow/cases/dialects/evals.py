@@ -8,14 +8,25 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from skillgrow.cases.dialects.assertions import add_assertion, add_tool, any_of
+from skillgrow.cases.dialects.assertions import add_assertion, add_tool, any_of, is_type
 from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
 from skillgrow.cases.reading import CaseFile, numbered
 from skillgrow.errors import InputError
 from skillgrow.files.text import read_text
 from skillgrow.wording import phrase
 
-_LISTS = ("evals", "cases", "tests", "test_cases", "evaluations", "scenarios", "queries", "trigger_evals")
+_LISTS = (
+    "positive_cases",
+    "negative_cases",
+    "evals",
+    "cases",
+    "tests",
+    "test_cases",
+    "evaluations",
+    "scenarios",
+    "queries",
+    "trigger_evals",
+)
 _PROMPTS = ("prompt", "query", "question", "task", "intent", "user_prompt", "user_message", "request")
 _ASSERTIONS = (
     "expectations",
@@ -27,16 +38,27 @@ _ASSERTIONS = (
     "rubric",
     "criteria",
     "success_criteria",
+    "evaluation_criteria",
+    "assertion",
+    "scorers",
+    "graders",
     "checks",
 )
 _FORBIDDEN = ("forbidden_behavior", "forbidden_behaviors", "anti_patterns", "must_not")
-_TYPED = ("must_contain", "must_not_contain")
+_TYPED = {
+    **dict.fromkeys(
+        ("must_contain", "must_include", "expected_contains", "expected_output_contains"), "contains"
+    ),
+    **dict.fromkeys(("must_not_contain", "must_not_include", "must_avoid"), "not_contains"),
+}
 _ANSWERS = ("expected_output", "ground_truth", "expected", "expected_result", "expected_outcome")
 _TRIGGERS = ("should_trigger", "expect_activation", "expected_trigger", "should_activate", "trigger")
 _FILES = ("files", "input_files", "fixtures")
 _KNOWN = {*_ASSERTIONS, *_FORBIDDEN, *_TYPED, *_ANSWERS, *_TRIGGERS, "expected_skill", "expected_script"}
 _KNOWN |= {"should_not_trigger", "expect_tools"}
-_LIKE_A_CHECK = re.compile(r"expect|assert|must|should|forbid|required|grader|negative_|anti_")
+_LIKE_A_CHECK = re.compile(
+    r"expect|assert|must|should|forbid|required|grader|negative_|anti_|.*(?:criteria|rubric|checks)"
+)
 _MARKS = {*_PROMPTS, "assertions", "expected_behavior", "expected_output", "expected_skill"}
 """No case in our own form has any of these keys."""
 
@@ -90,7 +112,7 @@ def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **o
     for item in (item for key in _FORBIDDEN for item in _items(entry.get(key))):
         add_assertion(case, item, negate=True)
     for key in (key for key in _TYPED if entry.get(key)):
-        add_assertion(case, {"type": key, "value": entry[key]}, **options)
+        add_assertion(case, {"type": _TYPED[key], "value": entry[key]}, **options)
     for script in listed(entry.get("expected_script")):
         case.check("tool_called", any_of([PureWindowsPath(str(script)).name]), id="expected_script")
     for tool in listed(entry.get("expect_tools")):
@@ -103,15 +125,21 @@ def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **o
 
 
 def _items(value: Any) -> list[Any]:
-    """Assertions may be grouped by type, as in `{contains: [a, b], not_contains: [c]}`."""
-    grouped = isinstance(value, dict) and all(isinstance(group, list) for group in value.values())
-    return [{key: group} for key, group in value.items() if group] if grouped else listed(value)
+    """Assertions may be keyed by their names, or by their types, as in `{contains: [a, b]}`."""
+    if not isinstance(value, dict) or value.keys() & {"type", "text", "description"}:
+        return listed(value)
+    return [
+        {"id": key, "text": item} if isinstance(item, str) and not is_type(key) else {key: item}
+        for key, item in value.items()
+        if item not in (None, "", [])
+    ]
 
 
 def _read_trigger(case: CaseBuilder, entry: Mapping[str, Any], names: set[str]) -> None:
     stated = first(entry, _TRIGGERS)
     case.should_trigger = truth(stated)
-    if case.should_trigger is None and "expected_skill" in entry:
+    routed = "expected_skill" in entry and (case.should_trigger is None or entry["expected_skill"])
+    if routed and case.should_trigger is not False:
         case.should_trigger = any(str(name) in names for name in listed(entry["expected_skill"]))
     elif case.should_trigger is None and truth(entry.get("should_not_trigger")) is not None:
         case.should_trigger = not truth(entry["should_not_trigger"])

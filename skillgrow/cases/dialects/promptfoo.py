@@ -80,8 +80,7 @@ def _tests(file: CaseFile, given: Any) -> list[dict[str, Any]]:
             tests.append(item)
             continue
         pattern = str(mapping(item).get("path", item)).removeprefix(FILE)
-        names = sorted(glob(pattern, root_dir=file.path.parent, recursive=True))  # noqa: PTH207
-        paths = [file.path.parent / name for name in names if name.lower().endswith((*DOCUMENTS, ".csv"))]
+        paths = _matching_files(file.path.resolve().parent, pattern)
         if not paths:
             cause = phrase('"{pattern}" names no YAML, JSON or CSV file of tests.', pattern=pattern)
             hint = phrase("Mend the path. Tests that a program or a service makes are not read.")
@@ -90,6 +89,15 @@ def _tests(file: CaseFile, given: Any) -> list[dict[str, Any]]:
             data = _csv_tests(file, path) if path.suffix.lower() == ".csv" else file.read_part(path)
             tests += [test for test in listed(mapping(data).get("tests", data)) if isinstance(test, dict)]
     return tests
+
+
+def _matching_files(folder: Path, pattern: str) -> list[Path]:
+    """A pattern may be written from the folder above, where promptfoo is started."""
+    for base in (folder, folder.parent):
+        names = sorted(glob(pattern, root_dir=base, recursive=True))  # noqa: PTH207 (it may be absolute)
+        if paths := [base / name for name in names if name.lower().endswith((*DOCUMENTS, ".csv"))]:
+            return paths
+    return []
 
 
 def _csv_tests(file: CaseFile, path: Path) -> list[dict[str, Any]]:
@@ -123,8 +131,16 @@ def _read_test(case: CaseBuilder, config: Mapping[str, Any], test: Mapping[str, 
     answers = templates.names_in(json.dumps(test["assert"]))
     prompts = test.get("prompt") or config.get("prompts")
     case.input = templates.task(case, prompts, values, answers)
+    if case.input is None:
+        case.cannot_run(phrase("its prompt is made by a program"))
+    routes = mapping(test.get("metadata")).get("type") in ("trigger", "routing")
     for item in _flattened(case, config, test["assert"], 0):
-        _read_assertion(case, item, values)
+        if (
+            routes and item.get("type") == "equals" and case.file.skill
+        ):  # A router names the skill that it picks.
+            case.should_trigger = _names_this_skill(case.file.skill, item.get("value"))
+        else:
+            _read_assertion(case, item, values)
     if first(test["options"], ("transform", "transformVars")):
         case.cannot_check("transform", phrase("the checks see the output as it is"))
 
