@@ -10,7 +10,6 @@ from pathlib import Path
 
 from skillgrow.llm import as_text, clip, file_text, quoted_within
 from skillgrow.llm.crashes import log_end, raising_source
-from skillgrow.llm.labels import label_of
 from skillgrow.patch.copies import words
 from skillgrow.protocols import Context
 from skillgrow.records import Append, CaseResult, Create, Diagnosis, Patch, Replace
@@ -57,22 +56,24 @@ def render(files: Mapping[str, str], sections: Sections, size: int) -> str:
 
 def brief(skill: Path, diagnosis: Diagnosis, context: Context) -> Sections:
     """The examples are drawn by `context.seed`, so that another call sees the failures from another side."""
-    failed = [r for r in context.results if r.status == "failed" and r.case.id in diagnosis.cases]
+    results = latest_results(context)
+    failed = [result for result in results if result.status == "failed" and result.case.id in diagnosis.cases]
     failed = random.Random(context.seed).sample(failed, min(len(failed), _EXAMPLES))
-    label = missed_label(diagnosis)
-    sections = {
-        "Reviewers' notes": _numbered("Note", context.notes),
-        "What was tried": _numbered("Change", _tried(context, label)),
-    }
-    if label:
-        return sections | _labelled_tasks(label, failed, context.results)
-    passed = _nearest(failed, [result for result in context.results if result.status == "passed"])
+    passed = _nearest(failed, [result for result in results if result.status == "passed"])
     sources = {title: text for r in failed for title, text in raising_source(skill, r.output).items()}
     cause = {"Diagnosis D1": _diagnosis(diagnosis, with_evidence=not failed)}
-    return sections | {
-        "What must keep working": _numbered("Passing run", map(_run, passed)),
-        "What fails": cause | _numbered("Failed run", map(_run, failed)) | sources,
+    return {
+        "Reviewers' notes": numbered("Note", context.notes),
+        "What was tried": numbered("Change", tried(context, missed_label(diagnosis))),
+        "What must keep working": numbered("Passing run", map(_run, passed)),
+        "What fails": cause | numbered("Failed run", map(_run, failed)) | sources,
     }
+
+
+def latest_results(context: Context) -> list[CaseResult]:
+    """One for each case: its latest failure, if it has one."""
+    ordered = sorted(context.results, key=lambda result: result.status == "failed")
+    return list({result.case.id: result for result in ordered}.values())
 
 
 def missed_label(diagnosis: Diagnosis) -> str | None:
@@ -94,23 +95,6 @@ def new_text(patch: Patch) -> str:
     return "\n".join(text.strip() for text in texts)
 
 
-def _labelled_tasks(label: str, failed: Sequence[CaseResult], results: Sequence[CaseResult]) -> Sections:
-    """Tasks with this label, whether they passed or not, beside the most similar with another."""
-    passed = [result for result in results if result.status == "passed" and label_of(result.case) == label]
-    same = [*failed, *passed][: _EXAMPLES + 1]
-    others = _nearest(same, [result for result in results if label_of(result.case) not in (label, None)])
-    return {
-        "Tasks": {
-            "Tasks of other kinds": _tasks(others),
-            f"Tasks of this kind, whose answer is {label}": _tasks(same),
-        }
-    }
-
-
-def _tasks(results: Sequence[CaseResult]) -> str:
-    return "\n".join(f"- {clip(as_text(result.case.input), 1_500)}" for result in results)
-
-
 def _nearest(examples: Sequence[CaseResult], others: Sequence[CaseResult]) -> list[CaseResult]:
     """Those whose tasks are most like the examples', since a careless rule would break them first."""
     known = {word for result in examples for word in words(as_text(result.case.input))}
@@ -122,12 +106,13 @@ def _nearest(examples: Sequence[CaseResult], others: Sequence[CaseResult]) -> li
     return sorted(others, key=likeness, reverse=True)[:_CONTRASTS]
 
 
-def _tried(context: Context, label: str | None) -> list[str]:
-    tried = [f"{new_text(each.patch)}\nNot kept: {each.why}" for each in context.rejected]
-    return [text for text in tried if label is None or label in text][-_MOST_REJECTIONS:]
+def tried(context: Context, label: str | None) -> list[str]:
+    """The latest rejections or, given a label, those that name it."""
+    texts = [f"{new_text(each.patch)}\nNot kept: {each.why}" for each in context.rejected]
+    return [text for text in texts if label is None or label in text][-_MOST_REJECTIONS:]
 
 
-def _numbered(label: str, texts: Iterable[str]) -> dict[str, str]:
+def numbered(label: str, texts: Iterable[str]) -> dict[str, str]:
     return {f"{label} {number}": text for number, text in enumerate(texts, 1)}
 
 

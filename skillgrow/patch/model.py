@@ -4,15 +4,17 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
 
 from skillgrow.llm import ModelClient
 from skillgrow.llm.forms import in_language
 from skillgrow.patch.apply import Refused
-from skillgrow.patch.briefing import brief, missed_label, new_text, render, shown_files
+from skillgrow.patch.briefing import brief, missed_label, new_text, numbered, shown_files, tried
 from skillgrow.patch.copies import length, words
-from skillgrow.patch.places import DESCRIPTION, END, find_places
-from skillgrow.patch.replies import Question, Wording
+from skillgrow.patch.places import DESCRIPTION, END, Place, find_places
+from skillgrow.patch.replies import RuleQuestion, Wording
+from skillgrow.patch.topics import TopicQuestion
 from skillgrow.protocols import Context
 from skillgrow.records import Diagnosis, Patch, Replace
 from skillgrow.skill import SKILL_FILE, Skill, read_skill
@@ -30,35 +32,51 @@ class ModelProposer:
 
     def __init__(self, client: ModelClient, language: str | None = None) -> None:
         self._client = client
-        self._prompt = in_language(client.prompt("propose"), language, "the title, if one is asked for,")
+        self._prompts = {
+            "propose": in_language(client.prompt("propose"), language, "the title"),
+            "topic": client.prompt("topic"),
+        }
 
     def __call__(self, skill: Path, diagnoses: Sequence[Diagnosis], context: Context) -> Sequence[Patch]:
         mendable = sorted((d for d in diagnoses if d.fault == "skill"), key=lambda d: -len(d.cases))
         mendable = mendable[:_MOST_DIAGNOSES]
         if not mendable:
             return []
-        files = shown_files(skill, context.writable)
-        review = _Review(read_skill(skill), context)
-        question = _question(review.skill, files, mendable, context)
-        best, others = [], []
+        parsed = read_skill(skill)
+        question = _rule_question(parsed, shown_files(skill, context.writable), mendable, context)
+        review = _Review(parsed, context, question.places[END])
+        others = []
         for diagnosis in mendable:
-            asked = replace(question, label=missed_label(diagnosis))
-            if patches := self._ask(skill, files, diagnosis, asked, review):
-                review.chosen.append(patches[0])
-                best.append(patches[0])
-                others += patches[1:_MOST_WORDINGS]
-        return _merged([*best, *others])
+            patches = self._for_cause(
+                diagnosis, replace(question, sections=brief(skill, diagnosis, context)), review
+            )
+            review.chosen += patches[:1]
+            others += patches[1:_MOST_WORDINGS]
+        return _merged([*review.chosen, *others])
+
+    def _for_cause(self, diagnosis: Diagnosis, question: RuleQuestion, review: "_Review") -> list[Patch]:
+        """A missed label gets the short question, and the full one too if the skill's text may mislead."""
+        label, context = missed_label(diagnosis), review.context
+        if label is None:
+            return self._ask(question, diagnosis, review)
+        patches = self._ask(
+            TopicQuestion(label, context, review.end, _language(review.skill)), diagnosis, review
+        )
+        is_described = any(label in name for name in question.places)
+        if not patches or is_described or tried(context, label):
+            patches += self._ask(question, diagnosis, review)
+        return patches
 
     def _ask(
-        self, skill: Path, files: dict[str, str], diagnosis: Diagnosis, question: Question, review: "_Review"
+        self, question: RuleQuestion | TopicQuestion, diagnosis: Diagnosis, review: "_Review"
     ) -> list[Patch]:
         """Ask until a wording is let through, each time sending back those refused, with the reasons."""
-        sections = brief(skill, diagnosis, review.context)
-        refused = sections.setdefault("Your replies that were refused. Mend them", {})
+        refused: list[str] = []
         for attempt in range(_TRIES):
+            feedback = {"Your replies that were refused. Mend them": numbered("Reply", refused)}
             reply = self._client.structured(
-                self._prompt,
-                lambda size: f"{render(files, sections, size)}\n\n{question.text}",
+                self._prompts[question.prompt],
+                partial(question.request, feedback),
                 question.form,
                 salt=[review.context.seed, attempt],
             )
@@ -66,10 +84,10 @@ class ModelProposer:
             patches = []
             for wording in wordings:
                 try:
-                    patches.append(review.admit(wording, diagnosis, question))
+                    patches.append(review.admit(wording, diagnosis))
                 except Refused as refusal:
                     why = str(refusal)
-                    refused[f"Reply {len(refused) + 1}"] = f"{wording}\nWhy: {why}"
+                    refused.append(f"{wording}\nWhy: {why}")
             if patches or not wordings:
                 return patches
         _log.warning("The model's patch was refused %d times. The last reason: %s", _TRIES, why)
@@ -82,19 +100,20 @@ class _Review:
 
     skill: Skill
     context: Context
+    end: Place
     chosen: list[Patch] = field(default_factory=list)
     """The best patches of the causes before this one."""
 
-    def admit(self, wording: Wording, diagnosis: Diagnosis, question: Question) -> Patch:
+    def admit(self, wording: Wording, diagnosis: Diagnosis) -> Patch:
         """Raises Refused, worded for the model."""
         patch = wording.patch(diagnosis.id)
         if wording.rule and self._clashes(patch):
-            patch = replace(wording, place=question.places[END]).patch(diagnosis.id)
+            patch = replace(wording, place=self.end).patch(diagnosis.id)
         if rule := words(wording.rule):
-            if question.label and question.label not in wording.rule:
-                raise Refused(f"the rule does not name the answer {question.label}.")
-            if "..." in wording.rule and len(rule) < 5:
-                raise Refused("the rule is not filled in.")
+            label = missed_label(diagnosis)
+            # A passage that misleads about another label can be corrected without naming this one.
+            if label and label not in wording.rule and wording.place == self.end and not wording.edits:
+                raise Refused(f"the rule does not name the answer {label}.")
             if not wording.edits and f" {' '.join(rule)} " in f" {' '.join(words(self.skill.text))} ":
                 self._refuse_unless_shorter(patch)
             for rejection in self.context.rejected:
@@ -121,9 +140,9 @@ class _Review:
         return any(isinstance(edit, Replace) and edit.old in rewritten for edit in patch.edits)
 
 
-def _question(
+def _rule_question(
     skill: Skill, files: dict[str, str], diagnoses: Sequence[Diagnosis], context: Context
-) -> Question:
+) -> RuleQuestion:
     """The choices are the same for every cause, which keeps the start of each request the same."""
     writable = [name for name in files if any(fnmatchcase(name, pattern) for pattern in context.writable)]
     writable = [name for name in writable if name != SKILL_FILE and not name.startswith("schemas/")]
@@ -131,9 +150,13 @@ def _question(
     places = find_places(skill, prose, {line for diagnosis in diagnoses for line in diagnosis.skill_lines})
     if not _is_about_triggering(diagnoses, context):
         places.pop(DESCRIPTION, None)
+    return RuleQuestion(files, places, [name for name in writable if name not in prose])
+
+
+def _language(skill: Skill) -> str:
+    """A Chinese character has half the length of a word, so Chinese text has less length than tokens."""
     body = words(skill.body)
-    in_chinese = length(body) < 0.8 * len(body)
-    return Question(places, [name for name in writable if name not in prose], None, in_chinese)
+    return "zh" if length(body) < 0.8 * len(body) else "en"
 
 
 def _is_about_triggering(diagnoses: Sequence[Diagnosis], context: Context) -> bool:

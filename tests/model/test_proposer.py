@@ -2,6 +2,7 @@ import pytest
 
 from skillgrow.llm import ModelClient
 from skillgrow.patch.apply import apply_edit
+from skillgrow.patch.briefing import new_text
 from skillgrow.patch.model import ModelProposer
 from skillgrow.protocols import Context
 from skillgrow.records import (
@@ -126,31 +127,38 @@ def test_the_description_is_offered_for_a_skill_that_loads_wrongly(server, skill
     assert 'name: greet\ndescription: "Use for: \\"hello\\"."\n---' in applied(skill, patch)
 
 
-def test_a_rule_for_a_label_is_built_from_its_topic(server, propose):
-    long = "a whole task that was copied out in full"
-    server.inject(
-        {"keywords": ["dusk", long, "night"], "topic": "evenings.", "rule": "If late, reply bonsoir."}
-    )
+def test_a_rule_for_a_label_is_built_from_what_its_tasks_share(server, propose):
+    server.inject({"gists": ["Sundown", "It is dusk", "after dark"], "topic": "Evenings."})
     results = [
         result("a", "It is dusk", "bonsoir"),
         result("b", "Night falls", "bonsoir", True),
-        *(result(task, task, "bonjour", True) for task in ("Noon", "Sunrise", "Lunch", "It is dawn")),
+        result("c", "Noon", "bonjour", True),
     ]
-    built, own = propose([missed("bonsoir")], results=results)
-    assert built.edits[0].text == "\nIf the input is about evenings (such as dusk, night), reply bonsoir."
-    assert (own.edits[0].text, own.reason) == (
-        "\nIf late, reply bonsoir.",
-        'Say when the answer is "bonsoir"',
-    )
-    assert all(task in server.requests[0].user for task in ("It is dusk\n- Night falls", "It is dawn"))
-    assert "Lunch" not in server.requests[0].user
+    full, short = propose([missed("bonsoir")], results=results)
+    assert new_text(full) == "If the input is about evenings (such as: sundown; after dark), reply bonsoir."
+    assert new_text(short) == "If the input is about evenings, reply bonsoir."
+    assert full.reason == 'Say when the answer is "bonsoir"'
+    [request] = server.requests
+    shown = [text for text in ("dusk", "Night", "Noon", "bonsoir", "French") if text in request.text]
+    assert shown == ["dusk", "Night"]
+
+
+def test_a_label_that_a_rule_did_not_mend_is_asked_about_in_full(server, propose):
+    server.inject({"topic": "dusk"}, {"rule": "After six, say bonsoir.", "other_wording": "Mind the hour."})
+    tried = Patch(reason="", edits=(Append(path="SKILL.md", text="At night, say bonsoir."),))
+    patches = propose([missed("bonsoir")], rejected=[Rejection(patch=tried, why="It fixed nothing.")])
+    assert [*map(new_text, patches)] == [
+        "If the input is about dusk, reply bonsoir.",
+        "After six, say bonsoir.",
+    ]
+    assert "At night" in server.requests[1].user
 
 
 def test_a_chinese_skill_gets_a_chinese_rule(server, make_skill):
-    server.inject({"keywords": ["退款", "发票"], "topic": "费用"})
+    server.inject({"gists": ["退款", "发票"], "topic": "费用"})
     skill = make_skill(name="desk", body="阅读工单，只回答队列的名称。")
-    [patch] = ModelProposer(ModelClient(server.config()))(skill, [missed("账务")], Context())
-    assert patch.edits[0].text.strip() == "如果输入涉及费用（例如退款、发票），回答 账务。"
+    patch, _ = ModelProposer(ModelClient(server.config()))(skill, [missed("账务")], Context())
+    assert patch.edits[0].text.strip() == "如果输入涉及费用（例如：退款；发票），回答 账务。"
 
 
 def test_rule_files_take_typed_edits(server, propose):
@@ -222,8 +230,8 @@ def test_a_refused_reply_goes_back_with_the_reason(server, propose, reply, reaso
 
 
 def test_a_model_that_never_mends_is_asked_three_times(server, propose):
-    server.script = lambda _: {"rule": "If it is late, say so."}
-    assert propose([missed("bonsoir")]) == []
+    server.script = lambda _: {"rule": "Keep to one short line."}
+    assert propose() == []
     assert len(server.requests) == 3
 
 

@@ -42,7 +42,7 @@ def _judge(_):
 
 
 def _propose(request):
-    queue = re.search(r"whose answer is (\w+)", request.user)
+    queue = re.search(r'the answer is "(\w+)"', request.user)
     if not queue or queue[1] not in LESSONS:
         return {"rule": ""}
     return {"rule": f"Tickets that mention {LESSONS[queue[1]]} go to `{queue[1]}`."}
