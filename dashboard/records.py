@@ -10,11 +10,22 @@ import streamlit as st
 from dashboard import access
 from skillgrow.cases.identity import content_key
 from skillgrow.files.hashing import digest, file_digest
-from skillgrow.project.corrections import read_corrections, with_corrections
+from skillgrow.project.cases import read_cases, ready_to_run
+from skillgrow.project.corrections import read_corrections
 from skillgrow.project.project import Subject
-from skillgrow.project.suite import Suite, read_cases
+from skillgrow.project.suite import Suite
 from skillgrow.project.teaching import Classroom
-from skillgrow.records import Block, Case, CaseResult, Comparison, Reading, Report, TextBlock, Version
+from skillgrow.records import (
+    Block,
+    Case,
+    CaseResult,
+    CaseSet,
+    Comparison,
+    Reading,
+    Report,
+    TextBlock,
+    Version,
+)
 from skillgrow.report.page import Page
 from skillgrow.report.sections import page_of
 from skillgrow.store.evaluations import Evaluation, Row
@@ -81,7 +92,7 @@ def written_cases(subject: Subject) -> dict[str, Case]:
 
 @st.cache_resource(max_entries=4, show_spinner=False, hash_funcs=_KEYS)
 def _written_cases(subject: Subject, stamp: str) -> dict[str, Case]:
-    found = read_cases(subject, subject.cases_path).cases if subject.cases_path.exists() else ()
+    found = read_cases(subject).cases if all(path.exists() for path in subject.case_paths) else ()
     return {case.id: case for case in found if not case.draft}
 
 
@@ -92,17 +103,15 @@ def cases_digest(subject: Subject) -> str:
 
 @st.cache_resource(max_entries=16, show_spinner=False, hash_funcs=_KEYS)
 def _cases_digest(subject: Subject, stamp: str, corrections: str) -> str:
-    cases = with_corrections(subject, list(_written_cases(subject, stamp).values())).cases
+    cases = ready_to_run(subject, CaseSet(cases=tuple(_written_cases(subject, stamp).values()))).cases
     return Suite(cases, keys={case.id: content_key(case) for case in cases}).digest if cases else ""
 
 
 def _stamp(subject: Subject) -> str:
     """Changes when a file among the cases does, or a setting with which they are read."""
-    path = subject.cases_path
-    walked = (
-        os.walk(path) if path.is_dir() else [(str(path.parent), [], [path.name] if path.exists() else [])]
-    )
-    stats = (os.lstat(f"{folder}/{name}") for folder, _, names in walked for name in names)
+    paths = [path for path in subject.case_paths if path.exists()]
+    inner = (f"{folder}/{name}" for path in paths for folder, _, names in os.walk(path) for name in names)
+    stats = map(os.lstat, (*(str(path) for path in paths if path.is_file()), *inner))
     return digest(
         [(each.st_ctime_ns, each.st_mtime_ns, each.st_size) for each in stats],
         subject.config.model_dump_json(),

@@ -14,6 +14,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def validate(model: type[Model], data: Any, source: Path | str, place: str = "") -> Model:
+    cause: str
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -1,14 +1,13 @@
 """Reading a skill's cases from every place where it has some."""
 
 import logging
-from collections.abc import Sequence
 
 from skillgrow.cases.fixtures import laid_out
 from skillgrow.cases.load import load_cases, merged
 from skillgrow.errors import InputError
 from skillgrow.project.corrections import with_corrections
 from skillgrow.project.project import Subject
-from skillgrow.records import Case, CaseSet, Unreadable
+from skillgrow.records import CaseSet, Unreadable
 from skillgrow.store.store import STORE_FOLDER
 from skillgrow.wording import joined, phrase
 
@@ -42,10 +41,23 @@ def _unread_suites(subject: Subject) -> list[str]:
     ]
 
 
-def ready_to_run(subject: Subject, found: CaseSet) -> CaseSet:
-    """Give the warnings, correct the cases and lay out their fixtures. Any that cannot run is set aside."""
-    for warning in (*found.warnings, *unsupported_summary(subject, found.cases)):
+def give_warnings(subject: Subject, found: CaseSet) -> None:
+    for warning in found.warnings:
         _log.warning(warning)
+    if names := [what.partition(":")[0] for case in found.cases for what in case.unsupported]:
+        _log.warning(
+            phrase(
+                "The scores leave out {n:check} that cannot be run ({names}). "
+                "See: skillgrow cases list {skill}",
+                n=len(names),
+                names=joined(list(dict.fromkeys(names))[:_NAMED], ", "),
+                skill=subject.name,
+            )
+        )
+
+
+def ready_to_run(subject: Subject, found: CaseSet) -> CaseSet:
+    """The cases corrected, with their fixtures laid out. Any that cannot run joins the unreadable."""
     cache = subject.project.root / STORE_FOLDER / "cache" / "fixtures"
     corrected = with_corrections(subject, found.cases)
     cases, unreadable = [], [*found.unreadable, *corrected.unreadable]
@@ -54,21 +66,7 @@ def ready_to_run(subject: Subject, found: CaseSet) -> CaseSet:
             if case.obstacle and not case.draft:
                 cause = phrase("it cannot be run: {why}.", why=case.obstacle)
                 raise InputError(cause, file=phrase('case "{id}"', id=case.id))
-            cases.append(laid_out(case, cache))
+            cases.append(case if case.draft else laid_out(case, cache))
         except InputError as error:
             unreadable.append(Unreadable(id=case.id, message=error.message))
     return CaseSet(cases=tuple(cases), unreadable=tuple(unreadable))
-
-
-def unsupported_summary(subject: Subject, cases: Sequence[Case]) -> list[str]:
-    """One sentence on the checks that cannot be run, or none."""
-    names = [what.partition(":")[0] for case in cases for what in case.unsupported]
-    if not names:
-        return []
-    sentence = phrase(
-        "The scores leave out {n:check} that cannot be run ({names}). See: skillgrow cases list {skill}",
-        n=len(names),
-        names=joined(list(dict.fromkeys(names))[:_NAMED], ", "),
-        skill=subject.name,
-    )
-    return [sentence]

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
-from skillgrow.cases import load_cases
-from skillgrow.cases.corrections import Correction, Corrections, corrected, describe
 from skillgrow.cases.drafts import MODEL_DRAFTED
 from skillgrow.cases.identity import Unit, units_of
 from skillgrow.cases.splits import Ledger
 from skillgrow.errors import InputError
 from skillgrow.files.hashing import digest
+from skillgrow.project.cases import give_warnings, read_cases, ready_to_run
 from skillgrow.project.project import Subject
-from skillgrow.records import Case, CaseResult, CaseSet, Split, Unreadable
+from skillgrow.records import Case, CaseSet, Split, Unreadable
+from skillgrow.wording import joined, phrase
 
 
 @dataclass(frozen=True)
@@ -53,21 +52,12 @@ class Suite:
         return replace(self, cases=split, unseen=[case for case in self.unseen if case.id not in moved])
 
 
-def read_cases(subject: Subject, path: Path) -> CaseSet:
-    own = subject.scenario.load_cases(path) if subject.scenario and path.exists() else None
-    return own or load_cases(path)
-
-
 def load_suite(subject: Subject, given: Sequence[Case] | None = None, *, optional: bool = False) -> Suite:
     """Read the cases unless they are given, and record a split for each new group."""
-    path = subject.cases_path
-    if given is not None:
-        found = CaseSet(cases=_checked(given))
-    elif optional and not path.exists() and not subject.overrides.cases:
-        found = CaseSet()
-    else:
-        found = read_cases(subject, path)
-    cases = read_corrections(subject).applied([case for case in found.cases if not case.draft])
+    written = read_cases(subject) if given is None else CaseSet(cases=_checked(given))
+    give_warnings(subject, written)
+    found = ready_to_run(subject, written)
+    cases = [case for case in found.cases if not case.draft]
     drafts = [case for case in found.cases if case.draft]
     if not cases and not optional:
         raise no_cases(subject, Suite(cases, found.unreadable, drafts))
@@ -103,15 +93,19 @@ def mark_seen(subject: Subject, suite: Suite, cases: Sequence[Case]) -> None:
 def no_cases(subject: Subject, suite: Suite) -> InputError:
     if suite.unreadable:
         return InputError(
-            "\n".join(["no case could be read:", *(bad.message for bad in suite.unreadable[:10])])
+            joined([phrase("no case could be read:"), *(bad.message for bad in suite.unreadable[:10])], "\n")
         )
     if suite.drafts:
-        hint = "Confirm one with `skillgrow traces confirm`, or in the dashboard."
-        return InputError("every case is still a draft.", file=subject.cases_path, hint=hint)
-    hint = (
-        "Add case files there, pass --cases PATH, or start from transcripts with `skillgrow traces import`."
+        hint = phrase(
+            "Confirm them with `skillgrow cases confirm {skill}`, or in the dashboard.", skill=subject.name
+        )
+        return InputError(phrase("every case is still a draft."), file=subject.cases_path, hint=hint)
+    hint = phrase(
+        "Draft some with `skillgrow cases suggest {skill}`, start from transcripts with "
+        "`skillgrow traces import {skill}`, add case files there, or pass --cases PATH.",
+        skill=subject.name,
     )
-    return InputError("there are no cases here.", file=subject.cases_path, hint=hint)
+    return InputError(phrase("there are no cases here."), file=subject.cases_path, hint=hint)
 
 
 def update_ledger(subject: Subject, change: Callable[[Ledger], Ledger]) -> Ledger:
@@ -120,32 +114,6 @@ def update_ledger(subject: Subject, change: Callable[[Ledger], Ledger]) -> Ledge
         if (new := change(old)) != old:
             new.write(subject.ledger_path)
         return new
-
-
-def read_corrections(subject: Subject) -> Corrections:
-    return Corrections.read(_corrections_path(subject))
-
-
-def correct_case(subject: Subject, result: CaseResult, correction: Correction) -> None:
-    """Record a correction to the case of a stored result, for every later run."""
-    with subject.project.store.lock(f"corrections {subject.name}"):
-        known = read_corrections(subject)
-        [current] = known.applied([result.case])
-        case = corrected(current, correction)
-        if case is None:
-            raise InputError(
-                f'"{describe(correction.place)}" was corrected in the meantime.',
-                file=f'case "{result.case.id}"',
-                hint="Look at its present value, and correct that if need be.",
-            )
-        scorer = subject.scenario.scorer() if subject.scenario else None
-        if scorer and result.error is None and result.output.failure is None:
-            scorer(case, result.output)  # It refuses a value of the wrong form now, not in the next run.
-        known.adding(correction).write(_corrections_path(subject))
-
-
-def _corrections_path(subject: Subject) -> Path:
-    return subject.project.root / "replay_cases" / f"{subject.name}.corrections.yaml"
 
 
 def _checked(cases: Sequence[Case]) -> tuple[Case, ...]:

@@ -5,8 +5,9 @@ import pytest
 from skillgrow import Case
 from skillgrow.cases.corrections import Correction, Corrections, describe, expectations
 from skillgrow.errors import InputError
+from skillgrow.project.corrections import correct_case, read_corrections
 from skillgrow.project.project import Overrides, Project
-from skillgrow.project.suite import correct_case, load_suite, read_corrections
+from skillgrow.project.suite import load_suite
 from skillgrow.records import CaseResult
 from tests.core.kit import files_of, make_project
 

@@ -2,8 +2,8 @@
 
 from skillgrow.cases import load_cases
 from skillgrow.cases.splits import Ledger
+from skillgrow.project.corrections import read_corrections
 from skillgrow.project.review import shared_notes
-from skillgrow.project.suite import read_corrections
 from tests.core.kit import HEADER, files_of
 
 NOTE, SHARE = "Note, stored with your decision", "Pass the note to the proposer"
