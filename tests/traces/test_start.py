@@ -62,7 +62,8 @@ def test_four_commands_lead_from_a_skill_file_to_a_measured_patch(cli, tmp_path)
             ran = cli(*shlex.split(command.replace("URL", server.config().base_url))[1:], "--json")
             assert ran.code == 0, ran.err
     report = ran.json
-    assert report["verdict"] in ("accepted", "needs_review") and report["version"] == "v2"
+    assert (report["verdict"], report["version"]) == ("accepted", "v2")
     assert report["holdout"]["gain"] > 0 and report["executions"] <= 80
+    assert "A model drafted 12" in cli("show", report["run"]).out
     assert RULE in cli("diff", "report", "v1", "v2").out
     assert (tmp_path / "report" / "SKILL.md").read_text() == SKILL
