@@ -5,8 +5,8 @@ import pytest
 
 from skillgrow.files.bundled import BUNDLED
 from skillgrow.protocols import Context, Setup
-from skillgrow.records import Case, Diagnosis, Patch, Rejection, Set
-from skillgrow.scenarios.operator_tuning.lessons import LESSONS
+from skillgrow.records import Case, CaseResult, Check, Diagnosis, Output, Patch, Rejection, Set, Trial
+from skillgrow.scenarios.operator_tuning.lessons import LESSONS, tuning_lessons
 from skillgrow.scenarios.operator_tuning.proposer import KernelProposer
 from skillgrow.scenarios.operator_tuning.scenario import OperatorTuning
 from skillgrow.scenarios.operator_tuning.strategy import SCHEMA, STRATEGY, variables
@@ -154,3 +154,27 @@ def test_a_models_changes_to_the_source_are_refereed_and_become_advice(cli, tmp_
     assert "Worked: Compare a whole row" in lessons
     assert "Not kept: Return early once warm" in lessons
     assert LESSONS in (skill / "SKILL.md").read_text()
+
+
+def test_lessons_give_each_outcome_with_its_evidence_and_name_no_case(tmp_path):
+    def trial(value, outcome, why):
+        patch = Patch(reason=f"Tile by {value}", edits=[Set(path=STRATEGY, pointer="/tile", value=value)])
+        return Trial(patch=patch, outcome=outcome, why=why)
+
+    def results(speedup):
+        checks = [Check(id="speed", score=0.5, measurement=speedup)]
+        return [CaseResult(case=Case(id=f"half-{n}"), output=Output(), checks=checks) for n in (1, 12)]
+
+    (tmp_path / "SKILL.md").write_text("Tune.")
+    trials = [
+        trial(4, "kept", "it mends half-1, half-12"),
+        trial(9, "dropped", "it breaks precision in half-12"),
+    ]
+    lessons, link = tuning_lessons(tmp_path, trials, results(1), results(3)).edits
+    assert LESSONS in link.text
+    assert lessons.text.splitlines()[-4:] == [
+        "## From 1.00 to 3.00 times the baseline's speed, on 2 cases",
+        "",
+        "- Worked: Tile by 4 (rules/strategy.yaml). Evidence: it mends 2 train cases",
+        "- Not kept: Tile by 9 (rules/strategy.yaml). Evidence: it breaks precision in 1 train case",
+    ]

@@ -1,7 +1,8 @@
 """What a search tried on a kernel, written into the skill as advice with its evidence."""
 
+import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from statistics import geometric_mean
 
@@ -23,8 +24,9 @@ def tuning_lessons(
     known = read_text(skill / LESSONS) if (skill / LESSONS).is_file() else None
     on_kernel = [t for t in trials if not all(edit.path.endswith(".md") for edit in t.patch.edits)]
     on_kernel.sort(key=lambda trial: all(edit.path.startswith("rules/") for edit in trial.patch.edits))
-    worked = [_line("Worked", trial) for trial in on_kernel if trial.outcome == "kept"]
-    failed = [_line("Not kept", trial) for trial in on_kernel if trial.outcome == "dropped"]
+    cases = {result.case.id for result in before}
+    worked = [_line("Worked", trial, cases) for trial in on_kernel if trial.outcome == "kept"]
+    failed = [_line("Not kept", trial, cases) for trial in on_kernel if trial.outcome == "dropped"]
     if not worked:
         return None
     failed = [line for line in failed if line not in (known or "")][:_MOST_FAILURES]
@@ -38,10 +40,20 @@ def tuning_lessons(
     return Patch(reason=phrase("Record what worked and what failed"), edits=tuple(edits))
 
 
-def _line(outcome: str, trial: Trial) -> str:
+def _line(outcome: str, trial: Trial, cases: Collection[str]) -> str:
     files = ", ".join(dict.fromkeys(edit.path for edit in trial.patch.edits))
     change = textwrap.shorten(trial.patch.reason, _LONGEST_LINE // 2).rstrip(".")
-    return f"- {outcome}: {change} ({files}). Evidence: {textwrap.shorten(trial.why, _LONGEST_LINE)}"
+    evidence = textwrap.shorten(_without_ids(trial.why, cases), _LONGEST_LINE)
+    return f"- {outcome}: {change} ({files}). Evidence: {evidence}"
+
+
+def _without_ids(text: str, cases: Collection[str]) -> str:
+    """A skill may not name its cases, so each list of them becomes a count."""
+    if not cases:
+        return text
+    one = "|".join(map(re.escape, sorted(cases, key=len, reverse=True)))
+    several = rf"(?:(?<=in )|(?<=mends ))(?:{one})(?:, (?:{one}))*(?![\w-])"
+    return re.sub(several, lambda found: count(found[0].count(", ") + 1, "train case"), text)
 
 
 def _gain(before: Sequence[CaseResult], after: Sequence[CaseResult]) -> str:
