@@ -16,7 +16,7 @@ from skillgrow.store import swap
 from skillgrow.store.live import AlreadyDoneError
 from skillgrow.store.versions import new_event
 from skillgrow.store.workspaces import Workspaces
-from tests.core.kit import HEADER, append, evolve_words, files_of, make_project, make_skill
+from tests.core.kit import HEADER, append, evolve_words, files_of, make_project, make_skill, word_of
 
 SECRET = "q7Lm2ZpX9vTb4NcR8wYd1HsK"
 as_root = pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root can set owners")
@@ -107,7 +107,9 @@ def test_a_candidate_uses_ignored_files_and_cannot_spoil_small_ones(skill, tmp_p
         for name in ("state/count", "debug.log"):
             (folder / name).write_text((folder / name).read_text() + ".")
         return (
-            (folder / ".venv/answer").read_text() if task.input in (folder / "SKILL.md").read_text() else ""
+            (folder / ".venv/answer").read_text()
+            if word_of(task) in (folder / "SKILL.md").read_text()
+            else ""
         )
 
     before = files_of(skill)

@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import string
 import subprocess
 
 import pytest
@@ -71,9 +72,10 @@ class Model:
         if "SKILL.md" not in self.files:
             return self.rollback()
         self.record()
-        word, name = f"word{len(self.versions)}", f"references/new{len(self.versions)}.md"
+        word = "".join(self.chance.choices(string.ascii_lowercase, k=12))
+        name = f"references/{word}.md"
         patch = append(word)
-        patch["edits"].append({"op": "create", "path": name, "text": "New.\n"})
+        patch["edits"].append({"op": "create", "path": name, "text": f"{word[::-1]}\n"})
         result = evolve_words(
             self.root,
             word_cases(6),
@@ -83,7 +85,9 @@ class Model:
         )
         assert result.report.version == f"v{len(self.versions) + 1}"
         self.proposals.append((len(self.versions), self.reigns[-1]))
-        self.versions.append(self.files | {"SKILL.md": f"{self.files['SKILL.md']}{word}\n", name: "New.\n"})
+        self.versions.append(
+            self.files | {"SKILL.md": f"{self.files['SKILL.md']}{word}\n", name: f"{word[::-1]}\n"}
+        )
         return None
 
     def apply(self):
