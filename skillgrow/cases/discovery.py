@@ -1,5 +1,7 @@
 """Finding the suites that a skill's author keeps, inside its folder or elsewhere in its repository."""
 
+import os
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from itertools import islice
@@ -13,7 +15,10 @@ from skillgrow.files.text import read_text
 
 _EVAL_FOLDERS = ("evals", "eval", "evaluations", "evaluation", ".evals")
 _TEST_FOLDERS = ("tests", "test", "testing")
-_SUITE_NAMES = ("*eval*", "*trigger*", "promptfoo*", "*cases*", "*scenario*", "*test*")
+_SCENARIO_FOLDERS = (*_TEST_FOLDERS, "scenarios")
+_NOT_SUITES = ("assets", "templates", "examples", "skills", "node_modules", "venv")
+"""A suite here is a sample that the skill hands out, or another skill's."""
+_SUITE_NAME = re.compile("eval|trigger|promptfoo|cases|scenario|test")
 _LEVELS_UP = 5
 _PLUGIN_LEVELS = 2
 """A plugin keeps its skills in NAME/ or in skills/NAME/."""
@@ -40,14 +45,18 @@ def suites_inside(skill: Path) -> list[Path]:
         for name in _EVAL_FOLDERS
         if (skill / name).is_dir() and _holds_cases(skill / name, skill)
     ]
-    folders = [skill, *(skill / name for name in _TEST_FOLDERS)]
-    for folder in folders:
-        if folder != skill:
-            found += [folder / name for name in _EVAL_FOLDERS if _holds_cases(folder / name, skill)]
-        for path in _suite_files(folder):
-            file = read_file(path, skill)
-            if file.foreign and any(case.check_count for case in file.cases):
-                found.append(path)
+    others = (
+        path for path in _children(skill) if path.is_dir() and path.name not in (*_EVAL_FOLDERS, *_NOT_SUITES)
+    )
+    inner = [path for path in others if not (path.name.startswith(".") or (path / "SKILL.md").exists())]
+    for folder in inner:
+        found += [folder / name for name in _EVAL_FOLDERS if _holds_cases(folder / name, skill)]
+        if folder.name in _SCENARIO_FOLDERS:
+            found += sorted(path.parent for path in folder.glob("*/criteria.json"))
+    for path in (path for folder in (skill, *inner) for path in _suite_files(folder)):
+        file = read_file(path, skill)
+        if file.foreign and any(case.check_count for case in file.cases):
+            found.append(path)
     return found
 
 
@@ -91,8 +100,12 @@ def _children(folder: Path) -> list[Path]:
 
 
 def _suite_files(folder: Path) -> list[Path]:
-    documents = (path for path in _children(folder) if path.suffix in DOCUMENTS and path.is_file())
-    return [path for path in documents if any(fnmatch(path.stem, pattern) for pattern in _SUITE_NAMES)]
+    """A folder of a skill may hold a great many files, so only their names are looked at."""
+    try:
+        names = [name for name in os.listdir(folder) if name.endswith(DOCUMENTS) and _SUITE_NAME.search(name)]  # noqa: PTH208
+    except OSError:
+        return []
+    return [folder / name for name in sorted(names) if (folder / name).is_file()]
 
 
 def _holds_cases(path: Path, skill: Path) -> bool:

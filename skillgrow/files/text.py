@@ -21,7 +21,9 @@ _ENCODINGS = (
     "cp1252",
 )
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
-_ASCII_RUN = re.compile(rb"[\t-\r -~]{8,}")
+_ASCII_RUN = re.compile(rb"[ -~]{8,}")
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes([*range(1, 32), 127]), b" " * 32)
+"""A log's colour codes do not make it binary data. Only NUL does."""
 _FENCED = re.compile(r"(\s*)```\w*[ \t]*(\n.*\n)```\s*", re.DOTALL)
 _SAMPLE_BYTES = 200_000
 
@@ -62,9 +64,7 @@ def _sample(data: bytes) -> bytes:
     """The bytes that tell encodings apart. A few Chinese words among much ASCII would be outweighed."""
     first = _NOT_ASCII.search(data)
     start = first.start() // 1024 * 1024 if first else 0
-    window = data[start : start + _SAMPLE_BYTES].replace(
-        b"\x1b", b" "
-    )  # A log's colours are not binary data.
+    window = data[start : start + _SAMPLE_BYTES].translate(_CONTROLS_AS_SPACES)
     return _ASCII_RUN.sub(_shortened, window)
 
 

@@ -12,7 +12,7 @@ from skillgrow.measure import checks, suite_code, user_checks
 from skillgrow.protocols import Sandbox
 from skillgrow.records import Case, Check, Evidence, Expectation, Output
 from skillgrow.runners.user_code import Program, function_fingerprint, load_function
-from skillgrow.wording import phrase
+from skillgrow.wording import joined, phrase
 
 SHOWN = 500
 """How many characters of an output a check quotes."""
@@ -91,7 +91,8 @@ class Checker:
         actual = None
         try:
             actual = checks.subject(expectation, output)
-            return _Outcome(*self._score(case, output, expectation, actual), actual)
+            score, message = self._score(case, output, expectation, actual)
+            return _Outcome(score, message, None if expectation.type == "shell" else actual)
         except checks.Absent as absent:
             return _Outcome(0, absent.why, actual, absent=True)
         except suite_code.Unfinished as unfinished:
@@ -122,5 +123,7 @@ class Checker:
 def _expected(expectation: Expectation) -> str:
     values = {"type": expectation.type, "value": json.dumps(expectation.value, ensure_ascii=False)[:SHOWN]}
     if expectation.negate:
-        return phrase("expected not {type} {value}", **values)
-    return phrase("expected {type} {value}", **values)
+        wanted = phrase("expected not {type} {value}", **values)
+    else:
+        wanted = phrase("expected {type} {value}", **values)
+    return joined([expectation.file, wanted], ": ") if expectation.file else wanted

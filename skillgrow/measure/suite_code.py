@@ -16,7 +16,7 @@ from skillgrow.records import Case, Command, Expectation, Output
 from skillgrow.records.case import CodeCheck, ShellCheck
 from skillgrow.runners.folder import scratch_folder
 from skillgrow.sandboxes import open_sandbox
-from skillgrow.wording import phrase
+from skillgrow.wording import joined, phrase
 
 TYPES = ("shell", "code")
 
@@ -76,7 +76,13 @@ def _shell(check: ShellCheck, sandbox: Sandbox, folder: Path, text: str) -> tupl
     if done.limit:
         raise Unfinished(how_it_ended(done))
     if check.exit_code not in (None, done.exit_code):
-        return 0.0, how_it_ended(done)
+        printed = (done.stdout + done.stderr).replace(folder.as_posix(), ".").strip()[-500:]
+        ended = phrase(
+            "`{command}` exited with code {code}",
+            command=check.run.replace("{folder}", "."),
+            code=str(done.exit_code),
+        )
+        return 0.0, joined([ended, printed], ": ")
     for wanted, printed in ((check.stdout, done.stdout), (check.stderr, done.stderr)):
         if lacking := next((pattern for pattern in wanted if not patterns.search(pattern, printed)), None):
             return 0.0, phrase("the check printed nothing that matches {pattern}", pattern=lacking)

@@ -4,10 +4,11 @@ import logging
 
 from skillgrow.cases.fixtures import laid_out
 from skillgrow.cases.load import load_cases, merged
+from skillgrow.config.runner import CommandConfig
 from skillgrow.errors import InputError
 from skillgrow.project.corrections import with_corrections
 from skillgrow.project.project import Subject
-from skillgrow.records import CaseSet, Unreadable
+from skillgrow.records import Case, CaseSet, Unreadable
 from skillgrow.store.store import STORE_FOLDER
 from skillgrow.wording import joined, phrase
 
@@ -22,8 +23,20 @@ def read_cases(subject: Subject) -> CaseSet:
     for path in subject.case_paths:
         own = scenario.load_cases(path) if scenario and path.exists() else None
         sets.append(own or load_cases(path, subject.folder))
+        if path in subject.suites and isinstance(subject.config.runner, CommandConfig):
+            sets[-1] = sets[-1].model_copy(update={"cases": tuple(map(_without_trigger, sets[-1].cases))})
     found = merged(sets, [path if path in subject.suites else None for path in subject.case_paths])
     return found.model_copy(update={"warnings": (*found.warnings, *_unread_suites(subject))})
+
+
+def _without_trigger(case: Case) -> Case:
+    """A program does not choose among skills. The rest of a suite can still be run."""
+    if case.should_trigger is None:
+        return case
+    why = phrase("only an agent can tell whether the skill is chosen")
+    unsupported = (*case.unsupported, joined(["should_trigger", why], ": "))
+    obstacle = case.obstacle or ("" if case.check_count > 1 else why)
+    return case.model_copy(update={"should_trigger": None, "unsupported": unsupported, "obstacle": obstacle})
 
 
 def _unread_suites(subject: Subject) -> list[str]:

@@ -134,7 +134,7 @@ def test_subfolders_and_links_are_read_and_inputs_are_not(tmp_path):
         ("营业收入有误", "gbk"),
         ("發票金額有誤", "big5"),
         ("it’s 5 € à Zürich", "cp1252"),
-        ("\x1b[31mred\x1b[0m", "utf-8"),
+        ("\x1b[31mred\x1b[0m\x08\x1a", "utf-8"),
     ],
 )
 @pytest.mark.parametrize("rows", [0, 30_000])

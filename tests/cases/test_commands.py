@@ -47,6 +47,7 @@ def statuses(ran):
     [
         "plugins/p/skills/echo/evals/evals.json",
         "plugins/p/skills/echo/tests/trigger-eval.json",
+        "plugins/p/skills/echo/references/evals.json",
         "tests/p/echo/eval.json",
         "evals/echo.json",
     ],
@@ -197,3 +198,11 @@ def test_a_correction_typed_by_hand(cli, project, case, place, now, status):
     corrections = json.dumps({"corrections": [correction]})
     project({"replay_cases/echo/c.json": cases, "replay_cases/echo.corrections.yaml": corrections})
     assert statuses(cli("replay", "echo", "--json")) == {"a": status, "b": "passed"}
+
+
+def test_a_suites_triggers_do_not_stop_a_skill_that_a_program_runs(cli, tmp_path):
+    runner = 'runner = { command = ["{python}", "-S", "-c", "print(input())"] }'
+    files = {"echo/SKILL.md": skill_md("echo"), "echo/evals/evals.json": EVALS, "echo/evals/t.json": TRIGGERS}
+    write(tmp_path, files | {"skillgrow.toml": f"[skills.echo]\n{runner}\n"})
+    cli("init", ".", "--skill", "echo")
+    assert statuses(cli("replay", "echo", "--json")) == {"1": "passed", "t-1": "error"}

@@ -1,13 +1,12 @@
 """Assertions, plain or typed. The dialects spell the same few types in many ways."""
 
 import re
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from skillgrow.cases.dialects.actions import add_shell, add_tool
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, truth
-from skillgrow.wording import phrase
 
 _SENTENCES = ("text", "description", "assertion", "criterion", "criteria", "rubric", "check", "expectation")
 _VALUES = (
@@ -34,13 +33,6 @@ _FILLERS = {"output", "response", "text", "string", "must", "should", "does", "p
 
 _LIKE_A_SENTENCE = re.compile(r"[A-Z][a-z]*,? \S|(?:\S+\s+){5}|.*[\u3040-\u9fff]{6}")
 """An assertion's `text` describes it, or else is what to look for."""
-
-_TOOLS = (
-    "bash|shell|run|powershell|exec_command|run_shell_command|run_command",
-    "view|read|read_file",
-    "create|create_file|write|write_file|edit|edit_file|apply_patch",
-)
-"""Each agent has its own name for these tools."""
 
 
 @dataclass(frozen=True)
@@ -219,32 +211,6 @@ def _command(assertion: _Assertion) -> bool:
         shell["exit_code"] = code
     add_shell(assertion.case, shell, **assertion.options)
     return True
-
-
-def add_shell(case: CaseBuilder, shell: dict[str, Any], **options: Any) -> None:
-    """The command runs in a copy of the execution's folder, which is what a suite's placeholders name."""
-    run = re.sub(r"\{\{\s*(?:outputs?_dir|workspace|workdir)\s*\}\}", "{folder}", shell["run"])
-    if unknown := re.search(r"\{\{\s*\w+\s*\}\}", run):
-        case.cannot_check("command", phrase("{placeholder} has no value", placeholder=unknown[0]))
-        return
-    case.check("shell", shell | {"run": run}, **options | {"ignore_case": None})
-
-
-def add_code(case: CaseBuilder, code: dict[str, Any], **options: Any) -> None:
-    if code["language"] == "javascript" and not shutil.which("node"):
-        case.cannot_check("javascript", phrase("Node.js is not installed"))
-    else:
-        case.check("code", code, **options)
-
-
-def add_tool(case: CaseBuilder, tool: Any, **options: Any) -> None:
-    """A tool's name, or `{tool, command_pattern}`, that must be called."""
-    entry = tool if isinstance(tool, dict) else {"tool": tool}
-    name = str(first(entry, ("tool", "name")) or "")
-    names = next((group for group in _TOOLS if name.lower() in group.split("|")), name or r"\S+")
-    arguments = first(entry, ("command_pattern", "path_pattern", "pattern"))
-    pattern = rf"^(?:{names}) " + (f".*(?:{str(arguments).removeprefix('^')})" if arguments else "")
-    case.check("tool_called", pattern, **options | {"ignore_case": True})
 
 
 def _tool(assertion: _Assertion) -> bool:

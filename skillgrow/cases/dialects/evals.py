@@ -8,7 +8,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
-from skillgrow.cases.dialects.assertions import add_assertion, add_tool, any_of, is_type
+from skillgrow.cases.dialects.actions import add_tool
+from skillgrow.cases.dialects.assertions import add_assertion, any_of, is_type
 from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
 from skillgrow.cases.reading import CaseFile, numbered
 from skillgrow.errors import InputError

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from skillgrow.cases.dialects import templates
-from skillgrow.cases.dialects.assertions import add_assertion, add_code
+from skillgrow.cases.dialects.actions import add_code
+from skillgrow.cases.dialects.assertions import add_assertion
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping
 from skillgrow.cases.dialects.evals import skill_names
 from skillgrow.cases.dialects.templates import FILE

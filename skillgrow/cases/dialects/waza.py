@@ -7,7 +7,8 @@ from glob import glob
 from pathlib import Path
 from typing import Any
 
-from skillgrow.cases.dialects.assertions import add_assertion, add_code, add_shell, add_tool
+from skillgrow.cases.dialects.actions import add_code, add_shell, add_tool
+from skillgrow.cases.dialects.assertions import add_assertion
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping, truth
 from skillgrow.cases.reading import CaseFile
 from skillgrow.errors import InputError
