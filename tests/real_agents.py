@@ -90,7 +90,9 @@ class Codex(RealAgent):
     def headless(self, server):
         provider = "model_providers.mock"
         settings = ["model_provider=mock", f"{provider}.name=mock", f"{provider}.base_url={server.url}"]
-        options = [word for setting in [*settings, "analytics.enabled=false"] for word in ("-c", setting)]
+        # With plugins on, it asks outside hosts for their catalogue. A later option can turn them on.
+        settings += ["analytics.enabled=false", "features.plugins=false"]
+        options = [word for setting in settings for word in ("-c", setting)]
         return ["exec", "--json", "--skip-git-repo-check", "--sandbox", "danger-full-access", *options]
 
     def shell(self, command):

@@ -111,7 +111,7 @@ def test_after_init_the_agent_runs_and_grades_a_rubric(agent, server, home, make
     settings["models"]["default"]["base_url"] = server.url
     settings["skills"]["greet"]["sandbox"]["env"] = list(PROXY)
     write(root, {"skillgrow.toml": tomlkit.dumps(settings)})
-    write(home, {".codex/auth.json": {}})
+    write(home, {".codex/auth.json": {"auth_mode": "apikey", "OPENAI_API_KEY": "made-up"}})
     done = agent.run(["skillgrow", "replay", "greet", "--yes", "--json"], server, home, root)
     assert json.loads(done.stdout)["score"] == 1, done.stderr
     assert [bool({"Bash", "spawn_agent"} & set(request.tools)) for request in server.requests] == [
@@ -192,4 +192,3 @@ def test_as_a_model_it_is_sent_nothing_of_the_users(agent, server, home, tmp_pat
 def test_a_task_given_directly_reaches_the_shell(agent, server, home, tmp_path):
     server.script = lambda request: request.results[0] if request.results else agent.shell("expr 6 \\* 7")
     assert "42" in agent.ask("Multiply.", server, home, tmp_path).stdout
-    server.refused_hosts.clear()
