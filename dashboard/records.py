@@ -10,6 +10,7 @@ import streamlit as st
 from dashboard import access
 from skillgrow.cases.identity import content_key
 from skillgrow.files.hashing import digest, file_digest
+from skillgrow.measure.arm import NO_SKILL
 from skillgrow.project.cases import read_cases, ready_to_run
 from skillgrow.project.corrections import read_corrections
 from skillgrow.project.project import Subject
@@ -34,6 +35,7 @@ from skillgrow.workflow import stage_blocks
 
 CANDIDATE = "candidate"
 """The name of a finalist that the gate turned down, and that so has no version."""
+WITHOUT_SKILL = "none"
 
 _KEYS: dict[str | type, Callable[[Any], object]] = {
     Subject: lambda subject: (str(subject.project.root), subject.name),
@@ -60,6 +62,8 @@ def evaluations_of(subject: Subject, versions: Sequence[Version], run: str = "")
     of_run = {each.digest: each for each in stored if each.run == run}
     latest = {each.digest: each for each in stored} | of_run
     found = {version.version: latest[version.digest] for version in versions if version.digest in latest}
+    if bare := of_run.get(NO_SKILL.digest):
+        found = {WITHOUT_SKILL: bare} | found
     unnamed = [each for each in of_run.values() if each not in found.values()]
     return found | {CANDIDATE: unnamed[0]} if unnamed else found
 

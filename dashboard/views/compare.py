@@ -8,15 +8,13 @@ import streamlit as st
 from dashboard.language import moment, t, word
 from dashboard.location import address, choose, here, link, paged, param
 from dashboard.markup import Content, badge, empty, muted, show, table, tag
-from dashboard.records import command, comparison_of, page_of_run, versions_of
+from dashboard.records import WITHOUT_SKILL, command, comparison_of, page_of_run, versions_of
 from dashboard.views import report
 from dashboard.views.start import Request, offer
 from skillgrow import api
 from skillgrow.project.project import Subject
 from skillgrow.records import Comparison
 from skillgrow.wording import points
-
-_NO_SKILL = "none"
 
 _Made = tuple[str, Comparison]
 """A comparison, with the time at which it started."""
@@ -27,12 +25,16 @@ def page(subject: Subject) -> None:
     show(tag("h2", t("Compare")))
     live = next((version.version for version in versions if version.live), "live")
     names = (
-        [*(version.version for version in reversed(versions)), _NO_SKILL] if versions else [live, _NO_SKILL]
+        [*(version.version for version in reversed(versions)), WITHOUT_SKILL]
+        if versions
+        else [live, WITHOUT_SKILL]
     )
     newest = next((version for version in reversed(versions) if version.state in ("pending", "live")), None)
     with st.container(horizontal=True, key="filters"):
         b = choose(t("Is this one"), "b", names, newest.version if newest else live, _named)
-        a = choose(t("better than this one?"), "a", names, (newest and newest.parent) or _NO_SKILL, _named)
+        a = choose(
+            t("better than this one?"), "a", names, (newest and newest.parent) or WITHOUT_SKILL, _named
+        )
     made = list(_comparisons(subject))
     known = next(((at, each) for at, each in made if (each.a, each.b) == (a, b)), None)
     with st.container():
@@ -48,7 +50,7 @@ def page(subject: Subject) -> None:
 
 
 def _named(name: str) -> str:
-    return t("no skill") if name == _NO_SKILL else word(name)
+    return t("no skill") if name == WITHOUT_SKILL else word(name)
 
 
 def _comparisons(subject: Subject) -> Iterator[_Made]:
@@ -64,7 +66,7 @@ def _invitation(subject: Subject, a: str, b: str, known: _Made | None) -> Conten
         return empty(text, command("compare", subject, a, b)), link(target, t("See the cost"), kind="button")
     at, comparison = known
     links = (
-        link(address("cases", run=comparison.run), t("Compare the cases")),
+        link(address("cases", run=comparison.run, old=a, new=b), t("Compare the cases")),
         link(target, t("Spend more to settle it") if comparison.settle else t("Compare them again")),
     )
     when = link(address("runs", run=comparison.run), t("The run of {time}", time=moment(at)))

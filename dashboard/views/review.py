@@ -37,14 +37,17 @@ def page(subject: Subject) -> None:
     waiting = version.state == "pending"
     show(_title(version, pending))
     summary, aside = st.columns([3.15, 1])
-    with summary:
-        age = st.empty()
-        show(_banner(subject, version, report), _origin(subject, report), verdict.answers(report))
+    with summary, st.container(gap=None):
+        age = st.container()
+        show(
+            _banner(subject, version, report),
+            _origin(subject, report),
+            verdict.answers(report),
+            _settling(subject, version, report) if waiting and report.verdict == "needs_review" else None,
+        )
     with aside:
         decision.section(subject, version, versions, reshaped=bool(shape and shape.changed))
     with st.container():
-        if waiting and report.verdict == "needs_review":
-            show(_settling(subject, version, report))
         if param("start") == "prove" and not version.live:
             plan = partial(api.plan_proof, api.Parts(subject), version.version)
             more = report.settle.executions if report.settle else 0

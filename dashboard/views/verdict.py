@@ -136,7 +136,8 @@ def _better(report: Report) -> Html:
     if held.gain is None:
         return card(title, tag("p.big", t("Not tested")), muted(t("No held-out case was compared.")), train)
     low, high = (held.gain if end is None else end for end in (held.low, held.high))
-    kind = "good" if low > 0 else "bad" if high < 0 else "warn"
+    proved = low > 0 and (report.verdict == "accepted" or not _noisy(report))
+    kind = "good" if proved else "bad" if high < 0 else "warn"
     return card(
         title,
         tag(f"p.big.{kind}", t("{gain} points", gain=points(held.gain))),

@@ -35,7 +35,7 @@ def make_project(root, url, people=6):
 
 
 class Model:
-    """It follows a rule of the skill, but forgets it in the third answer to each held-out task, and so on."""
+    """It follows a rule of the skill, but forgets it in every second answer to Cy."""
 
     def __init__(self):
         self.may_answer = threading.Event()
@@ -53,7 +53,7 @@ class Model:
         _, sentence, rule = MANNERS[topic]
         knows = rule.split()[-1].rstrip(".") in request.text
         self._asked[name, topic, knows] += 1
-        forgets = name not in _PEOPLE[:2] and self._asked[name, topic, knows] % 3 == 0
+        forgets = name == "Cy" and self._asked[name, topic, knows] % 2 == 0
         return f"Dear {name}. {sentence if knows and not forgets else 'We will look into it.'}"
 
 

@@ -117,7 +117,7 @@ def test_runs_shows_progress_and_then_the_interruption(visit, root, subject):
         runs.start("r2", "words", "", "{}")
         runs.advance("r2", Progress(stage="search", executions=30, budget=120))
         page = visit(root, page="runs")
-        assert in_order(page.text, "running r2", "Stage: search", "30 executions so far")
+        assert in_order(page.text, "running evolve r2", "Stage: search", "30 executions so far")
     assert in_order(page.run().text, "skillgrow evolve words --resume", "interrupted")
 
 
@@ -126,7 +126,7 @@ def test_a_run_shows_its_spending_and_every_candidate(visit, root, subject):
     page = visit(root, page="runs", run=report.run)
     assert in_order(page.text, f"{report.usage.tokens:,} tokens", "$0.", "baseline", "search", "gate")
     assert {trial.outcome for trial in report.trials} == {"kept", "dropped", "refused"}
-    assert all(trial.why in page.text for trial in report.trials)
+    assert all(" ".join(trial.why.split()) in page.text for trial in report.trials)
 
 
 @pytest.mark.parametrize("page", PAGES)

@@ -25,12 +25,15 @@ def test_an_unproven_version_says_what_would_settle_it_and_more_budget_does(nois
     follow(page, "Review v2")
     sees(page, "by more than chance explains")
 
-    follow(page, "Compare the cases")
+    for _ in range(2):
+        noisy.command("replay", "--version", "v2", "--no-cache", "--yes")
+    follow(page, "Cases")
     with noisy.subject() as subject:
         v2, observations = subject.live.versions.get("v2"), subject.project.store.observations
         case = "refund-cy"
         seen = observations.of_case("replies", v2.digest, case)
     passed = sum(each.checks[0].passed for each in seen)
+    assert 0 < passed < len(seen)
     follow(page, case)
     sees(page, f"v2 passed {passed} of {len(seen)}", re.compile(r"v1 passed 0 of \d"))
     page.locator(".executions").last.locator("tr", has=page.locator(".score.good")).first.locator("a").click()
