@@ -1,8 +1,8 @@
 """How long each page of the dashboard takes with 5,000 cases and 200 runs, against the demo project.
 
-The demo is the financial-pdf example after one evolve. The large project is a copy in which that run's
-results and changed checks are repeated under new case ids, and the run is repeated with a version of its own
-each time. Both are served at once, and Chromium loads their pages in turn.
+The demo is the financial-pdf example after one evolve. The large project is a copy in which the cases,
+with that run's results and changed checks, are repeated under new ids, and the run is repeated with a
+version of its own each time. Both are served at once, and Chromium loads their pages in turn.
 """
 
 import shutil
@@ -56,10 +56,14 @@ def _repeat_cases(project: Project, sql: sqlite3.Connection, report: Report) -> 
     copies = [(f"{names[n % len(names)]}-{n}", names[n % len(names)]) for n in range(len(names), CASES)]
     with sql:
         sql.executemany(
-            "INSERT INTO results SELECT evaluation, ?, split, status, score, tags, body FROM results "
-            'WHERE evaluation IN (SELECT id FROM evaluations) AND "case" = ?',
+            "INSERT INTO results SELECT evaluation, ?, split, status, score, tags, body, content "
+            'FROM results WHERE evaluation IN (SELECT id FROM evaluations) AND "case" = ?',
             copies,
         )
+    folder = project.cases_path(SKILL)
+    for new, old in copies:
+        shutil.copy(folder / f"{old}.json", folder / f"{new}.json")
+        (folder / f"{new}.pdf").hardlink_to(folder / f"{old}.pdf")
     more = (
         c.model_copy(update={"case": new}) for new, old in copies for c in report.changes if c.case == old
     )
@@ -74,7 +78,7 @@ def _repeat_results(sql: sqlite3.Connection, evaluation: int, digest: str, run: 
             [digest, run, CASES, evaluation],
         ).lastrowid
         sql.execute(
-            'INSERT INTO results SELECT ?, "case", split, status, score, tags, body FROM results '
+            'INSERT INTO results SELECT ?, "case", split, status, score, tags, body, content FROM results '
             "WHERE evaluation = ?",
             [copy, evaluation],
         )
@@ -94,8 +98,9 @@ def timed(page: Page, url: str, root: Path) -> tuple[float, float]:
 def measure(demo: Path, large: Path) -> None:
     with Project(demo) as project:
         run = project.store.runs.all()[0].id
-    pages = {name: name for name in ("skills", "review", "cases", "traces", "runs", "versions")}
+    pages = {name: name for name in ("skills", "review", "cases", "compare", "traces", "runs", "versions")}
     pages |= {"one case": "cases&case=en-corvane-2024", "one run": f"runs&run={run}"}
+    pages |= {"teach": "cases&tab=teach&document=en-corvane-2024.pdf"}
     print(f"{'':10}{'first load, s':>22}{f'median of {LOADS} more, s':>24}{'server CPU, ms':>22}")
     with served(demo) as small_url, served(large) as large_url, chromium() as browser:
         page, sides = browser.new_page(), ((small_url, demo), (large_url, large))

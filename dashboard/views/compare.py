@@ -24,17 +24,12 @@ def page(subject: Subject) -> None:
     versions = versions_of(subject)
     show(tag("h2", t("Compare")))
     live = next((version.version for version in versions if version.live), "live")
-    names = (
-        [*(version.version for version in reversed(versions)), WITHOUT_SKILL]
-        if versions
-        else [live, WITHOUT_SKILL]
-    )
+    names = [*([version.version for version in reversed(versions)] or [live]), WITHOUT_SKILL]
     newest = next((version for version in reversed(versions) if version.state in ("pending", "live")), None)
+    parent = newest.parent if newest else None
     with st.container(horizontal=True, key="filters"):
         b = choose(t("Is this one"), "b", names, newest.version if newest else live, _named)
-        a = choose(
-            t("better than this one?"), "a", names, (newest and newest.parent) or WITHOUT_SKILL, _named
-        )
+        a = choose(t("better than this one?"), "a", names, parent or WITHOUT_SKILL, _named)
     made = list(_comparisons(subject))
     known = next(((at, each) for at, each in made if (each.a, each.b) == (a, b)), None)
     with st.container():

@@ -12,13 +12,11 @@ from dashboard.language import moment, t
 from dashboard.markup import Content, Html, brief, muted, notice, show, tag, value
 from dashboard.records import written_cases
 from skillgrow.cases.corrections import Correction, Place, describe, expectations
-from skillgrow.errors import InputError
 from skillgrow.measure.checks import as_text
-from skillgrow.project.corrections import correct_case, failing_places, read_corrections, typed_value
+from skillgrow.project.corrections import correct_as_typed, failing_places, read_corrections
 from skillgrow.project.project import Subject
 from skillgrow.records import CaseResult
 from skillgrow.store.evaluations import content_of
-from skillgrow.store.versions import new_event
 
 
 def section(subject: Subject, result: CaseResult) -> None:
@@ -92,13 +90,6 @@ def _described(correction: Correction) -> Html:
 
 
 def _save(result: CaseResult, place: Place, old: JsonValue, key: str, subject: Subject, reviewer: str) -> str:
-    new = typed_value(subject, result.case, place, old, st.session_state[f"value {key}"])
-    if new == old:
-        raise InputError(t("that is the value which the case expects already."))
-    signed = new_event("edited", "", actor=reviewer)
-    fields = {"note": st.session_state[f"why {key}"], "actor": signed.actor, "at": signed.at}
-    correction = Correction.model_validate(
-        {"case": result.case.id, "place": place, "was": old, "now": new} | fields
-    )
-    correct_case(subject, result, correction)
+    text, note = (st.session_state[f"{field} {key}"] for field in ("value", "why"))
+    new = correct_as_typed(subject, result, place, old, text, note, reviewer)
     return t("Saved as {value}. The next replay or evolve uses it.", value=brief(as_text(new), 60))

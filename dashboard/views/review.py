@@ -56,8 +56,11 @@ def page(subject: Subject) -> None:
     show(verdict.checks(report) if harm_first else None)
     edits.section(subject, version, report, shape)
     show(None if harm_first else verdict.checks(report))
-    with age:  # Last, since it may have to read every case.
-        show(_outdated(subject, version, report) if waiting else None)
+    if waiting:  # Last, since it may have to read every case.
+        with age, st.spinner(t("Checking whether the cases have changed")):
+            outdated = _outdated(subject, version, report)
+        with age:
+            show(outdated)
 
 
 def _title(version: Version, pending: Sequence[Version]) -> Content:

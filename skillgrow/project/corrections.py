@@ -21,6 +21,7 @@ from skillgrow.errors import InputError
 from skillgrow.measure import checks
 from skillgrow.project.project import Subject
 from skillgrow.records import Case, CaseResult, CaseSet, Unreadable
+from skillgrow.store.versions import new_event
 from skillgrow.wording import phrase
 
 
@@ -32,6 +33,27 @@ def typed_value(subject: Subject, case: Case, place: Place, old: JsonValue, text
     """The value that a person means by `text`, in place of `old`. The scenario is asked first."""
     own = subject.scenario.read_value(case, place, text) if subject.scenario and text.strip() else None
     return parsed_value(text, old) if own is None else own
+
+
+def correct_as_typed(
+    subject: Subject,
+    result: CaseResult,
+    place: Place,
+    old: JsonValue,
+    text: str,
+    note: str = "",
+    actor: str = "",
+) -> JsonValue:
+    """Record what a person typed in place of `old`, signed and dated. Returns the value that they meant."""
+    new = typed_value(subject, result.case, place, old, text)
+    if new == old:
+        raise InputError(phrase("that is the value which the case expects already."))
+    signed = new_event("edited", "", actor=actor)
+    fields = {"case": result.case.id, "place": place, "was": old, "now": new, "note": note}
+    correct_case(
+        subject, result, Correction.model_validate(fields | {"actor": signed.actor, "at": signed.at})
+    )
+    return new
 
 
 def correct_case(subject: Subject, result: CaseResult, correction: Correction) -> None:
@@ -46,6 +68,8 @@ def correct_case(subject: Subject, result: CaseResult, correction: Correction) -
                 file=phrase('case "{id}"', id=result.case.id),
                 hint=phrase("Look at its present value, and correct that if need be."),
             )
+        if subject.scenario:
+            subject.scenario.check_case(case)
         scorer = subject.scenario.scorer() if subject.scenario else None
         if scorer and result.error is None and result.output.failure is None:
             scorer(case, result.output)  # It refuses a value of the wrong form now, not in the next run.

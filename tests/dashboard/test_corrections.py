@@ -83,3 +83,15 @@ def test_financial_truth_in_a_folder_that_is_only_read(cli, tmp_path):
         correct_case(subject, result, correction(result.case, "revenue 2024", "123"))
     assert (revenue()["score"], revenue()["expected"]) == (0, "123")
     assert files_of(folder) == before
+
+
+def test_the_command_line_lists_and_corrects_an_expectation(cli, tmp_path):
+    make_project(tmp_path, cases=1)
+    assert cli("correct", "words", "c0", "--json").json["expectations"] == [
+        {"number": 1, "name": "expected", "value": "yes"}
+    ]
+    assert "only 1 expectation" in cli("correct", "words", "c0", 2, "--value", "no").err
+    assert "the value is empty" in cli("correct", "words", "c0", 1).err
+    assert cli("replay", "words").code == 1
+    assert cli("correct", "words", "c0", 1, "--value", "no", "--note", "It is no word.").code == 0
+    assert cli("replay", "words").code == 0

@@ -104,7 +104,7 @@ def _noisy(browser, _model_server, tmp_path_factory):
     root = tmp_path_factory.mktemp("noisy")
     replies.make_project(root, _model_server.url)
     _model_server.script = replies.Model()
-    run(root, "evolve", "replies", "--budget", "28", "--yes")
+    run(root, "evolve", "replies", "--budget", "16", "--yes")
     with Project(root) as project:
         report = project.store.runs.report("latest")
     assert (report.verdict, len(report.edits)) == ("needs_review", 2), report.reason
