@@ -170,10 +170,10 @@ def test_lessons_give_each_outcome_with_its_evidence_and_name_no_case(tmp_path):
         trial(4, "kept", "it mends half-1, half-12"),
         trial(9, "dropped", "it breaks precision in half-12"),
     ]
-    lessons, link = tuning_lessons(tmp_path, trials, results(1), results(3)).edits
+    lessons, link = tuning_lessons(tmp_path, trials, results(1)).edits
     assert LESSONS in link.text
     assert lessons.text.splitlines()[-4:] == [
-        "## From 1.00 to 3.00 times the baseline's speed, on 2 cases",
+        "## Starting from 1.00 times the baseline's speed, on 2 cases",
         "",
         "- Worked: Tile by 4 (rules/strategy.yaml). Evidence: it mends 2 train cases",
         "- Not kept: Tile by 9 (rules/strategy.yaml). Evidence: it breaks precision in 1 train case",

@@ -12,14 +12,15 @@ from skillgrow.wording import count, phrase
 
 LESSONS = "references/tuning-lessons.md"
 
-_HEADING = "# What has been tried on this kernel\n\nThe figures are from train cases.\n"
+_HEADING = """# What has been tried on this kernel
+
+The figures are from train cases. A point is a hundredth of a case's target speed-up.
+"""
 _MOST_FAILURES = 8
 _LONGEST_LINE = 260
 
 
-def tuning_lessons(
-    skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult], after: Sequence[CaseResult]
-) -> Patch | None:
+def tuning_lessons(skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult]) -> Patch | None:
     """Changes of source come first: unlike a setting, one cannot be found again by searching."""
     known = read_text(skill / LESSONS) if (skill / LESSONS).is_file() else None
     on_kernel = [t for t in trials if not all(edit.path.endswith(".md") for edit in t.patch.edits)]
@@ -30,7 +31,7 @@ def tuning_lessons(
     if not worked:
         return None
     failed = [line for line in failed if line not in (known or "")][:_MOST_FAILURES]
-    text = "\n".join(["", f"## {_gain(before, after)}", "", *worked, *failed, ""])
+    text = "\n".join(["", f"## {_start(before)}", "", *worked, *failed, ""])
     edits: list[Append | Create] = [
         Create(path=LESSONS, text=_HEADING + text) if known is None else Append(path=LESSONS, text=text)
     ]
@@ -56,18 +57,14 @@ def _without_ids(text: str, cases: Collection[str]) -> str:
     return re.sub(several, lambda found: count(found[0].count(", ") + 1, "train case"), text)
 
 
-def _gain(before: Sequence[CaseResult], after: Sequence[CaseResult]) -> str:
-    old, new = _speedups(before), _speedups(after)
-    if not (cases := old.keys() & new.keys()):
-        return "A run that mended the kernel"
-    start, end = (geometric_mean(side[case] for case in cases) for side in (old, new))
-    return f"From {start:.2f} to {end:.2f} times the baseline's speed, on {count(len(cases), 'case')}"
-
-
-def _speedups(results: Sequence[CaseResult]) -> dict[str, float]:
-    return {
+def _start(before: Sequence[CaseResult]) -> str:
+    speedups = {
         result.case.id: check.measurement
-        for result in results
+        for result in before
         for check in result.checks
         if check.id == "speed" and check.measurement
     }
+    if not speedups:
+        return "Starting from a kernel that could not be timed"
+    start = geometric_mean(speedups.values())
+    return f"Starting from {start:.2f} times the baseline's speed, on {count(len(speedups), 'case')}"

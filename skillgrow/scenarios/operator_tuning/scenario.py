@@ -55,7 +55,7 @@ class OperatorTuning(Scenario):
     def lessons(
         self, skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult], after: Sequence[CaseResult]
     ) -> Patch | None:
-        return tuning_lessons(skill, trials, before, after)
+        return tuning_lessons(skill, trials, before)
 
     def load_cases(self, path: Path) -> CaseSet | None:
         return recorded_cases(path)
