@@ -27,7 +27,7 @@ from skillgrow.sandboxes import open_sandbox
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
 from skillgrow.scenarios.financial_pdf.quality.decision import assess
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates, load_gates
-from skillgrow.scenarios.financial_pdf.reading.pdf import read_pdf
+from skillgrow.scenarios.financial_pdf.reading.file import read_pdf
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.rules.model import ConceptRules, Rules
 from skillgrow.scenarios.financial_pdf.statements.extract import extract

@@ -26,7 +26,7 @@ from xml.etree import ElementTree
 import pdfplumber
 import pymupdf
 
-from skillgrow.scenarios.financial_pdf.reading.pdf import read_pdf
+from skillgrow.scenarios.financial_pdf.reading.file import read_pdf
 from skillgrow.scenarios.financial_pdf.tables.find import find_tables
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "tables" / "icdar2013"

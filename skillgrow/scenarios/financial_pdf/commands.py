@@ -37,10 +37,12 @@ def extract(
         list[Path],
         typer.Argument(metavar="FILE", help="PDFs, folders of them, or a parser's Markdown or HTML."),
     ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Each profile goes to DIR/<file stem>/.")],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Each profile goes to DIR/<file stem>/.")
+    ] = None,
     skill: _SkillOption = None,
     table: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write every named figure to one CSV or XLSX.")
+        Path | None, typer.Option(metavar="FILE", help="Write every named figure to one CSV or XLSX.")
     ] = None,
     all_tables: Annotated[
         bool, typer.Option("--all-tables", help="Also find the tables outside the statements. Slower.")
@@ -64,6 +66,10 @@ def extract(
     from skillgrow.scenarios.financial_pdf.profile.read import RunMeta
     from skillgrow.scenarios.financial_pdf.quality.checking import Checker
 
+    if not (out or table):
+        raise InputError(
+            "there is nowhere to write.", hint="Give --out DIR for profiles, --table FILE, or both."
+        )
     if table and table.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError("a table is CSV or XLSX.", file=table, hint="End its name with .csv or .xlsx.")
     documents = find_documents(files)
@@ -72,9 +78,10 @@ def extract(
     backend = backend or (_Backend.pdfplumber if configured == "pdfplumber" else _Backend.pymupdf)
     extractor = batch.Extractor(
         Checker.load(active.folder, active.setup),
-        _open_backend(backend, las_url, document_url, len(documents)),
+        _open_backend(backend, las_url, document_url, len(documents), all_tables),
         RunMeta(skill_name=_SKILL, skill_version=active.version, execution_backend=backend.value),
         all_tables,
+        is_local=backend != _Backend.las,
     )
     warn(f"Using {active.origin}, version {active.version}.", "dim")
     outcomes = extractor.run(documents, out)
@@ -83,23 +90,29 @@ def extract(
         used = {"name": _SKILL, "origin": active.origin, "version": active.version, "path": active.folder}
         print_json({"skill": used, "documents": [o.as_json() for o in outcomes], "table": written})
     elif done := [outcome for outcome in outcomes if outcome.decision]:
-        rows = [(o.source.name, len(o.rows), o.decision, o.folder) for o in done]
+        rows = [(o.source.name, len(o.rows), o.decision, o.folder or "") for o in done]
         print_table(("Document", "Named figures", "Decision", "Profile"), rows)
         if written:
             say(f"Wrote {written}.")
         if any(outcome.decision != "accepted" for outcome in done):
-            say(f"For the reasons, run: skillgrow pdf check {out}")
+            say(f"For the reasons, run: skillgrow pdf check {out or files[0]}")
     raise typer.Exit(max(outcome.exit_code for outcome in outcomes))
 
 
-def _open_backend(backend: _Backend, las_url: str | None, document_url: str | None, count: int) -> "Backend":
+def _open_backend(
+    backend: _Backend, las_url: str | None, document_url: str | None, count: int, every_scan: bool
+) -> "Backend":
     from skillgrow.errors import InputError
     from skillgrow.scenarios.financial_pdf.report import read_report
 
     if backend != _Backend.las:
         if las_url or document_url:
             raise InputError("--las-url and --document-url are for LAS.", hint="Add --backend las.")
-        return partial(read_report, reader="pdfplumber") if backend == _Backend.pdfplumber else read_report
+        return partial(
+            read_report,
+            reader="pdfplumber" if backend == _Backend.pdfplumber else "pymupdf",
+            every_scan=every_scan,
+        )
     if not (las_url and document_url):
         raise InputError("LAS fetches each document by URL.", hint="Give --las-url and --document-url.")
     if count > 1 and "{name}" not in document_url:

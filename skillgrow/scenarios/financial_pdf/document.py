@@ -1,14 +1,18 @@
 """The DocumentIR: a document as words in boxes. It holds nothing that depends on the rules."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import itemgetter
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, overload
 
 from skillgrow.records import Box
 
-Source = Literal["text", "ocr", "markup", "image"]
-"""Where a page's words came from. An `image` page has none: it is a scan that was not recognised."""
+Source = Literal["text", "ocr", "markup", "image", "garbled"]
+"""Where a page's words came from."""
+
+UNREAD: tuple[Source, ...] = ("image", "garbled")
+"""Pages with no words until OCR reads them: a scan, and a page whose fonts do not map to characters."""
 
 
 class Word(NamedTuple):
@@ -55,12 +59,60 @@ class Page:
         return box
 
 
+class Skim(NamedTuple):
+    """What is known of a page before its words are placed."""
+
+    text: str
+    source: Source
+
+    @classmethod
+    def of(cls, page: Page) -> "Skim":
+        return cls("\n".join(" ".join([word.text for word in line]) for line in page.lines), page.source)
+
+
+class LazyPages(Sequence[Page]):
+    """Pages that are read when they are first asked for. Most pages of a long report never are."""
+
+    def __init__(self, skims: list[Skim], read: Callable[[int], Page]) -> None:
+        self.skims = skims
+        self.loaded: dict[int, Page] = {}
+        self._read = read
+
+    def __len__(self) -> int:
+        return len(self.skims)
+
+    @overload
+    def __getitem__(self, index: int) -> Page: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Page]: ...
+    def __getitem__(self, index: int | slice) -> Page | list[Page]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        number = range(len(self))[index] + 1
+        if number not in self.loaded:
+            self.loaded[number] = self._read(number)
+        return self.loaded[number]
+
+    def replace(self, page: Page) -> None:
+        self.loaded[page.number], self.skims[page.number - 1] = page, Skim.of(page)
+
+
 @dataclass(frozen=True)
 class DocumentIR:
     name: str
     """The file's name, for messages and evidence."""
     sha256: str
-    pages: list[Page]
+    pages: Sequence[Page]
+
+    @cached_property
+    def skims(self) -> Sequence[Skim]:
+        return self.pages.skims if isinstance(self.pages, LazyPages) else list(map(Skim.of, self.pages))
+
+    def page(self, number: int) -> Page:
+        return self.pages[number - 1]
+
+    def is_loaded(self, number: int) -> bool:
+        return not isinstance(self.pages, LazyPages) or number in self.pages.loaded
 
 
 def group_lines(words: list[Word]) -> list[Line]:

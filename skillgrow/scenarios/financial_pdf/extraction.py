@@ -9,7 +9,9 @@ from skillgrow.records import Box, Record
 from skillgrow.scenarios.financial_pdf.document import Source
 
 Scope = Literal["consolidated", "parent", "unstated"]
-Role = Literal["amount", "note", "percent", "parent", "translation", "quarter", "opening", "change", "other"]
+Role = Literal[
+    "amount", "note", "percent", "parent", "translation", "quarter", "opening", "change", "other", "undecided"
+]
 """What a column holds. Only an `amount` column with a year feeds facts."""
 
 
@@ -43,7 +45,11 @@ class Column(Record):
     role: Role = "amount"
     year: str | None = None
     date: str | None = None
-    """The period's end as YYYY-MM-DD, where the heading gives it."""
+    """The period's end as YYYY-MM-DD, where the page gives it."""
+    months: int | None = None
+    """The period's length. None for a balance, and where the report does not tell."""
+    dated_by: Span | None = None
+    """The line that gives the date, where the heading gives only the year."""
     group: str = ""
     """The heading of a column that has no period, such as `Net profit` in a table of segments."""
 
@@ -70,6 +76,12 @@ class Table(Record):
     caption: tuple[Span, ...] = ()
     """The last few lines above the rows, column headings included."""
     scope: Scope = "unstated"
+    entity: Span | None = None
+    """The name of the company that stands by the title."""
+    refers_to_notes: bool = False
+    """It points to the notes, or they follow it. A summary of a statement does neither."""
+    resembles: str | None = None
+    """For a table with no known title, the statement whose rows it has."""
     primary: bool = False
     """Part of the one statement of its kind from which facts are taken."""
     continues: str | None = None
@@ -77,6 +89,19 @@ class Table(Record):
     unit: Unit = Unit()
     columns: tuple[Column, ...] = ()
     rows: tuple[Row, ...] = ()
+
+    @property
+    def years(self) -> list[str]:
+        return [column.year for column in self.columns if column.role == "amount" and column.year]
+
+    @property
+    def has_unread_cells(self) -> bool:
+        """Whether a cell has digits that make no number."""
+        return any(
+            cell and cell.value is None and column.role == "amount" and any(map(str.isdigit, cell.text))
+            for row in self.rows
+            for column, cell in zip(self.columns, row.cells, strict=True)
+        )
 
 
 class Metric(NamedTuple):
@@ -105,6 +130,19 @@ class Fact(Record):
     unit: Unit = Unit()
     rule: str = ""
     """The label, pattern or section in the rules that named it."""
+    entity: Span | None = None
+    """Whose figure it is: the name by the statement's title, or else the report's own."""
+    period_end: str | None = None
+    months: int | None = None
+    dated_by: Span | None = None
+
+
+class Doubt(Record):
+    """Something that the page leaves open, for which figures were left out or should be looked at."""
+
+    cause: Literal["two_columns", "two_statements", "stray_statement", "summary", "parent_only", "two_units"]
+    statement: str
+    pages: tuple[int, ...]
 
 
 class Extraction(Record):
@@ -121,6 +159,7 @@ class Extraction(Record):
     """At most one for each concept and year."""
     warnings: tuple[str, ...] = ()
     """What could not be read, such as a scanned page without OCR."""
+    doubts: tuple[Doubt, ...] = ()
 
     def metrics(self) -> Iterator[Metric]:
         """Every figure of every table, but for note numbers."""

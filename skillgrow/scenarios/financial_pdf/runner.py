@@ -13,7 +13,7 @@ from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers import extract_parsed
-from skillgrow.scenarios.financial_pdf.reading.pdf import Reader, reader_fingerprint
+from skillgrow.scenarios.financial_pdf.reading.file import Reader, reader_fingerprint
 from skillgrow.scenarios.financial_pdf.report import read_report
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.rules.model import Rules

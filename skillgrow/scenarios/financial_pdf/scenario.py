@@ -8,7 +8,7 @@ from typing import get_args
 from skillgrow.errors import InputError
 from skillgrow.files.validation import suggest
 from skillgrow.protocols import Scenario
-from skillgrow.records import Block, CaseResult, CaseSet
+from skillgrow.records import Block, Case, CaseResult, CaseSet
 from skillgrow.scenarios.financial_pdf import truth
 from skillgrow.scenarios.financial_pdf.grading.judge import PdfJudge
 from skillgrow.scenarios.financial_pdf.grading.scorer import PdfScorer
@@ -16,8 +16,10 @@ from skillgrow.scenarios.financial_pdf.learning.proposer import RuleLearner
 from skillgrow.scenarios.financial_pdf.parsers.cases import load_parsed_cases
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates, load_gates
 from skillgrow.scenarios.financial_pdf.quality.scorecard import scorecard
-from skillgrow.scenarios.financial_pdf.reading.pdf import Reader
+from skillgrow.scenarios.financial_pdf.reading.file import Reader
 from skillgrow.scenarios.financial_pdf.runner import PdfRunner
+from skillgrow.scenarios.financial_pdf.teacher import PdfTeacher
+from skillgrow.scenarios.financial_pdf.truth import truth_of
 from skillgrow.scenarios.financial_pdf.view import view_result
 
 _OPTIONS = ("reader", "scorecard", "truth")
@@ -45,6 +47,16 @@ class FinancialPdf(Scenario):
 
     def proposer(self) -> RuleLearner:
         return RuleLearner(self.runner())
+
+    def teacher(self) -> PdfTeacher:
+        return PdfTeacher(self.setup, self.runner().reader)
+
+    def check_case(self, case: Case) -> None:
+        truth_of(case)
+        if not case.files:
+            raise InputError(
+                "it names no file.", file=f'case "{case.id}"', hint="List its PDF under `files`."
+            )
 
     def load_cases(self, path: Path) -> CaseSet | None:
         return load_parsed_cases(path, self.setup) or truth.load_cases(path, self.setup)

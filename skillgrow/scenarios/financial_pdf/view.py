@@ -1,6 +1,5 @@
 """One case as blocks: the decision, expected against actual, the pages with their evidence, the tables."""
 
-import threading
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,10 +15,8 @@ from skillgrow.scenarios.financial_pdf.quality.findings import Assessment
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates
 from skillgrow.scenarios.financial_pdf.quality.report import finding_rows
 from skillgrow.scenarios.financial_pdf.quality.truth import truth_findings
-from skillgrow.scenarios.financial_pdf.reading.pdf import open_pdf
-
-_PYMUPDF = threading.Lock()
-"""The dashboard calls from several threads, and PyMuPDF is not thread-safe."""
+from skillgrow.scenarios.financial_pdf.reading.pdf import PYMUPDF, open_pdf
+from skillgrow.wording import joined, phrase
 
 _PAGES_SHOWN = 6
 _TABLES_SHOWN = 12
@@ -36,17 +33,23 @@ def view_result(result: CaseResult, gates: Gates) -> list[Block]:
     assessment = assess(extraction, gates, truth_findings(extraction, result.checks))
     tables = sorted(extraction.tables, key=lambda table: not table.primary)[:_TABLES_SHOWN]
     blocks: list[Block] = [
-        TextBlock(title=f"Quality decision: {assessment.decision}", text="\n".join(assessment.reasons)),
+        TextBlock(
+            title=phrase("Quality decision: {decision}", decision=assessment.decision),
+            text=joined(assessment.reasons, "\n"),
+        ),
         *_expected_against_actual(result),
         *_pages(result, extraction, assessment),
         TableBlock(
-            title="Quality checks",
-            columns=("Status", "Check", "Page", "Finding"),
+            title=phrase("Quality checks"),
+            columns=(phrase("Status"), phrase("Check"), phrase("Page"), phrase("Finding")),
             rows=tuple(finding_rows(assessment)),
         ),
     ]
     for table in tables:
-        title, cells = f"{title_of(table) or 'Table'} (page {table.page})", shown(table)
+        title, cells = (
+            phrase("{title} (page {page})", title=title_of(table) or phrase("Table"), page=str(table.page)),
+            shown(table),
+        )
         blocks.append(
             TableBlock(title=title, columns=tuple(cells.columns), rows=tuple(map(tuple, cells.rows)))
         )
@@ -60,14 +63,18 @@ def _expected_against_actual(result: CaseResult) -> Iterator[Block]:
             check.id,
             "" if check.expected is None else str(check.expected),
             "" if check.actual is None else str(check.actual),
-            "right" if check.passed else check.problem or "wrong",
+            phrase("right")
+            if check.passed
+            else phrase("missing")
+            if check.problem == "missing"
+            else phrase("wrong"),
             next((evidence.page for evidence in check.evidence), None),
         )
         for check in checks
     )
     if rows:
-        columns = ("Figure", "Expected", "Actual", "Result", "Page")
-        yield TableBlock(title="Expected against actual", columns=columns, rows=rows)
+        columns = (phrase("Figure"), phrase("Expected"), phrase("Actual"), phrase("Result"), phrase("Page"))
+        yield TableBlock(title=phrase("Expected against actual"), columns=columns, rows=rows)
 
 
 def _marks(result: CaseResult, extraction: Extraction, assessment: Assessment) -> dict[int, _Marks]:
@@ -97,12 +104,17 @@ def _pages(result: CaseResult, extraction: Extraction, assessment: Assessment) -
     numbers = sorted(marks, key=lambda page: (all(ok for _, ok in marks[page].values()), page))
     pdf = next((f for f in result.case.files if f.is_file() and file_digest(f) == extraction.sha256), None)
     if pdf is None:
-        return [TextBlock(title="Pages", text=f"{extraction.document} has moved or changed since this run.")]
+        return [
+            TextBlock(
+                title=phrase("Pages"),
+                text=phrase("{file} has moved or changed since this run.", file=extraction.document),
+            )
+        ]
     try:
-        with _PYMUPDF:
+        with PYMUPDF:
             return _render(pdf, {number: marks[number] for number in numbers[:_PAGES_SHOWN]})
     except InputError as error:
-        return [TextBlock(title="Pages", text=str(error))]
+        return [TextBlock(title=phrase("Pages"), text=str(error))]
 
 
 def _render(pdf: Path, pages: dict[int, _Marks]) -> list[Block]:
@@ -116,7 +128,7 @@ def _render(pdf: Path, pages: dict[int, _Marks]) -> list[Block]:
             boxes = tuple(
                 Mark(box=_pixels(box, zoom), label=label, ok=ok) for box, (label, ok) in marks.items()
             )
-            blocks.append(ImageBlock(title=f"Page {number}", png=png, marks=boxes))
+            blocks.append(ImageBlock(title=phrase("Page {page}", page=str(number)), png=png, marks=boxes))
     return blocks
 
 

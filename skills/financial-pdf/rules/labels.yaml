@@ -20,20 +20,22 @@ references:
 new_row:
   - '^(?:[一二三四五六七八九十]+、|\([一二三四五六七八九十]+\)|\d{1,2}[.、]|(?:其中|加|减):)'
   - '^(?:(?:经营|投资|筹资)活动(?:现金流[入出]小计|产生)|非?流动(?:资产|负债)合计|资产总计|负债合计)'
+  - '^(?:davon|darunter|dont|of which|thereof)\b'
   - '^(?:total|less:|add:|\(?[a-h]\) |\(?[ivx]+\) )'
 
 unfinished:
   - '(?:\b(?:and|or|of|to|for|from|in|on|by|at|the|before|after|with|including|attributable)|[,&/])$'
+  - '(?:\b(?:und|aus|der|vor|nach|et|de|des|du|aux|par)|[a-z]-)$'
   - '(?:[的之及与、]|归属于?|归属于母公司(?:所有者|股东)?|活动产生的现金流?|负债[和及])$'
 
 bare_totals:
-  - '(?:sub ?)?total|合计|小计|总计|总额'
+  - '(?:sub ?)?total|合计|小计|总计|总额|(?:zwischen)?summe|gesamt|sous total'
 
 trimmings:
   - '^total |(?:expenses?|costs?)(?: net)?$|net$|[a-z]{3,}\Ks\b'
   - '(?:净额|净值|合计|总额|总计|费用|开支|支出)$'
 
-linking_words: [and, at, by, for, from, in, of, 'on', or, the, to, with, 的, 之, 及, 和, 与]
+linking_words: [and, at, by, for, from, in, of, 'on', or, the, to, with, aus, der, und, de, des, du, et, 的, 之, 及, 和, 与]
 
 same_characters:
   - 資资 產产 負负 債债 權权 總总 計计 額额 現现 動动 營营 業业 損损 淨净 稅税 費费 幣币 萬万 億亿 報报
@@ -46,3 +48,4 @@ same_characters:
   - 庫库 質质 讓让 換换 轉转 償偿 還还 賠赔 託托 專专 許许 標标 廣广 場场 維维 護护 車车 輛辆 電电 腦脑
   - 軟软 礦矿 採采 農农 製制 導导 勞劳 補补 貼贴 贈赠 罰罚 訴诉 訟讼 擔担 兌兑 滙汇 風风 對对
   - 沖冲 絀绌 虛虚 擬拟 僱雇 員员 門门 區区 戶户 從从 將将 這这 過过 進进 達达 遠远
+  - àa âa äa áa çc ée èe êe ëe îi ïi íi ôo öo óo ùu ûu üu úu 権权 凈净 噹当 倩债

@@ -4,31 +4,32 @@ scales:
   "1":
     - '(?<![千万亿百])元|[$£€¥₹]|\b(?:dollars|euros?|pounds|rupees|yen|yuan)\b'
   "1000":
-    - '\bthousands?\b|(?<![\d,.])[''’‘`]?000(?:[''’]?s)?(?![\d,])|(?<![\d,.])1[,. ]000(?![\d,.])|千'
+    - '\b(?:thousands?|tausend|tsd|milliers)\b|(?<![\d,.])[''’‘`]?000(?:[''’]?s)?(?![\d,])|(?<![\d,.])1[,. ]000(?![\d,.])|千'
     - '\b[kt] ?(?:eur|usd|chf|sek|nok|dkk|gbp|pln)\b|\b(?:eur|usd|chf|sek|nok|dkk|gbp) ?k\b|[$£€] ?k\b|\b[kt][€$£]'
   "10000":
     - '(?<![百千])万(?=元|[美港欧日]元|\)|$)'
   "100000":
     - '\bla(?:kh|c)s?\b'
   "1000000":
-    - '\bmillions?\b|\b(?:mn|mio|mln|mm)\b|[$£€¥₹] ?[''’]?(?:m|mil|mill)\b|\bm[€$£]|百万'
+    - '\bmillion(?:s|en)?\b|\b(?:mn|mio|mill|mln|mm)\b|[$£€¥₹] ?[''’]?(?:m|mil|mill)\b|\bm[€$£]|百万'
     - '\bm(?:eur|usd|chf|sek|nok|dkk|gbp)\b|\b(?:eur|usd|chf|sek|nok|dkk|gbp|rmb|hkd|pln|zar|aud|nzd|rm) ?[''’]?(?:m|mil)\b|(?<![a-z] )\brm$'
   "10000000":
-    - '\bcrores?\b|(?:₹|\brs\.?|\binr|\bin) ?cr\b'
+    - '\bcrores?\b|(?:₹ ?|\brs\.? ?|\binr ?|\bin )cr\b'
   "100000000":
     - '(?<!十)亿'
   "1000000000":
-    - '\bbillions?\b|(?:\b|[$£€¥])bn\b|十亿'
+    - '\b(?:billions?|milliard(?:s|en)|mrd|mds?(?= ?€))\b|(?:\b|[$£€¥])bn\b|十亿'
 
 ignore:
   - '\b(?:except|excluding)\b[^;)]*?(?=[;)]|$|, (?:dollars|amounts) in|(?<=^\(?except[^,]*), in )'
   - '(?<!and |& |and number of )\b(?:number of )?shares?(?: (?:amounts|data))?,? (?:are )?\(?in (?:thousands|millions)'
   - '除.{0,24}?外|[千万亿]股|元/股'
-  - '[\d.,]*[1-9][\d.,]* ?(?:thousand|million|billion|[千万亿]元)'
+  - '\b(?:sauf|ausser|ausgenommen)\b[^;)]*'
+  - '(?!(?:19|20)\d\d )[\d.,]*[1-9][\d.,]* ?(?:thousand|million|billion|[千万亿]元)'
 
 general:
-  - '\b(?:(?:all|tabular) (?:dollar )?(?:amounts|figures)|(?:amounts(?: are)?|presented|expressed|stated|reported) in|(?:presentation|reporting) currency)\b'
-  - '报表的单位为|金额单位|均以.{0,10}(?:列示|为单位)'
+  - '\b(?:(?:all|tabular) (?:dollar )?(?:amounts|figures)|(?:amounts(?: are)?|presented|expressed|stated|reported) in|(?:presentation|reporting) currency|rounded (?:off )?to the nearest|alle (?:betrage|angaben)|(?:exprimes|presentes) en)\b'
+  - '报表的单位为|金额单位|金额以|均以.{0,10}(?:列示|为单位)'
 
 currencies:
   USD: ['\bu(?:s ?\$|\.s\. ?\$|sd|(?:\.? ?s\.?|nited states) dollars?)|美[元金]']
@@ -56,6 +57,11 @@ currencies:
 shared_symbols:
   $: USD
   元: CNY
+
+foreign:
+  - '\b(?:canad(?:a|ian)|toronto|australian?|new zealand|singapore)\b'
+
+in_prose: {million: 1000000, billion: 1000000000, m: 1000000, bn: 1000000000, Mio: 1000000, Mrd: 1000000000}
 
 suffixes:
   万: 10000

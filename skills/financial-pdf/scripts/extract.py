@@ -8,6 +8,7 @@ from pathlib import Path
 try:
     from skillgrow.errors import SkillGrowError
     from skillgrow.scenarios.financial_pdf.extraction import Extraction
+    from skillgrow.scenarios.financial_pdf.quality.doubts import doubt_findings
     from skillgrow.scenarios.financial_pdf.report import read_report
     from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 except ModuleNotFoundError as error:
@@ -16,8 +17,10 @@ except ModuleNotFoundError as error:
 
 def facts(extraction: Extraction) -> list[dict[str, object]]:
     return [
-        fact.model_dump(mode="json", include={"concept", "year", "amount", "currency", "label"})
-        | {"page": fact.cell.page, "bbox": fact.cell.bbox}
+        fact.model_dump(
+            mode="json", include={"concept", "year", "amount", "currency", "label", "period_end", "months"}
+        )
+        | {"entity": fact.entity and fact.entity.text, "page": fact.cell.page, "bbox": fact.cell.bbox}
         for fact in extraction.facts
     ]
 
@@ -47,7 +50,8 @@ def main() -> int:
     except SkillGrowError as error:
         print(error, file=sys.stderr)
         return error.exit_code
-    result = extraction.model_dump(include={"company", "document_type", "period", "warnings"})
+    result = extraction.model_dump(include={"company", "document_type", "period"})
+    result["warnings"] = [*extraction.warnings, *(each.message for each in doubt_findings(extraction))]
     result["facts"] = facts(extraction)
     if arguments.metrics:
         result["metrics"] = metrics(extraction)

@@ -9,7 +9,8 @@ import pymupdf
 import pytest
 
 from skillgrow.errors import InputError
-from skillgrow.scenarios.financial_pdf.reading.pdf import MAX_BYTES, read_pdf
+from skillgrow.scenarios.financial_pdf.reading.file import read_pdf
+from skillgrow.scenarios.financial_pdf.reading.pdf import MAX_BYTES, open_pdf
 from skillgrow.scenarios.financial_pdf.report import read_report
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from tests.financial_pdf.engine.pages import INCOME, SKILL, amounts, draw
@@ -76,7 +77,7 @@ def test_each_unreadable_file_is_named_with_its_cause_and_the_other_cases_run(de
 
 
 def test_too_many_pages_are_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(f"{read_pdf.__module__}.MAX_PAGES", 2)
+    monkeypatch.setattr(f"{open_pdf.__module__}.MAX_PAGES", 2)
     with pytest.raises(InputError, match="it has 3 pages, and the limit is 2"):
         extracted(draw(INCOME, INCOME, INCOME), tmp_path)
 
@@ -99,11 +100,11 @@ def test_replaying_a_rule_change_opens_no_pdf(desk, monkeypatch):
 
 def test_a_damaged_cache_is_only_slower(tmp_path):
     draw(INCOME).save(path := tmp_path / "report.pdf")
-    first = read_pdf(path, tmp_path / "cache")
-    assert read_pdf(path, tmp_path / "cache") == first
+    first = list(read_pdf(path, tmp_path / "cache").pages)
+    assert list(read_pdf(path, tmp_path / "cache").pages) == first
     [entry] = (tmp_path / "cache").iterdir()
     entry.write_bytes(entry.read_bytes()[:40])
-    assert read_pdf(path, tmp_path / "cache") == first
+    assert list(read_pdf(path, tmp_path / "cache").pages) == first
 
 
 def test_the_skills_script_prints_facts_with_their_place(tmp_path):

@@ -6,8 +6,8 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from skillgrow.errors import InputError
 from skillgrow.scenarios.financial_pdf import ocr
+from skillgrow.scenarios.financial_pdf.ocr.recognition import read_page
 
 ROWS = [
     ["Total revenue", "12,609.50"],
@@ -41,7 +41,7 @@ needs_ocr = pytest.mark.skipif(not ocr.available(), reason="the ocr extra is not
 @needs_ocr
 @pytest.mark.parametrize(("angle", "turn"), [(0, 0), (-3, 0), (91, 90), (180, 180), (270, 270)])
 def test_a_scan_is_read_however_it_lay(angle, turn):
-    page = ocr.read_page(scan(angle))
+    page = read_page(scan(angle))
     assert (page.source, page.turn) == ("ocr", turn)
     assert [" ".join(word.text for word in line) for line in page.lines] == [" ".join(row) for row in ROWS]
 
@@ -49,12 +49,6 @@ def test_a_scan_is_read_however_it_lay(angle, turn):
 @pytest.mark.integration
 @needs_ocr
 def test_boxes_are_where_the_words_are_and_a_blank_page_has_none():
-    figure = ocr.read_page(scan(0)).lines[0][-1]
+    figure = read_page(scan(0)).lines[0][-1]
     assert (figure.x0, figure.y1) == pytest.approx((400, 82), abs=5)
-    assert ocr.read_page(pymupdf.open().new_page()).words == []
-
-
-def test_without_the_extra_the_message_names_it(monkeypatch):
-    monkeypatch.setattr(ocr, "find_spec", lambda module: None)
-    with pytest.raises(InputError, match=r"page 1: (?s:.*)skillgrow\[ocr\]"):
-        ocr.read_page(pymupdf.open().new_page())
+    assert read_page(pymupdf.open().new_page()).words == []

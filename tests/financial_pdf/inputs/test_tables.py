@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.tables_icdar import relations
 from skillgrow.errors import InputError
-from skillgrow.scenarios.financial_pdf.reading.pdf import read_pdf
+from skillgrow.scenarios.financial_pdf.reading.file import read_pdf
 from skillgrow.scenarios.financial_pdf.tables.find import find_tables
 from skillgrow.scenarios.financial_pdf.tables.plumber import read_pages
 

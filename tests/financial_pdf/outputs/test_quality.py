@@ -59,7 +59,7 @@ def income(*rows):
             income(("Minority interest", "40", "-"), *[("Other", "-", "-")] * 2, ("1,400", "(365)")),
             ["net_income:2024"],
         ),
-        (income(("1,440", "365")), ["net_income:2023"]),
+        (income(("1,440", "365")), ["net_income:2023", "footing:net_income_to_owners:2023"]),
         ({"Gross_profit": [("Gross profit", "4,200", "4,200")]}, ["gross_profit:2023"]),
         (
             {"Cash_and_cash_equivalents": [("Cash and cash equivalents", "4,120", "980")]},
@@ -118,10 +118,14 @@ def test_a_scale_that_was_only_assumed_is_unknown(monkeypatch):
 
 
 def test_a_table_that_may_be_the_missing_statement_degrades_the_result():
-    pages = markdown_pages(
-        BOOKS | {"Movements of our money": [("In", "1,200", "1,100"), ("Out", "900", "800")]}
-    )
-    assert assess(extraction(pages), GATES).decision == "degraded"
+    def decision(*rows):
+        return assess(
+            extraction(markdown_pages(BOOKS | {"Movements of our money": list(rows)})), GATES
+        ).decision
+
+    operating = ("Net cash from operating activities", "1,200", "1,100")
+    assert decision(operating, ("Net cash used in investing activities", "(900)", "(800)")) == "degraded"
+    assert decision(("Europe", "1,200", "1,100"), ("Asia", "900", "800")) == "accepted"
 
 
 def test_a_text_with_no_figures_is_rejected():

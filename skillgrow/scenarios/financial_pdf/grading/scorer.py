@@ -12,6 +12,7 @@ from skillgrow.scenarios.financial_pdf.grading.truth import truth_checks
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates
 from skillgrow.scenarios.financial_pdf.quality.identities import identity_checks
 from skillgrow.scenarios.financial_pdf.truth import truth_of
+from skillgrow.wording import phrase
 
 CONTRACT = "contract:extraction"
 FIGURES = "structure:figures"
@@ -33,7 +34,9 @@ class PdfScorer:
         except ValidationError as error:
             problem = error.errors()[0]
             place = ".".join(map(str, problem["loc"])) or "the output"
-            message = f"The output is not an extraction ({place}: {problem['msg']})."
+            message = phrase(
+                "The output is not an extraction ({place}: {problem}).", place=place, problem=problem["msg"]
+            )
             return [Check(id=CONTRACT, layer="contract", score=0, required=True, message=message)]
         truth = truth_of(case)
         has_figures = next(extraction.metrics(), None) is not None
@@ -45,7 +48,7 @@ class PdfScorer:
                 score=has_figures,
                 weight=not truth.entries,
                 problem=None if has_figures else "missing",
-                message="" if has_figures else "No table of figures was found.",
+                message="" if has_figures else phrase("No table of figures was found."),
             ),
             *identity_checks(extraction, self.gates, truth),
             *truth_checks(truth, extraction),

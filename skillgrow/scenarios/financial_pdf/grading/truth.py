@@ -8,6 +8,7 @@ from skillgrow.records import Check, Evidence
 from skillgrow.scenarios.financial_pdf.extraction import Cell, Extraction, Metric
 from skillgrow.scenarios.financial_pdf.rules.labels import label_key
 from skillgrow.scenarios.financial_pdf.truth import Entry, Truth, item_key
+from skillgrow.wording import phrase
 
 _ASIDES = re.compile(r"[(（][^()（）]*[)）]|^\w{1,3}[、.．:：]")
 """Brackets, and numbering or a lead-in at the start."""
@@ -65,7 +66,9 @@ def _squeezed(text: str) -> str:
 
 
 def _missing(entry: Entry) -> Check:
-    message = f"{entry.item} for {entry.date or entry.period} was not extracted."
+    message = phrase(
+        "{item} for {period} was not extracted.", item=entry.item, period=entry.date or entry.period
+    )
     return Check(
         id=check_id(entry), score=0, problem="missing", expected=str(entry.expected), message=message
     )
@@ -79,6 +82,13 @@ def _compared(entry: Entry, amount: Decimal, evidence: Evidence) -> Check:
         problem=None if right else "wrong",
         expected=str(entry.expected),
         actual=str(amount),
-        message="" if right else f"{entry.item} for {entry.period} is {amount:,}, not {entry.expected:,}.",
+        message="" if right else _mismatch(entry, amount),
         evidence=(evidence,),
+    )
+
+
+def _mismatch(entry: Entry, amount: Decimal) -> str:
+    figures = {"actual": f"{amount:,}", "expected": f"{entry.expected:,}"}
+    return phrase(
+        "{item} for {period} is {actual}, not {expected}.", item=entry.item, period=entry.period, **figures
     )

@@ -68,7 +68,7 @@ class _Draft:
         self._path = ("concepts", "concepts", name)
         self._concepts = rules.concepts.concepts
         self._words = wording(rules.labels)
-        self._samples = samples(item_key(name), concept.statement, studies, self._words)
+        self._samples = samples(item_key(name), concept.statement, studies, rules)
         self._tally = Tally(name, self._samples)
         self._outcomes = self._measure(concept)
 

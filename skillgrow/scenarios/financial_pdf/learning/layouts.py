@@ -112,7 +112,7 @@ def _headings(hits: Sequence[Hit], report_year: str | None, rules: Rules) -> Ite
         text = _without_periods(fold(column.heading.text), rules) if column.heading else ""
         if not 1 < len(text) <= _LONGEST:
             continue
-        if column.year == entry.period and column.role == "other":
+        if column.year == entry.period and column.role in ("other", "undecided"):
             meanings[text] = "columns", "preferred"
         elif column.year is None and report_year and int(report_year) - int(entry.period) in (0, 1):
             meanings[text] = "periods", "current" if report_year == entry.period else "prior"

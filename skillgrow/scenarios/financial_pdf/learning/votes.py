@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillgrow.scenarios.financial_pdf.grading.study import Study
-from skillgrow.scenarios.financial_pdf.rules.labels import Wording, label_key
+from skillgrow.scenarios.financial_pdf.rules.labels import Wording, label_key, wording
 from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
 from skillgrow.scenarios.financial_pdf.rules.terms import terms
 from skillgrow.scenarios.financial_pdf.statements.facts import Entry as Line
@@ -58,11 +58,14 @@ def vote_statement(item: str, studies: Sequence[Study], rules: Rules) -> str | N
     return next((name for name in rules.statements.statements if votes[name] >= enough), None)
 
 
-def samples(item: str, statement: str, studies: Sequence[Study], words: Wording) -> list[Sample]:
+def samples(item: str, statement: str, studies: Sequence[Study], rules: Rules) -> list[Sample]:
+    words = wording(rules.labels)
     found, ambiguous = [], set[str]()
     for study in studies:
-        tables = [table for table in study.extraction.tables if table.statement == statement]
-        lines = statement_entries(tables, words).get(statement, [])
+        tables = [
+            table for table in study.extraction.tables if table.primary and table.statement == statement
+        ]
+        lines = statement_entries(tables, rules)
         hits = [hit for hit in study.hits(item) if hit.readable] if item in study.items else []
         hits = [hit for hit in hits if hit.table.statement == statement]
         rows = {id(hit.row) for hit in [hit for hit in hits if not hit.flipped] or hits}

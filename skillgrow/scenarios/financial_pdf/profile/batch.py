@@ -2,39 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
-
-from rich.progress import track
 
 from skillgrow.errors import InputError, SkillGrowError
 from skillgrow.files.tables import write_table
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers.inputs import Backend, is_markup, read_input
+from skillgrow.scenarios.financial_pdf.profile.export import FigureRow, figure_rows
 from skillgrow.scenarios.financial_pdf.profile.read import RunMeta
 from skillgrow.scenarios.financial_pdf.profile.tables import ShownTable, shown, with_general_tables
+from skillgrow.scenarios.financial_pdf.profile.workers import in_processes
 from skillgrow.scenarios.financial_pdf.profile.write import write_profile
+from skillgrow.scenarios.financial_pdf.progress import with_progress
 from skillgrow.scenarios.financial_pdf.quality.checking import Checker
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, Decision
 from skillgrow.scenarios.financial_pdf.quality.report import write_review
-from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, load_cases
-from skillgrow.terminal import console, warn
+from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC
+from skillgrow.scenarios.financial_pdf.truth.sidecar import tags_of
+from skillgrow.terminal import warn
 
 
-class _TableRow(NamedTuple):
-    issuer: str
-    item: str
-    year: int | str
-    amount: Decimal
-    currency: str | None
-    label: str
-    document: str
-    page: int
-    quality: str
-    decision: str
+class _Job(NamedTuple):
+    source: Path
+    name: str
+    out: Path | None
 
 
 @dataclass(frozen=True)
@@ -45,7 +39,7 @@ class Outcome:
     folder: Path | None = None
     decision: Decision | None = None
     reasons: Sequence[str] = ()
-    rows: Sequence[_TableRow] = ()
+    rows: Sequence[FigureRow] = ()
     error: str | None = None
     exit_code: int = 0
 
@@ -61,28 +55,56 @@ class Extractor:
     meta: RunMeta
     """What every profile's run_meta.json says of the skill and the back end."""
     all_tables: bool = False
+    is_local: bool = True
+    """Whether the back end reads on this machine, and so gains from its cores."""
 
-    def run(self, documents: Sequence[Path], out: Path) -> list[Outcome]:
-        """A document that cannot be read is reported, and the rest go on."""
-        outcomes = []
-        jobs = list(zip(documents, _folder_names(documents), strict=True))
-        screen = console(stderr=True)
-        for source, name in track(
-            jobs, "Reading", console=screen, transient=True, disable=not screen.is_terminal
-        ):
-            try:
-                outcomes.append(self._extract(source, out / name))
-            except SkillGrowError as error:
-                warn(error, "red")
-                outcomes.append(Outcome(source, error=str(error), exit_code=error.exit_code))
-        return outcomes
+    def run(self, documents: Sequence[Path], out: Path | None) -> list[Outcome]:
+        """A document that cannot be read is reported, and the rest go on. No `out` keeps no profile."""
+        jobs = [_Job(*pair, out) for pair in zip(documents, _folder_names(documents), strict=True)]
+        if self.is_local and len(jobs) > 1:
+            import pymupdf  # noqa: F401  Once here, and not once in each worker
 
-    def _extract(self, source: Path, folder: Path) -> Outcome:
+            largest_first = sorted(
+                jobs, key=lambda job: -job.source.stat().st_size if job.source.is_file() else 0
+            )
+            results = in_processes(self._attempt, largest_first, _crashed)
+        else:
+            results = ((job, self._attempt(job)) for job in jobs)
+        outcomes = {}
+        for job, outcome in with_progress(results, "Reading", len(jobs)):
+            outcomes[job] = outcome
+            if outcome.error:
+                warn(outcome.error, "red")
+        return [outcomes[job] for job in jobs]
+
+    def _attempt(self, job: _Job) -> Outcome:
+        try:
+            return self._extract(*job)
+        except SkillGrowError as error:
+            return Outcome(job.source, error=str(error), exit_code=error.exit_code)
+        except Exception as error:
+            return _crashed(job, repr(error))
+
+    def _extract(self, source: Path, name: str, out: Path | None) -> Outcome:
         """Nothing is written for a document that cannot be read."""
         if source.is_dir():
             raise InputError("this folder holds no PDF.", file=source, hint="Check the path.")
         document, extraction = read_input(source, self.checker.rules, self.backend)
         assessment = self.checker.assess(extraction, source)
+        if out:
+            self._write(out / name, source, document, extraction, assessment)
+        reasons = [str.__str__(reason) for reason in assessment.reasons]
+        return Outcome(
+            source,
+            out and out / name,
+            assessment.decision,
+            reasons,
+            figure_rows(name, extraction, assessment),
+        )
+
+    def _write(
+        self, folder: Path, source: Path, document: DocumentIR, extraction: Extraction, assessment: Assessment
+    ) -> None:
         tables = self._tables(source, document, extraction)
         meta = self.meta.model_copy(
             update={
@@ -99,8 +121,6 @@ class Extractor:
             write_review(folder, extraction, assessment, self.checker.gates)
         except OSError as error:
             raise _unwritable(folder, error, "--out") from error
-        rows = _table_rows(folder.name, extraction, assessment)
-        return Outcome(source, folder, assessment.decision, assessment.reasons, rows)
 
     def _tables(self, source: Path, document: DocumentIR, extraction: Extraction) -> list[ShownTable]:
         """Tables in general cost several times what statements do, so in a report they are optional."""
@@ -111,13 +131,11 @@ class Extractor:
 
     def _is_synthetic(self, source: Path) -> bool:
         """A case says so in the truth file beside it."""
-        if is_markup(source) or not source.with_suffix(".json").is_file():
-            return False
+        beside = source.with_suffix(".json")
         try:
-            found = load_cases(source, self.checker.setup)
+            return not is_markup(source) and beside.is_file() and SYNTHETIC in tags_of(beside)
         except InputError:
             return False
-        return found is not None and any(SYNTHETIC in case.tags for case in found.cases)
 
 
 def write_figures(table: Path, outcomes: Sequence[Outcome]) -> bool:
@@ -125,10 +143,17 @@ def write_figures(table: Path, outcomes: Sequence[Outcome]) -> bool:
     if all(outcome.error for outcome in outcomes):
         return False
     try:
-        write_table(table, _TableRow._fields, (row for outcome in outcomes for row in outcome.rows))
+        write_table(table, FigureRow._fields, (row for outcome in outcomes for row in outcome.rows))
     except OSError as error:
         raise _unwritable(table, error, "--table") from error
     return True
+
+
+def _crashed(job: _Job, how: str = "its process died") -> Outcome:
+    error = InputError(
+        f"the reader failed on it ({how}).", file=job.source, hint="Try it with --backend pdfplumber."
+    )
+    return Outcome(job.source, error=str(error), exit_code=error.exit_code)
 
 
 def _unwritable(path: Path, error: OSError, option: str) -> InputError:
@@ -150,22 +175,3 @@ def _folder_names(documents: Sequence[Path]) -> list[str]:
         name = next(name for name in chain([stem], numbered) if name.casefold() not in names)
         names[name.casefold()] = name
     return list(names.values())
-
-
-def _table_rows(name: str, extraction: Extraction, assessment: Assessment) -> list[_TableRow]:
-    """`name` stands in for the issuer where the document names none."""
-    return [
-        _TableRow(
-            issuer=extraction.company or name,
-            item=fact.concept,
-            year=int(fact.year) if fact.year.isdecimal() else fact.year,
-            amount=fact.amount,
-            currency=fact.currency,
-            label=fact.label,
-            document=name,
-            page=fact.cell.page,
-            quality=assessment.flag(fact),
-            decision=assessment.decision,
-        )
-        for fact in extraction.facts
-    ]

@@ -10,13 +10,13 @@ from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Span
 
 def evidence_pack(extraction: Extraction) -> dict[str, Any]:
     spans: dict[str, object] = {}
-    ids: dict[Span, str] = {}
+    ids: dict[int, str] = {}
 
     def cite(span: Span | None) -> str | None:
-        if span and span not in ids:
-            ids[span] = span.id
-            spans[ids[span]] = {"text": span.text, "page": span.page, "bbox": real_box(extraction, span)}
-        return ids[span] if span else None
+        if span and id(span) not in ids:
+            ids[id(span)] = span.id
+            spans[ids[id(span)]] = {"text": span.text, "page": span.page, "bbox": real_box(extraction, span)}
+        return ids[id(span)] if span else None
 
     def tie(cell: Span, heading: Span | None, unit: Span | None) -> dict[str, str | None]:
         return {"cell": cite(cell), "heading": cite(heading), "unit": cite(unit)}
@@ -25,7 +25,13 @@ def evidence_pack(extraction: Extraction) -> dict[str, Any]:
         "document": extraction.document,
         "input_sha256": extraction.sha256,
         "facts": [
-            {"concept": fact.concept, "year": fact.year} | tie(fact.cell, fact.heading, fact.unit.phrase)
+            {
+                "concept": fact.concept,
+                "year": fact.year,
+                "entity": cite(fact.entity),
+                "date": cite(fact.dated_by),
+            }
+            | tie(fact.cell, fact.heading, fact.unit.phrase)
             for fact in extraction.facts
         ],
         "metrics": [

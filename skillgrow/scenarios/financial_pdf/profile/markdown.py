@@ -9,11 +9,13 @@ from skillgrow.scenarios.financial_pdf.extraction import Extraction, Span, Table
 from skillgrow.scenarios.financial_pdf.profile.tables import ShownTable, shown, title_of, within
 
 _MARKUP = re.compile(r"[\\`*\[\]<|]|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>~=-]")
+_ANY_MARKUP = re.compile(r"[\\`*\[\]<>|&_#~=]")
+_PLAIN = re.compile(r"(?!_)[\w($][^\\`*\[\]<|&_]*|-[\d,.%]*|")
 
 
 def escape(text: str) -> str:
     flat = " ".join(text.split())
-    return flat if re.fullmatch(r"-[\d,.%]*", flat) else _MARKUP.sub(r"\\\g<0>", flat)
+    return flat if _PLAIN.fullmatch(flat) else _MARKUP.sub(r"\\\g<0>", flat)
 
 
 def pipe_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -39,9 +41,14 @@ def document_markdown(document: DocumentIR, extraction: Extraction, tables: Sequ
     blocks = [(table.page, table.box, _pipes(table)) for table in tables]
     blocks += [(title.page, title.bbox, f"## {escape(title.text)}") for title in titles]
     pages = []
-    for page in document.pages:
-        own = {box: text for number, box, text in blocks if number == page.number}
-        pages.append(_page(page, own, _boxes(page, headings), _boxes(page, units)))
+    for number, skim in enumerate(document.skims, 1):
+        own = {box: text for page, box, text in blocks if page == number}
+        if own or document.is_loaded(number):
+            page = document.page(number)
+            pages.append(_page(page, own, _boxes(page, headings), _boxes(page, units)))
+        else:  # Placing the words of a long report's prose would take longer than all the rest.
+            text = _ANY_MARKUP.sub(r"\\\g<0>", skim.text.strip()).replace("\n-", "\n\\-")
+            pages.append(f"<!-- page {number} -->\n\n{text}")
     return "\n\n".join(pages) + "\n"
 
 
@@ -52,11 +59,15 @@ def _page(page: Page, blocks: dict[Box, str], headings: list[Box], units: list[B
     for line in page.lines:
         text, reached = [], []
         for word in line:
-            box = page.shown((word.x0, word.y0, word.x1, word.y1))
-            if inside := [block for block in blocks if within(box, [block])]:
-                reached += inside
-            elif not within(box, headings) or within(box, units):
-                text.append(word.text)
+            box = page.shown(word[:4]) if page.turn else word[:4]
+            x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+            for block in blocks:
+                if block[1] <= y <= block[3] and block[0] <= x <= block[2]:
+                    reached.append(block)
+                    break
+            else:
+                if not within(box, headings) or within(box, units):
+                    text.append(word.text)
         parts += [unwritten.pop(block) for block in dict.fromkeys(reached) if block in unwritten]
         if text:
             parts.append(escape(" ".join(text)))

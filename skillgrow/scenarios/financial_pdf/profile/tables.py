@@ -8,7 +8,6 @@ from typing import Any
 from skillgrow.records import Box
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Table
-from skillgrow.scenarios.financial_pdf.tables.find import find_tables
 from skillgrow.scenarios.financial_pdf.tables.grid import around
 
 
@@ -57,6 +56,8 @@ def shown(table: Table) -> ShownTable:
 
 def with_general_tables(pdf: Path, document: DocumentIR, extraction: Extraction) -> list[ShownTable]:
     """Search the pages that hold no statement. A find replaces the tables of figures that it covers."""
+    from skillgrow.scenarios.financial_pdf.tables.find import find_tables
+
     taken = {table.page for table in extraction.tables if table.statement}
     pages = {page.number: page for page in document.pages if page.words and page.number not in taken}
     tables = [shown(table) for table in extraction.tables]

@@ -66,6 +66,10 @@ def _fact(extraction: Extraction, fact: Fact) -> dict[str, Any]:
     return {
         "concept": fact.concept,
         "year": fact.year,
+        "entity": fact.entity.text if fact.entity else None,
+        "period_end": fact.period_end,
+        "months": fact.months,
+        "scale": fact.unit.scale,
         "amount": f"{fact.amount:f}",
         "currency": fact.currency,
         "label": fact.label,

@@ -3,18 +3,23 @@
 from collections.abc import Sequence
 
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
+from skillgrow.scenarios.financial_pdf.quality.doubts import doubt_findings, unsupported_findings
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, Decision, Finding, gravest
 from skillgrow.scenarios.financial_pdf.quality.footing import footing_findings
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates, Policy
 from skillgrow.scenarios.financial_pdf.quality.identities import identity_findings
 from skillgrow.scenarios.financial_pdf.quality.inspection import inspect
+from skillgrow.wording import phrase
 
 
 def assess(extraction: Extraction, gates: Gates, more: Sequence[Finding] = ()) -> Assessment:
     """Decide on what the extraction itself shows, and on `more`: the contract, truth and the judge."""
     sums = identity_findings(extraction, gates)
     sums += footing_findings(extraction, sums)
-    return _decide([*inspect(extraction, gates), *sums, *more], gates.policy)
+    unsupported = unsupported_findings(extraction, [*sums, *more])
+    return _decide(
+        [*doubt_findings(extraction), *inspect(extraction, gates), *sums, *unsupported, *more], gates.policy
+    )
 
 
 def _decide(findings: Sequence[Finding], policy: Policy) -> Assessment:
@@ -40,4 +45,7 @@ def _grounds(findings: Sequence[Finding]) -> tuple[str, ...]:
     passed = [finding for finding in findings if finding.status == "passed"]
     sums = sum(finding.kind != "truth" and finding.earns is not None for finding in passed)
     truth = [finding.message for finding in findings if finding.kind == "truth" and finding.name != "none"]
-    return f"All {len(passed)} checks that apply passed, {sums} of them sums that must balance.", *truth
+    grounds = phrase(
+        "All {n} checks that apply passed, {sums} of them sums that must balance.", n=len(passed), sums=sums
+    )
+    return grounds, *truth

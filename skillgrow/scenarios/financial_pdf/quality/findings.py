@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import Literal, get_args
 
 from skillgrow.records import Evidence, Record
+from skillgrow.records.base import Sentence
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
 from skillgrow.scenarios.financial_pdf.profile.evidence import real_box
+from skillgrow.wording import joined, phrase
 
 Decision = Literal["accepted", "degraded", "needs_review", "rejected"]
 Kind = Literal["contract", "reading", "identity", "consistency", "evidence", "truth", "judge"]
@@ -27,7 +29,7 @@ class Finding(Record):
     kind: Kind
     name: str
     status: Status
-    message: str
+    message: Sentence
     figures: tuple[Figure, ...] = ()
     earns: Flag | None = None
     """What a pass shows of its figures. A bound that holds shows nothing."""
@@ -42,7 +44,7 @@ class Finding(Record):
 
 class Assessment(Record):
     decision: Decision
-    reasons: tuple[str, ...]
+    reasons: tuple[Sentence, ...]
     policy_version: int
     findings: tuple[Finding, ...] = ()
 
@@ -78,4 +80,5 @@ def cite(extraction: Extraction, facts: Iterable[Fact]) -> tuple[Figure, ...]:
 def some(texts: Iterable[str], limit: int = 5) -> str:
     """The first few, and how many more there are."""
     texts = list(texts)
-    return "; ".join(texts[:limit]) + (f" and {len(texts) - limit} more" if len(texts) > limit else "")
+    shown = joined(texts[:limit], "; ")
+    return phrase("{some} and {n} more", some=shown, n=len(texts) - limit) if len(texts) > limit else shown

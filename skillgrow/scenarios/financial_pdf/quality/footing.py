@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Table
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, cite
+from skillgrow.wording import phrase
 
 _MOST_TERMS = 40
 _MOST_MIXED = 3
@@ -51,17 +52,27 @@ def footing_findings(extraction: Extraction, identities: Sequence[Finding]) -> l
         for total, terms, year, gap in _subtotals(lines):
             named = [fact for line in (total, *terms) for fact in line.facts if fact.year == year]
             if facts := [fact for fact in named if (fact.concept, year) not in settled]:
-                claim = f'{year}: "{total.label or "The total"}" follows from the rows above it'
                 finding = Finding(
                     kind="consistency",
                     name=f"footing:{facts[0].concept}:{year}",
                     status="failed" if gap else "passed",
-                    message=claim + (f" in another year, but here it is {abs(gap):,f} out." if gap else "."),
+                    message=_claim(year, total.label, gap),
                     figures=cite(extraction, facts),
                     earns=None if gap else "footed",
                 )
                 findings.append(finding)
     return findings
+
+
+def _claim(year: str, label: str, gap: Decimal) -> str:
+    named = {"year": year, "label": label or phrase("The total")}
+    if gap:
+        return phrase(
+            '{year}: "{label}" follows from the rows above it in another year, but here it is {gap} out.',
+            gap=f"{abs(gap):,f}",
+            **named,
+        )
+    return phrase('{year}: "{label}" follows from the rows above it.', **named)
 
 
 def _lines(table: Table, facts: Sequence[Fact]) -> Iterator[_Line]:
@@ -121,7 +132,10 @@ def _best_run(above: Sequence[_Line], total: _Line) -> tuple[int, dict[str, Deci
             if not any(beyond.values()):
                 return count, beyond
             exact = (i for i, gap in enumerate(gaps) if not gap and first[i] and rest[i])
-            if total.facts and any(abs(wanted[i]) > _TELLING * slack for i in exact):
+            lost_a_sign = count > 1 and any(
+                gap == 2 * whole != 0 for gap, whole in zip(gaps, wanted, strict=True)
+            )
+            if total.facts and any(lost_a_sign or abs(wanted[i]) > _TELLING * slack for i in exact):
                 in_some_years = in_some_years or (count, beyond)
     return in_some_years or (0, {})
 

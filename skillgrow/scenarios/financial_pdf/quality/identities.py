@@ -10,6 +10,7 @@ from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, cite
 from skillgrow.scenarios.financial_pdf.quality.gates import Bound, Gates, Sum
 from skillgrow.scenarios.financial_pdf.truth import Truth, item_key
+from skillgrow.wording import phrase
 
 # The more rows may be combined to close a gap, the likelier it is that some do so by chance.
 _ROWS_SEARCHED = 8
@@ -27,7 +28,7 @@ def identity_findings(extraction: Extraction, gates: Gates) -> list[Finding]:
     for identity in gates.identities.sums:
         needed = {identity.total, *identity.parts}
         found = [_test_sum(identity, facts, extraction) for facts in years.values() if needed <= facts.keys()]
-        message = f"No year has all of {', '.join(sorted(needed))}."
+        message = phrase("No year has all of {names}.", names=", ".join(sorted(needed)))
         findings += found or [
             Finding(kind="identity", name=identity.name, status="not_applicable", message=message)
         ]
@@ -83,12 +84,14 @@ def _test_sum(identity: Sum, facts: dict[str, Fact], extraction: Extraction) -> 
     claim = f"{total.year}: {_shown(total)} {'≠' if closers is None else '='} "
     claim += "".join(f" {'±' if p.concept in identity.either_sign else '+'} {_shown(p)}" for p in parts)[3:]
     if closers is None:
-        claim += f"; the gap is {min(map(abs, gaps)):,f}"
+        message: str = phrase("{sum}; the gap is {gap}.", sum=claim, gap=f"{min(map(abs, gaps)):,f}")
+    else:
+        message = " ± ".join([claim, *closers]) + "."
     return Finding(
         kind="identity",
         name=f"{identity.name}:{total.year}",
         status="failed" if closers is None else "passed",
-        message=" ± ".join([claim, *(closers or ())]) + ".",
+        message=message,
         figures=cite(extraction, figures),
         earns=None if closers is None else "confirmed",
     )
@@ -132,11 +135,14 @@ def _last_digit(fact: Fact) -> Decimal:
 def _test_bound(bound: Bound, facts: dict[str, Fact], extraction: Extraction) -> Finding:
     part, whole = facts[bound.part], facts[bound.whole]
     holds = abs(part.amount) <= abs(whole.amount) and part.amount * whole.amount >= 0
+    named = {"year": part.year, "part": _shown(part), "whole": _shown(whole)}
     return Finding(
         kind="identity",
         name=f"{bound.part}_in_{bound.whole}:{part.year}",
         status="passed" if holds else "failed",
-        message=f"{part.year}: {_shown(part)} {'fits in' if holds else 'cannot be part of'} {_shown(whole)}.",
+        message=phrase("{year}: {part} fits in {whole}.", **named)
+        if holds
+        else phrase("{year}: {part} cannot be part of {whole}.", **named),
         figures=cite(extraction, [part, whole]),
     )
 

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from itertools import combinations
 from math import log10
 
+from skillgrow.scenarios.financial_pdf.document import UNREAD
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
 from skillgrow.scenarios.financial_pdf.profile.evidence import is_grounded, real_box
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, Status, cite, some
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates
+from skillgrow.wording import joined, phrase
 
 
 def inspect(extraction: Extraction, gates: Gates) -> list[Finding]:
@@ -25,21 +27,23 @@ def _reading(extraction: Extraction) -> Iterator[Finding]:
         return Finding(kind="reading", name=name, status=status, message=message)
 
     if count := sum(1 for _ in extraction.metrics()) or len(extraction.facts):
-        yield finding("figures", "passed", f"{count:,} figures were read.")
+        yield finding("figures", "passed", phrase("{n} figures were read.", n=count))
     else:
-        yield finding("figures", "failed", "No table of figures was found.")
+        yield finding("figures", "failed", phrase("No table of figures was found."))
     # A statement that was not found is simply not printed, unless something is left that might be it.
-    untitled = [
-        str(table.page)
-        for table in extraction.tables
-        if not table.statement and any(column.year for column in table.columns)
+    unknown = [
+        t for t in extraction.tables if t.resembles or (t.years and not t.statement and not extraction.facts)
     ]
+    is_unread = not set(UNREAD).isdisjoint(extraction.pages) and any(
+        "ocr" in each for each in extraction.warnings
+    )
     for warning in extraction.warnings:
-        if "image" in extraction.pages:
+        if is_unread:
             yield finding("statements", "unknown", warning)
-        elif untitled:
-            pages = some(dict.fromkeys(untitled))
-            yield finding("statements", "unknown", f"{warning} Pages with tables of unknown title: {pages}.")
+        elif unknown:
+            pages = some(dict.fromkeys(str(table.page) for table in unknown))
+            more = phrase("Pages with tables of unknown title: {pages}.", pages=pages)
+            yield finding("statements", "unknown", joined([warning, more]))
         else:
             yield finding("statements", "not_applicable", warning)
 
@@ -49,7 +53,9 @@ def _completeness(extraction: Extraction, gates: Gates) -> Iterator[Finding]:
         return Finding(kind="identity", name=name, status="unknown", message=message)
 
     if not extraction.facts:
-        yield unknown("named_figures", "The rules name none of the figures, so no identity can be tested.")
+        yield unknown(
+            "named_figures", phrase("The rules name none of the figures, so no identity can be tested.")
+        )
         return
     read = {fact.concept for fact in extraction.facts}
     pages = {table.statement: table.page for table in reversed(extraction.tables) if table.primary}
@@ -57,7 +63,12 @@ def _completeness(extraction: Extraction, gates: Gates) -> Iterator[Finding]:
         if statement in pages and (missing := [concept for concept in concepts if concept not in read]):
             yield unknown(
                 f"{statement}_totals",
-                f"The {statement} on page {pages[statement]} gave no {', '.join(missing)}.",
+                phrase(
+                    "The {statement} on page {page} gave no {names}.",
+                    statement=statement,
+                    page=str(pages[statement]),
+                    names=", ".join(missing),
+                ),
             )
 
 
@@ -76,7 +87,10 @@ def _unit_phrases(extraction: Extraction) -> Iterator[Finding]:
             kind="consistency",
             name="unit_phrase",
             status="unknown",
-            message=f"No unit was recognised, so figures may be in thousands or millions. Pages: {pages}.",
+            message=phrase(
+                "No unit was recognised, so figures may be in thousands or millions. Pages: {pages}.",
+                pages=pages,
+            ),
             figures=cite(extraction, guessed),
         )
 
@@ -94,8 +108,17 @@ def _scales(extraction: Extraction) -> Iterator[Finding]:
             kind="consistency",
             name="scales",
             status="passed" if agree else "failed",
-            message=f"Some statements were read at ×{low:,} and some at ×{high:,}, "
-            + ("and their sizes agree." if agree else "but they look like one scale."),
+            message=phrase(
+                "Some statements were read at ×{low} and some at ×{high}, and their sizes agree.",
+                low=low,
+                high=high,
+            )
+            if agree
+            else phrase(
+                "Some statements were read at ×{low} and some at ×{high}, but they look like one scale.",
+                low=low,
+                high=high,
+            ),
             figures=cite(extraction, groups[low] + groups[high]),
         )
 
@@ -110,6 +133,10 @@ def _coverage(extraction: Extraction, gates: Gates) -> Iterator[Finding]:
         kind="evidence",
         name="coverage",
         status="passed" if enough else "failed",
-        message=f"{tied} of {len(facts)} named figures follow from a cell, a heading and a unit phrase.",
+        message=phrase(
+            "{tied} of {n} named figures follow from a cell, a heading and a unit phrase.",
+            tied=tied,
+            n=len(facts),
+        ),
         figures=cite(extraction, loose),
     )

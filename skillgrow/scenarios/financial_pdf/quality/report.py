@@ -11,8 +11,14 @@ from skillgrow.scenarios.financial_pdf.profile.markdown import escape, pipe_tabl
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates
 from skillgrow.scenarios.financial_pdf.quality.manifest import Manifest, new_manifest, write_manifest
+from skillgrow.wording import phrase
 
-_STATUS_ORDER = ("failed", "unknown", "passed", "not_applicable")
+_STATUSES = {
+    "failed": phrase("failed"),
+    "unknown": phrase("unknown"),
+    "passed": phrase("passed"),
+    "not_applicable": phrase("not applicable"),
+}
 
 
 def write_review(folder: Path, extraction: Extraction, assessment: Assessment, gates: Gates) -> Manifest:
@@ -37,18 +43,26 @@ def finding_rows(assessment: Assessment) -> list[tuple[str, ...]]:
     """Status, check, pages and message, with failures first."""
     return [
         (
-            finding.status.replace("_", " "),
+            _STATUSES[finding.status],
             f"{finding.kind}: {finding.name}",
             ", ".join(dict.fromkeys(str(figure.evidence.page) for figure in finding.figures)),
             finding.message,
         )
-        for finding in sorted(assessment.findings, key=lambda finding: _STATUS_ORDER.index(finding.status))
+        for finding in sorted(assessment.findings, key=lambda finding: list(_STATUSES).index(finding.status))
     ]
 
 
 def _report(extraction: Extraction, assessment: Assessment, manifest: Manifest) -> str:
     figures = [
-        (f.concept, f.year, f"{f.amount:,f}", f.currency or "", f.label, str(f.cell.page), assessment.flag(f))
+        (
+            f.concept,
+            f.period_end or f.year,
+            f"{f.amount:,f}",
+            f.currency or "",
+            f.label,
+            str(f.cell.page),
+            assessment.flag(f),
+        )
         for f in extraction.facts
     ]
     after = f", after {manifest.parent_run}" if manifest.parent_run else ""
@@ -57,7 +71,7 @@ def _report(extraction: Extraction, assessment: Assessment, manifest: Manifest) 
         "\n".join(f"- {escape(reason)}" for reason in assessment.reasons),
         f"Run {manifest.run}{after}, at {manifest.created}, policy version {manifest.policy_version}.",
         "## Figures",
-        pipe_table(("Concept", "Year", "Amount", "Currency", "Row", "Page", "Quality"), figures),
+        pipe_table(("Concept", "Period", "Amount", "Currency", "Row", "Page", "Quality"), figures),
         "## Checks",
         pipe_table(("Status", "Check", "Page", "Finding"), finding_rows(assessment)),
     ]

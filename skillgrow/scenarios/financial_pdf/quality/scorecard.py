@@ -11,9 +11,17 @@ from skillgrow.files.validation import validate
 from skillgrow.records import Block, CaseResult, Record, TableBlock
 from skillgrow.scenarios.financial_pdf.profile.evidence import extraction_of, is_grounded
 from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, UNVERIFIED
-from skillgrow.wording import percent
+from skillgrow.wording import percent, phrase
 
-_KINDS = ("Real", "Unverified truth", "Synthetic")
+_KINDS = (phrase("Real"), phrase("Unverified truth"), phrase("Synthetic"))
+_NAMES = {
+    "output_contract": phrase("Output contract"),
+    "data_authenticity": phrase("Data authenticity"),
+    "table_structure": phrase("Table structure"),
+    "financial_accuracy": phrase("Financial accuracy"),
+    "abnormal_input": phrase("Abnormal input"),
+    "cost": phrase("Cost"),
+}
 _DIMENSIONS = {"contract": "output_contract", "structure": "table_structure", "truth": "financial_accuracy"}
 
 
@@ -46,13 +54,17 @@ def scorecard(results: Sequence[CaseResult], options: Mapping[str, Any]) -> list
     if not kinds:
         return []
     cards = [{name: _mean(marks[kind][name]) for name in weights} for kind in kinds]
-    rows = [
-        (name.replace("_", " ").capitalize(), f"{weight:g}", *(percent(card[name]) for card in cards))
+    rows: list[tuple[str, ...]] = [
+        (_NAMES[name], f"{weight:g}", *(percent(card[name]) for card in cards))
         for name, weight in weights.items()
     ]
-    rows.append(("Total", "", *(percent(_total(card, weights)) for card in cards)))
-    columns = ("Dimension", "Weight", *(f"{kind} ({sizes[kind]})" for kind in kinds))
-    return [TableBlock(title="Scorecard", columns=columns, rows=tuple(rows))]
+    rows.append((phrase("Total"), "", *(percent(_total(card, weights)) for card in cards)))
+    columns = (
+        phrase("Dimension"),
+        phrase("Weight"),
+        *(phrase("{kind} ({n})", kind=kind, n=sizes[kind]) for kind in kinds),
+    )
+    return [TableBlock(title=phrase("Scorecard"), columns=columns, rows=tuple(rows))]
 
 
 def _kind(result: CaseResult) -> str:

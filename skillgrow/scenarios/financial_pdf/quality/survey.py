@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rich.progress import track
-
 from skillgrow.errors import InputError
 from skillgrow.scenarios.financial_pdf.folders import find_documents
 from skillgrow.scenarios.financial_pdf.parsers.inputs import read_input
 from skillgrow.scenarios.financial_pdf.profile import layout
+from skillgrow.scenarios.financial_pdf.progress import with_progress
 from skillgrow.scenarios.financial_pdf.quality.checking import Checker
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, gravest
 from skillgrow.scenarios.financial_pdf.quality.report import write_review
-from skillgrow.terminal import console, warn
+from skillgrow.terminal import warn
 
 
 class Review(Assessment):
@@ -38,8 +37,7 @@ def check_path(checker: Checker, path: Path, pdf: Path | None) -> list[Review]:
             "there is no profile and no PDF here.", file=path, hint="Name a folder that `pdf extract` wrote."
         )
     reviews = []
-    screen = console(stderr=True)
-    for target in track(targets, "Checking", console=screen, transient=True, disable=not screen.is_terminal):
+    for target in with_progress(targets, "Checking", len(targets)):
         try:
             reviews.append(_profile(checker, target, pdf) if profiles else _document(checker, target))
         except InputError as error:

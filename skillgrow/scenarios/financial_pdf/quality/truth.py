@@ -5,20 +5,21 @@ from collections.abc import Sequence
 from skillgrow.records import Check
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, Status, cite, some
+from skillgrow.wording import joined, phrase
 
 
 def truth_findings(extraction: Extraction, checks: Sequence[Check]) -> list[Finding]:
     """A wrong value fails. A value that was not read is unknown: what is there may still be right."""
     checks = [check for check in checks if check.layer == "truth"]
 
-    def finding(name: str, status: Status, group: list[Check], details: str = "") -> list[Finding]:
+    def finding(name: str, status: Status, group: list[Check], message: str) -> list[Finding]:
         places = {(evidence.page, evidence.bbox) for check in group for evidence in check.evidence}
         facts = [fact for fact in extraction.facts if (fact.cell.page, fact.cell.bbox) in places]
         found = Finding(
             kind="truth",
             name=name,
             status=status,
-            message=f"{len(group)} of {len(checks)} expected values are {name}{details}.",
+            message=message,
             figures=() if status == "unknown" else cite(extraction, facts),
             earns="confirmed" if status == "passed" else None,
         )
@@ -26,11 +27,35 @@ def truth_findings(extraction: Extraction, checks: Sequence[Check]) -> list[Find
 
     wrong = [check for check in checks if check.wrong]
     missing = [check for check in checks if not check.passed and not check.wrong]
+    right, total = [check for check in checks if check.passed], len(checks)
+    errors, absent = joined(check.message for check in wrong[:5]), some(map(_figure, missing))
     return [
-        *finding("wrong", "failed", wrong, ": " + some(check.message.rstrip(".") for check in wrong)),
-        *finding("missing", "unknown", missing, ": " + some(map(_figure, missing))),
-        *finding("right", "passed", [check for check in checks if check.passed]),
-    ] or [Finding(kind="truth", name="none", status="not_applicable", message="There is no truth.")]
+        *finding(
+            "wrong",
+            "failed",
+            wrong,
+            phrase(
+                "{n} of {total} expected values are wrong: {errors}", n=len(wrong), total=total, errors=errors
+            ),
+        ),
+        *finding(
+            "missing",
+            "unknown",
+            missing,
+            phrase(
+                "{n} of {total} expected values are missing: {names}.",
+                n=len(missing),
+                total=total,
+                names=absent,
+            ),
+        ),
+        *finding(
+            "right",
+            "passed",
+            right,
+            phrase("{n} of {total} expected values are right.", n=len(right), total=total),
+        ),
+    ] or [Finding(kind="truth", name="none", status="not_applicable", message=phrase("There is no truth."))]
 
 
 def _figure(check: Check) -> str:

@@ -1,4 +1,4 @@
-"""The DocumentIR on disk, as gzipped JSON under its content's hash. A cache that fails is only slower."""
+"""What was read of a PDF, on disk as gzipped JSON. A cache that fails is only slower."""
 
 import base64
 import contextlib
@@ -14,20 +14,20 @@ from skillgrow.files.writing import write_atomic
 from skillgrow.scenarios.financial_pdf.document import Page, Word
 
 
-def load_pages(file: Path) -> list[Page] | None:
+def load(file: Path) -> dict[str, Any]:
+    """Empty where there is no such file, or it is damaged."""
     try:
-        return [_decode(page) for page in json.loads(gzip.decompress(file.read_bytes()))]
-    except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError):
-        return None
+        return dict(json.loads(gzip.decompress(file.read_bytes())))
+    except (OSError, EOFError, zlib.error, ValueError, TypeError):
+        return {}
 
 
-def save_pages(file: Path, pages: list[Page]) -> None:
-    content = json.dumps([_encode(page) for page in pages]).encode()
+def save(file: Path, data: dict[str, Any]) -> None:
     with contextlib.suppress(OSError):
-        write_atomic(file, gzip.compress(content, compresslevel=1))
+        write_atomic(file, gzip.compress(json.dumps(data).encode(), compresslevel=1))
 
 
-def _encode(page: Page) -> dict[str, Any]:
+def encode(page: Page) -> dict[str, Any]:
     boxes = array("d", chain.from_iterable(word[:4] for word in page.words))
     return {
         "page": [page.number, page.width, page.height],
@@ -38,7 +38,7 @@ def _encode(page: Page) -> dict[str, Any]:
     }
 
 
-def _decode(data: dict[str, Any]) -> Page:
+def decode(data: dict[str, Any]) -> Page:
     boxes = array("d", base64.b64decode(data["boxes"]))
     fields = zip(boxes[0::4], boxes[1::4], boxes[2::4], boxes[3::4], data["texts"], strict=True)
     number, width, height = data["page"]

@@ -6,12 +6,10 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from skillgrow.scenarios.financial_pdf.document import Page, Word
+from skillgrow.scenarios.financial_pdf.reading.glyphs import RawWord, mended_words
 
 if TYPE_CHECKING:
     import pymupdf
-
-_Raw = tuple[float, float, float, float, str, int, int, int]
-"""A word as PyMuPDF gives it: box, text, and its block, line and word numbers."""
 
 _TURNS = {(1.0, 0.0): 0, (0.0, -1.0): 90, (-1.0, 0.0): 180, (0.0, 1.0): 270}
 """The clockwise turn that makes each direction of writing level."""
@@ -20,17 +18,22 @@ _GIANT = 2.5
 """A word this many times the usual height may be a watermark."""
 
 
-def upright_page(page: "pymupdf.Page") -> Page:
+def text_page(page: "pymupdf.Page") -> "pymupdf.TextPage":
+    """A glyph that its font does not map is given as U+FFFD, and not as its number in the font."""
     import pymupdf
 
-    flags = pymupdf.TEXTFLAGS_WORDS & ~pymupdf.TEXT_PRESERVE_LIGATURES
-    text = page.get_textpage(flags=flags)
-    raw: list[_Raw] = text.extractWORDS()
+    return page.get_textpage(flags=pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP)
+
+
+def upright_page(page: "pymupdf.Page", text: "pymupdf.TextPage", plain: str) -> Page:
+    """`text` is the page's `text_page`, and `plain` is that as a string."""
+    raw: list[RawWord] = text.extractWORDS()
     rotation, rect = page.rotation, page.rect
     turn = rotation
     # Asking for the direction of every line costs as much again as the words, so look at shapes first.
     if raw and (rotation or _may_slant(raw)):
         turn, raw = _main_direction(raw, text.extractDICT()["blocks"])
+    raw = mended_words(raw, plain, page)
     width, height = (rect.height, rect.width) if rotation % 180 else (rect.width, rect.height)
     words = _without_side_tabs(_without_giants(_turned(raw, turn, width, height)))
     if turn % 180:
@@ -38,7 +41,7 @@ def upright_page(page: "pymupdf.Page") -> Page:
     return Page(page.number + 1, width, height, words, turn=(turn - rotation) % 360)
 
 
-def _may_slant(raw: list[_Raw]) -> bool:
+def _may_slant(raw: list[RawWord]) -> bool:
     """Whether a word is too tall for its length, or the first words of the page run backwards."""
     tall = [text for x0, y0, x1, y1, text, _, _, _ in raw if y1 - y0 > 0.9 * (x1 - x0)]
     if any(len(text) > 3 and text.isalpha() for text in tall):
@@ -47,7 +50,7 @@ def _may_slant(raw: list[_Raw]) -> bool:
     return 2 * sum(steps) > len(steps)
 
 
-def _main_direction(raw: list[_Raw], blocks: list[dict[str, Any]]) -> tuple[int, list[_Raw]]:
+def _main_direction(raw: list[RawWord], blocks: list[dict[str, Any]]) -> tuple[int, list[RawWord]]:
     """The turn at which most of the text is level, and the words that are level at that turn."""
     lines = [
         (
@@ -69,14 +72,14 @@ def _main_direction(raw: list[_Raw], blocks: list[dict[str, Any]]) -> tuple[int,
     return main, raw
 
 
-def _is_part(word: _Raw, line: tuple[float, ...], turn: int | None) -> bool:
+def _is_part(word: RawWord, line: tuple[float, ...], turn: int | None) -> bool:
     """Whether a word belongs to a line. A slanted line's box is large, and has other words within it."""
     x0, y0, x1, y1 = line
     inside = word[0] >= x0 - 1 and word[1] >= y0 - 1 and word[2] <= x1 + 1 and word[3] <= y1 + 1
     return inside and (turn is not None or word[3] - word[1] > min(20, (y1 - y0) / 2))
 
 
-def _turned(raw: list[_Raw], turn: int, width: float, height: float) -> list[Word]:
+def _turned(raw: list[RawWord], turn: int, width: float, height: float) -> list[Word]:
     if turn == 90:
         return [Word(height - y1, x0, height - y0, x1, text) for x0, y0, x1, y1, text, *_ in raw]
     if turn == 180:

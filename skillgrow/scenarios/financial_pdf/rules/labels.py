@@ -20,7 +20,8 @@ _WORDS = re.compile(r"[^\W_]+")
 _SPACE_BESIDE_HAN = re.compile(f" (?=[{HAN}])|(?<=[{HAN}]) ")
 _BRACKETED = re.compile(r"\([^()]*\)|\([^()]*$")
 _BEFORE_NUMBERS = re.compile(r"(\D{6,})[,;] \D*\d")
-_MEMORY = 50_000
+_SPLIT_LIGATURE = re.compile(r"(?<=f[il]) (?=[a-z])")
+_MEMORY = 20_000
 
 
 def has_han(text: str) -> bool:
@@ -48,6 +49,7 @@ class Wording:
         self.rules = rules
         pairs = " ".join(rules.same_characters).split()
         self._characters = {ord(pair[0]): pair[1] for pair in pairs}
+        self._replaced = re.compile("|".join(re.escape(pair[0]) for pair in pairs) or "$^")
         self.fold = lru_cache(_MEMORY)(self._fold)
         self.keys = lru_cache(_MEMORY)(self._keys)
         self.trimmed = lru_cache(_MEMORY)(self._trimmed)
@@ -57,6 +59,13 @@ class Wording:
         if text.isascii():
             return text.lower()
         return tight(unicodedata.normalize("NFKC", text).casefold().translate(self._characters))
+
+    def fold_page(self, text: str) -> str:
+        """As `fold`, for a text too long to remember. Its lines and spaces stay."""
+        if text.isascii():
+            return text.lower()
+        folded = unicodedata.normalize("NFKC", text).casefold()
+        return self._replaced.sub(lambda match: self._characters[ord(match[0])], folded)
 
     def key(self, label: str) -> str:
         """The form in which a rule lists this label: as a rule, without what stands in brackets."""
@@ -71,7 +80,7 @@ class Wording:
 
     def _keys(self, label: str) -> tuple[str, ...]:
         """Every reading of a label: in each of two languages, without and with its asides."""
-        text = remove(self.rules.noise, self.fold(label)).strip()
+        text = remove(self.rules.noise, _SPLIT_LIGATURE.sub("", self.fold(label))).strip()
         forms = [text]
         if "(" in text:
             bare = _BRACKETED.sub(" ", _BRACKETED.sub(" ", text) if text.count("(") > 1 else text)

@@ -30,23 +30,31 @@ def _compiles(pattern: str) -> str:
 
 
 Pattern = Annotated[str, Field(min_length=1), AfterValidator(_compiles)]
-Phrase = Annotated[str, Field(min_length=1)]
-Patterns = Annotated[tuple[Phrase, ...], AfterValidator(_all_compile)]
+Text = Annotated[str, Field(min_length=1)]
+Patterns = Annotated[tuple[Text, ...], AfterValidator(_all_compile)]
 
 
 class Keywords(Record):
     """Matches a label by its words. A word also matches a longer one that begins with it."""
 
-    all: tuple[Phrase, ...] = Field(min_length=1)
-    none: tuple[Phrase, ...] = ()
+    all: tuple[Text, ...] = Field(min_length=1)
+    none: tuple[Text, ...] = ()
 
 
 class Unless(Record):
-    """Passes over a row because of one of the two rows above or below it."""
+    """Passes over a row that matches `row` and `heading`, if any one of the other patterns given is found."""
 
-    row: Pattern
+    row: Pattern | None = None
+    heading: Pattern | None = None
     above: Pattern | None = None
+    """In one of the two rows above."""
     below: Pattern | None = None
+    before: Pattern | None = None
+    """In a later row, and in no earlier one."""
+    anywhere: Pattern | None = None
+    """In any row of the statement, or its heading."""
+    last: bool = False
+    """Only the statement's last row is passed over."""
 
 
 class Under(Record):
@@ -59,10 +67,10 @@ class Under(Record):
 class Concept(Record):
     """How to find one figure. Labels are tried first, then `under`, patterns, sections and keywords."""
 
-    statement: Phrase
-    like: Phrase | None = None
+    statement: Text
+    like: Text | None = None
     """Another concept, whose rules are tried after this one's own."""
-    labels: tuple[Phrase, ...] = ()
+    labels: tuple[Text, ...] = ()
     """Whole labels, the preferred one first. `heading > label` names the heading above the row as well."""
     under: tuple[Under, ...] = ()
     patterns: Patterns = ()
@@ -93,7 +101,7 @@ class Concept(Record):
 
 
 class ConceptRules(Record):
-    concepts: dict[Phrase, Concept] = Field(default_factory=dict)
+    concepts: dict[Text, Concept] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _likenesses_exist(self) -> Self:
@@ -107,19 +115,19 @@ class ConceptRules(Record):
 
 
 class Statement(Record):
-    titles: tuple[Phrase, ...] = ()
+    titles: tuple[Text, ...] = ()
     """Whole titles."""
     patterns: Patterns = ()
     """Regular expressions for a whole title, without its qualifiers."""
-    stands_in_for: Phrase | None = None
+    stands_in_for: Text | None = None
     """The statement that this one serves as, where that one is not printed beside it."""
     required: bool = False
     """Every full report has one. Where it is not found, scanned pages and untitled tables are read too."""
 
 
 class StatementRules(Record):
-    statements: dict[Phrase, Statement] = Field(default_factory=dict)
-    cues: tuple[Phrase, ...] = ()
+    statements: dict[Text, Statement] = Field(default_factory=dict)
+    cues: tuple[Text, ...] = ()
     """A line is tried against the patterns only if it holds one of these, which keeps long reports quick."""
     qualifiers: Patterns = ()
     """Parts of a title that do not say which statement it is."""
@@ -127,6 +135,14 @@ class StatementRules(Record):
     parent: Patterns = ()
     summary: Patterns = ()
     """Marks a title as that of a digest, not of the statement itself."""
+    supplement: Patterns = ()
+    """Marks the lines above a table, or a heading within it, as those of adjusted or partial figures."""
+    parent_caption: Patterns = ()
+    """Marks a line by the title as saying that the statement is not the group's."""
+    notes_reference: Patterns = ()
+    """How a statement's page points to the notes."""
+    quarterly_cover: Patterns = ()
+    """On the cover, marks a report whose columns of twelve months are not a financial year."""
     notes: Patterns = ()
     """The whole title with which the notes begin."""
     furniture: Patterns = ()
@@ -137,16 +153,20 @@ class StatementRules(Record):
 
 
 class UnitRules(Record):
-    scales: dict[Annotated[str, Field(pattern="^10*$")], tuple[Phrase, ...]] = Field(default_factory=dict)
+    scales: dict[Annotated[str, Field(pattern="^10*$")], tuple[Text, ...]] = Field(default_factory=dict)
     """Phrases, by the number that they multiply amounts by."""
     ignore: Patterns = ()
     """Parts of a unit phrase that are not about amounts, such as the unit of shares."""
     general: Patterns = ()
     """Marks a line outside a table as stating the unit or currency of all the statements."""
-    currencies: dict[Phrase, tuple[Phrase, ...]] = Field(default_factory=dict)
-    shared_symbols: dict[Phrase, Phrase] = Field(default_factory=dict)
+    currencies: dict[Text, tuple[Text, ...]] = Field(default_factory=dict)
+    shared_symbols: dict[Text, Text] = Field(default_factory=dict)
     """What a symbol of several currencies means where nothing names one."""
-    suffixes: dict[Phrase, int] = Field(default_factory=dict)
+    foreign: Patterns = ()
+    """Found near the statements, these leave a shared symbol without its usual meaning."""
+    in_prose: dict[Text, int] = Field(default_factory=dict)
+    """Multipliers that follow a number in a sentence, as in `$4.2 million`."""
+    suffixes: dict[Text, int] = Field(default_factory=dict)
     """Multipliers that are printed in the cell itself."""
 
     @model_validator(mode="after")
@@ -178,12 +198,12 @@ class PeriodRules(Record):
     years: tuple[Year, ...] = ()
     dates: Patterns = ()
     """Each has groups named `month` and `day`."""
-    months: tuple[Phrase, ...] = ()
-    """How the name of each month begins, from January on."""
-    numerals: dict[Phrase, int] = Field(default_factory=dict)
-    current: tuple[Phrase, ...] = ()
+    months: tuple[Text, ...] = ()
+    """How the name of each month begins, from January on. Spaces part its forms in several languages."""
+    numerals: dict[Text, int] = Field(default_factory=dict)
+    current: tuple[Text, ...] = ()
     """Headings that mean the report's own year."""
-    prior: tuple[Phrase, ...] = ()
+    prior: tuple[Text, ...] = ()
     lengths: dict[Annotated[str, Field(pattern="^[0-9]+$")], Patterns] = Field(default_factory=dict)
     """Phrases, by the number of months that they cover."""
     report: Patterns = ()
@@ -206,6 +226,8 @@ class ColumnRules(Record):
     change: Patterns = ()
     consolidated: Patterns = ()
     parent: Patterns = ()
+    secondary: Patterns = ()
+    """Of several columns for one year, those not to take."""
     preferred: Patterns = ()
     """Of several columns for one year, the one to take."""
 
@@ -223,7 +245,7 @@ class LabelRules(Record):
     """Whole labels that say no more than an empty one."""
     trimmings: Patterns = ()
     """Parts of a label that may come and go. Where no row has a listed label, they are overlooked."""
-    linking_words: tuple[Phrase, ...] = ()
+    linking_words: tuple[Text, ...] = ()
     """Words that say nothing about an item, and are never learned as its keywords."""
     same_characters: tuple[Annotated[str, Field(pattern=r"^\S\S( \S\S)*$")], ...] = ()
     """Pairs of characters, set apart by spaces. The first of a pair is read as the second."""

@@ -14,6 +14,7 @@ from skillgrow.scenarios.financial_pdf.statements.grid import Slot
 from skillgrow.scenarios.financial_pdf.statements.headings import Heading, assign
 from skillgrow.scenarios.financial_pdf.statements.lines import text_of
 from skillgrow.scenarios.financial_pdf.statements.periods import Period, mentions, months_covered, period_of
+from skillgrow.scenarios.financial_pdf.statements.shares import whole_of
 from skillgrow.scenarios.financial_pdf.statements.units import currency_in
 
 
@@ -29,8 +30,13 @@ class Draft:
 
 
 def read_columns(
-    levels: Sequence[Sequence[Word]], slots: Sequence[Slot], rules: Rules, report_year: int | None
+    levels: Sequence[Sequence[Word]],
+    slots: Sequence[Slot],
+    rules: Rules,
+    report_year: int | None,
+    longest: int,
 ) -> list[Draft]:
+    """Periods of more than `longest` months are taken only where there is no other."""
     fold = wording(rules.labels).fold
     drafts = [Draft(slot, heading) for slot, heading in zip(slots, assign(levels, slots), strict=True)]
     for draft in drafts:
@@ -55,7 +61,7 @@ def read_columns(
             dated[0].period = None
     if sum(bool(draft.period) for draft in _amounts(drafts)) > 1:
         _demote([draft for draft in _amounts(drafts) if not draft.period], "other")
-    _set_aside(drafts, rules, fold)
+    _set_aside(drafts, rules, fold, longest)
     return drafts
 
 
@@ -87,7 +93,7 @@ def _rivals(drafts: Sequence[Draft]) -> list[list[Draft]]:
     ]
 
 
-def _set_aside(drafts: Sequence[Draft], rules: Rules, fold: Callable[[str], str]) -> None:
+def _set_aside(drafts: Sequence[Draft], rules: Rules, fold: Callable[[str], str], longest: int) -> None:
     """Take the role of `amount` from columns that repeat a year for another entity, currency or length."""
     if not _rivals(drafts):
         return
@@ -100,15 +106,37 @@ def _set_aside(drafts: Sequence[Draft], rules: Rules, fold: Callable[[str], str]
     oldest_first = sorted(currencies, key=lambda pair: pair[0].period.year if pair[0].period else 9999)
     for home, _ in Counter(code for _, code in oldest_first if code).most_common(1):
         _demote([draft for draft, code in currencies if code and code != home], "translation")
-    if _rivals(drafts):
-        longest = max(draft.months or 12 for draft in _amounts(drafts))
-        _demote([draft for draft in _amounts(drafts) if (draft.months or 12) < longest], "quarter")
+    _keep_one_length(drafts, longest)
     _move_new_years_days(drafts)
     for rivals in _rivals(drafts):
-        best = max(rivals, key=lambda draft: _claim(draft, texts[id(draft)], rules))
+        claims = {id(draft): _claim(draft, texts[id(draft)], rules) for draft in rivals}
+        strongest = [draft for draft in rivals if claims[id(draft)] == max(claims.values())]
+        leading = strongest[0]
+        tied = [draft for draft in strongest if draft is leading or not _staggered(draft.slot, leading.slot)]
+        index = whole_of([draft.slot for draft in tied])
+        best = leading if index is None else tied[index]
         for draft in rivals:
             if draft is not best and not _staggered(draft.slot, best.slot):
                 draft.role = "opening" if _end(draft) < _end(best) else "other"
+        if index is None:
+            _demote(tied, "undecided")
+
+
+def _keep_one_length(drafts: Sequence[Draft], longest: int) -> None:
+    """The longest period that ends last. So a half year stands, though last year's whole is beside it."""
+    dated = [draft for draft in _amounts(drafts) if draft.period]
+    if len({draft.months or longest for draft in dated}) < 2:
+        return
+    ends = {id(draft): (draft.period and draft.period.year, _end(draft).month) for draft in dated}
+    if any(_end(draft) == datetime.date.min for draft in dated):
+        ends = {key: (year, 0) for key, (year, _) in ends.items()}
+    lengths = {draft.months or longest for draft in dated if ends[id(draft)] == max(ends.values())}
+    wanted = max((months for months in lengths if months <= longest), default=max(lengths))
+    rivalled = {id(draft) for rivals in _rivals(drafts) for draft in rivals}
+    for draft in dated:
+        # A company that changed its year end sets a short period beside a whole one, and both count.
+        if (draft.months or longest) != wanted and id(draft) in rivalled:
+            draft.role = "quarter" if (draft.months or longest) < wanted else "other"
 
 
 def _is_parent(draft: Draft, rules: Rules, fold: Callable[[str], str]) -> bool:
@@ -132,7 +160,15 @@ def _move_new_years_days(drafts: Sequence[Draft]) -> None:
 
 def _claim(draft: Draft, text: str, rules: Rules) -> tuple[object, ...]:
     in_its_year = draft.period is not None and _end(draft).year <= draft.period.year
-    return in_its_year, _end(draft), found(rules.columns.preferred, text), not draft.slot.small
+    own = wording(rules.labels).fold(text_of(draft.heading.sure))
+    return (
+        in_its_year,
+        _end(draft),
+        not found(rules.columns.secondary, own),
+        found(rules.columns.preferred, own),
+        found(rules.columns.preferred, text),
+        not draft.slot.small,
+    )
 
 
 def _end(draft: Draft) -> datetime.date:

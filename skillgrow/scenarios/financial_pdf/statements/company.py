@@ -1,32 +1,55 @@
-"""Whose report it is, and of what kind."""
+"""Whose report it is."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterable, Iterator
 
-from skillgrow.scenarios.financial_pdf.rules.labels import wording
+from skillgrow.scenarios.financial_pdf.document import DocumentIR
+from skillgrow.scenarios.financial_pdf.extraction import Span
+from skillgrow.scenarios.financial_pdf.rules.labels import label_key
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
-from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found
-from skillgrow.scenarios.financial_pdf.statements.lines import phrases
-from skillgrow.scenarios.financial_pdf.statements.scan import Run, Scan
+from skillgrow.scenarios.financial_pdf.rules.patterns import find_all
+from skillgrow.scenarios.financial_pdf.statements.lines import phrases, span_of
+from skillgrow.scenarios.financial_pdf.statements.units import Place
+
+_FIRST_PAGES = 12
 
 
-def company(scanned: Scan, rules: Rules) -> str | None:
-    """The name that stands most often above the statements and in the running headers."""
-    texts = Counter(phrase.text.strip() for line in scanned.front for phrase in phrases(line, 1.2))
-    names: Counter[str] = Counter()
-    for text, count in texts.items():
-        for match in find_all(rules.statements.company, text):
-            names[match["name"]] += count
-    return max(names, key=names.__getitem__, default=None)
+def named_entity(places: Iterable[Place], rules: Rules) -> Span | None:
+    """The first company that these lines name."""
+    return next(_names(places, rules), None)
 
 
-def document_type(
-    scanned: Scan, runs: Sequence[Run], rules: Rules
-) -> Literal["annual_report", "interim_report", "unknown"]:
-    if not runs:
-        return "unknown"
-    if lengths := [months for run in runs if (months := run.layouts[0].months)]:
-        return "annual_report" if max(lengths) >= 12 else "interim_report"
-    text = wording(rules.labels).fold(" ".join(word.text for line in scanned.front for word in line))
-    return "interim_report" if found(rules.statements.interim, text) else "annual_report"
+def commonest_entity(places: Iterable[Place], rules: Rules) -> Span | None:
+    names = list(_names(places, rules))
+    counts = Counter(entity_key(name) for name in names)
+    return max(names, key=lambda name: counts[entity_key(name)], default=None)
+
+
+def entity_in_text(document: DocumentIR, rules: Rules) -> Span | None:
+    """The company that the first pages name most often on a line of its own, if they name it twice."""
+    counts: Counter[str] = Counter()
+    pages: dict[str, int] = {}
+    for number, skim in enumerate(document.skims[:_FIRST_PAGES], 1):
+        for line in {line.strip() for line in skim.text.split("\n") if 8 < len(line) < 70}:
+            for match in find_all(rules.statements.company, line):
+                counts[match["name"]] += 1
+                pages.setdefault(match["name"], number)
+    name = max(sorted(counts), key=counts.__getitem__, default="")
+    if counts[name] < 2:
+        return None
+    page = document.page(pages[name])
+    return next(
+        (each for each in _names(((line, page) for line in page.lines), rules) if each.text == name), None
+    )
+
+
+def entity_key(name: Span) -> str:
+    return label_key(name.text).replace(" ", "")
+
+
+def _names(places: Iterable[Place], rules: Rules) -> Iterator[Span]:
+    for words, page in places:
+        for phrase in phrases(words, 1.2):
+            for part in phrase.text.split("|"):
+                for match in find_all(rules.statements.company, part.strip()):
+                    yield span_of([phrase._replace(text=match["name"])], page)

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from skillgrow.scenarios.financial_pdf.extraction import Fact, Row, Table, Unit
 from skillgrow.scenarios.financial_pdf.rules.labels import UNDER, Wording, has_han, wording
-from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
+from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules, Unless
 from skillgrow.scenarios.financial_pdf.rules.patterns import first_whole, found, matches_whole
 from skillgrow.scenarios.financial_pdf.rules.terms import Vocabulary, has_keywords
 
@@ -23,6 +23,8 @@ class Entry:
     """None for a total with no label of its own."""
     forms: tuple[str, ...]
     """The keys, and the label joined to a bare line beside it, in case the two are one wrapped label."""
+    is_doubtful: bool = False
+    """It stands among adjusted figures, or its label may have begun on the page before."""
 
     def headed(self, words: Wording) -> tuple[str, ...]:
         """As `heading > label`, in each language that both are printed in."""
@@ -37,23 +39,33 @@ class Entry:
 
 def name_facts(tables: Sequence[Table], rules: Rules) -> tuple[Fact, ...]:
     words = wording(rules.labels)
+    runs: dict[tuple[str | None, str], list[Table]] = {}
+    for table in tables:
+        if table.primary:
+            runs.setdefault((table.statement, table.continues or table.id), []).append(table)
     wanted = {concept.statement for concept in rules.concepts.concepts.values()}
-    statements = statement_entries((table for table in tables if table.statement in wanted), words)
+    entries = [(name, statement_entries(run, rules)) for (name, _), run in runs.items() if name in wanted]
     facts: list[Fact] = []
     for name, written in rules.concepts.concepts.items():
         concept = written.in_full(rules.concepts.concepts)
-        if chosen := choose(concept, statements.get(concept.statement, ()), words):
-            facts += facts_of(name, concept, *chosen)
+        for statement, rows in entries:
+            if statement == concept.statement and (chosen := choose(concept, rows, words)):
+                facts += facts_of(name, concept, *chosen)
     return tuple(facts)
 
 
-def statement_entries(tables: Iterable[Table], words: Wording) -> dict[str, list[Entry]]:
-    """The rows with figures of each primary statement."""
-    statements: dict[str, list[Entry]] = {}
+def statement_entries(tables: Iterable[Table], rules: Rules) -> list[Entry]:
+    """The rows with figures of one statement."""
+    words = wording(rules.labels)
+    entries: list[Entry] = []
+    is_left_open = False
     for table in tables:
-        if table.primary and table.statement:
-            statements.setdefault(table.statement, []).extend(entries_of(table, words))
-    return statements
+        for entry in entries_of(table, words):
+            is_adjusted = found(rules.statements.supplement, words.fold(entry.row.section))
+            entry.is_doubtful = is_adjusted or (is_left_open and entry.row is table.rows[0])
+            entries.append(entry)
+        is_left_open = any(not any(row.cells) and row.label[-1:] not in ":：" for row in table.rows[-1:])
+    return entries
 
 
 def entries_of(table: Table, words: Wording) -> Iterator[Entry]:
@@ -76,9 +88,11 @@ def entries_of(table: Table, words: Wording) -> Iterator[Entry]:
 
 def choose(concept: Concept, entries: Sequence[Entry], words: Wording) -> tuple[Entry, str] | None:
     """The best row for a concept, and the rule that makes it so."""
-    for index, rule in _candidates(concept, entries, words):
-        if not _passed_over(concept, entries, index):
-            return entries[index], rule
+    sure = [entry for entry in entries if not entry.is_doubtful]
+    for rows in (sure, entries) if len(sure) < len(entries) else (sure,):
+        for index, rule in _candidates(concept, rows, words):
+            if not any(_passes_over(unless, rows, index, words) for unless in concept.unless):
+                return rows[index], rule
     return None
 
 
@@ -98,6 +112,10 @@ def facts_of(name: str, concept: Concept, entry: Entry, rule: str) -> list[Fact]
                 heading=column.heading,
                 unit=unit,
                 rule=rule,
+                entity=table.entity,
+                period_end=column.date,
+                months=column.months,
+                dated_by=column.dated_by,
             )
     return list(facts.values())
 
@@ -180,17 +198,25 @@ def _by_likeness(
         yield index, rule
 
 
-def _passed_over(concept: Concept, entries: Sequence[Entry], index: int) -> bool:
-    def any_has(pattern: str | None, near: Sequence[Entry]) -> bool:
+def _passes_over(rule: Unless, entries: Sequence[Entry], index: int, words: Wording) -> bool:
+    def in_labels(pattern: str | None, near: Sequence[Entry]) -> bool:
         return pattern is not None and any(found((pattern,), key) for entry in near for key in entry.keys[:1])
 
-    return any(
-        any_has(rule.row, [entries[index]])
-        and (
-            any_has(rule.above, entries[max(index - _REACH, 0) : index])
-            or any_has(rule.below, entries[index + 1 : index + 1 + _REACH])
-        )
-        for rule in concept.unless
+    def in_headings(pattern: str | None, near: Sequence[Entry]) -> bool:
+        return pattern is not None and any(found((pattern,), words.key(entry.row.section)) for entry in near)
+
+    own = entries[index : index + 1]
+    if (rule.row and not in_labels(rule.row, own)) or (rule.heading and not in_headings(rule.heading, own)):
+        return False
+    if rule.last:
+        return index == len(entries) - 1
+    return (
+        not (rule.above or rule.below or rule.before or rule.anywhere)
+        or in_labels(rule.above, entries[max(index - _REACH, 0) : index])
+        or in_labels(rule.below, entries[index + 1 : index + 1 + _REACH])
+        or (in_labels(rule.before, entries[index + 1 :]) and not in_labels(rule.before, entries[:index]))
+        or in_labels(rule.anywhere, entries)
+        or in_headings(rule.anywhere, entries)
     )
 
 

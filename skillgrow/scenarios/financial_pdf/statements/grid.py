@@ -43,7 +43,7 @@ def find_slots(lines: Sequence[TextLine]) -> list[Slot]:
         slot.amounts += kind == AMOUNT
     slots = [part for slot in slots for part in _unbridged(slot)]
     labels = labels_start(lines)
-    slots = [slot for slot in slots if slot.x0 > labels or slot.amounts * 2 > len(slot.figures) > 2]
+    slots = [slot for slot in slots if slot.x0 > labels or _is_before_labels(slot)]
     fullest = max((len(slot.figures) for slot in slots), default=0)
     return [slot for slot in slots if _is_column(slot, fullest, lines)]
 
@@ -70,6 +70,12 @@ def _label_start(line: TextLine) -> float | None:
         if kind == TEXT:
             return word.x0 if word.x0 < line.figures[-1][0].x0 else None
     return None
+
+
+def _is_before_labels(slot: Slot) -> bool:
+    """Whether figures to the left of the labels are amounts, and not the rows' codes."""
+    codes = sum(len(word.text) > 4 and word.text.isdecimal() for word in slot.figures)
+    return (slot.amounts - codes) * 2 > len(slot.figures) > 2
 
 
 def _is_column(slot: Slot, fullest: int, lines: Sequence[TextLine]) -> bool:

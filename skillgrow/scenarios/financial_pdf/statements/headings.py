@@ -56,6 +56,7 @@ def _phrases(line: TextLine, rules: Rules) -> list[Word]:
         index: gap
         for index in range(1, len(words))
         if (gap := words[index].x0 - words[index - 1].x1) > _WIDEST_IN_DATE * line.height
+        or _begins_years(words, index)
         or not any(start < starts[index] < end for start, end in whole)
     }
     cuts = {i for i, gap in gaps.items() if gap > NEAR * line.height or _are_apart(words[i - 1], words[i])}
@@ -64,6 +65,12 @@ def _phrases(line: TextLine, rules: Rules) -> list[Word]:
         if between:
             cuts.add(max(between, key=gaps.__getitem__))
     return [_phrase(words[start:end], line.height) for start, end in pairwise([0, *sorted(cuts), len(words)])]
+
+
+def _begins_years(words: Sequence[Word], index: int) -> bool:
+    """In `December 31,  2024  2023`, the first year heads a column, as the second does."""
+    pair = words[index : index + 2]
+    return len(pair) == 2 and all(YEAR_LIKE.fullmatch(word.text) for word in pair)
 
 
 def territories(slots: Sequence[Slot]) -> list[Territory]:

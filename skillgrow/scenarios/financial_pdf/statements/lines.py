@@ -38,7 +38,7 @@ _KINDS = (
     ),
     (_GROUP, r"0\d\d(?:[.,]\d+)?[)-]?"),
     (DASH, rf"{SYMBOL}?[{MINUS}]{{1,3}}%?"),
-    (_SKIP, rf"{SYMBOL}|[.…·_=]+|-{{4,}}"),
+    (_SKIP, rf"{SYMBOL}|[.…·_=\ufffd]+|-{{4,}}|\+"),
     (_OPEN, rf"{SYMBOL}?\({SYMBOL}?"),
     (_CLOSE, r"\)%?|%\)?"),
     (_CLOSE_OPEN, rf"\)\({SYMBOL}?"),

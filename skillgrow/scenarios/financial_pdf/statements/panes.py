@@ -30,6 +30,8 @@ def page_lines(page: Page, rules: Rules, wording: Wording) -> tuple[list[Line], 
 
 def split_panes(lines: list[TextLine], titles: Titles, wording: Wording) -> list[list[TextLine]]:
     """Split at a second column of labels. A caption above two halves of one statement stays whole."""
+    if lines and (facing := _facing_pages(lines, titles)):
+        return facing
     labels = {
         i: word for i, line in enumerate(lines) if line.figures and (word := _second_label(line, wording))
     }
@@ -51,22 +53,50 @@ def split_panes(lines: list[TextLine], titles: Titles, wording: Wording) -> list
     return [pane for pane in (lines[:start] + left, right, below) if pane]
 
 
+def _facing_pages(lines: list[TextLine], titles: Titles) -> list[list[TextLine]]:
+    """The two pages of a spread, where the second is only text, or has a statement of its own."""
+    middle = lines[0].page.width / 2
+    if not _is_spread(lines[0].page) or _crossed(lines, middle):
+        return []
+    left, right = _halves(lines, middle)
+    prose = sum(len(line.words) > 7 and len(line.figures) < 2 for line in right)
+    is_text = prose >= 2 * _ENOUGH and prose > 3 * sum(len(line.figures) > 1 for line in right)
+    rows = sum(
+        line.tokens[0][1] == TEXT and len(line.words[0].text) > 2 for line in right if len(line.figures) > 1
+    )
+    is_statement = rows >= 3 and titles.among([line.words for line in right[:8]], lines[0].page)
+    return [pane for pane in (left, right) if pane] if is_text or is_statement else []
+
+
 def _gutter(lines: list[TextLine], starts: list[float]) -> float | None:
     page, start = lines[0].page, starts[len(starts) // 4]
     if _is_spread(page) and not _crossed(lines, page.width / 2) and abs(start / page.width - 0.56) < 0.08:
         return page.width / 2
     ends = [
-        word.x1 for line in lines for word, kind in line.figures if kind == AMOUNT and word.x1 <= start + 1
+        word.x1
+        for line in lines
+        for word, kind in line.figures
+        if kind == AMOUNT and word.x1 <= start + 1 and not word.text.isdecimal()
     ]
-    return max(ends) + 0.5 if ends else None
+    if not ends:
+        ends = [word.x1 for line in lines for word, _ in line.figures if word.x1 <= start + 1]
+    # Percentages and other short figures may follow the last amounts. Row codes belong to the second label.
+    short = (
+        word.x1 for line in lines for word, _ in line.figures if len(word.text) < 4 and word.x1 <= start - 20
+    )
+    return max(*ends, *short, 0) + 0.5 if ends else None
 
 
 def _second_label(line: TextLine, wording: Wording) -> Word | None:
     """The first word of a label that has an amount after it, and an amount or a facing page before it."""
     if not _is_spread(line.page) and line.figures[0] is line.tokens[-len(line.figures)]:
         return None  # Nothing but figures follows the first one.
-    first, last = line.figures[0][0], line.figures[-1][0]
-    amounts = [word.x0 for word, kind in line.figures if kind == AMOUNT] if first is not last else [first.x0]
+    has_code = (
+        len(line.figures) > 1 and line.figures[0] is line.tokens[0] and line.tokens[0][0].text.isdecimal()
+    )
+    figures = line.figures[1:] if has_code else line.figures
+    first, last = figures[0][0], figures[-1][0]
+    amounts = [word.x0 for word, kind in figures if kind == AMOUNT] if first is not last else [first.x0]
     if not amounts:
         return None
     edge = min(amounts[0], line.page.width / 2) if _is_spread(line.page) else amounts[0]

@@ -56,17 +56,29 @@ def months_covered(text: str, rules: PeriodRules) -> int | None:
     )
 
 
+def dates_in(text: str, rules: PeriodRules) -> list[tuple[int, int, int | None]]:
+    """The month and day of each date, with the first year that is named in it or after it."""
+    named = [mention for mention in mentions(text, rules) if mention.year]
+    dates = []
+    for match in find_all(rules.dates, text):
+        forms = (tuple(name.split()) for name in rules.months)
+        number = next((n for n, names in enumerate(forms, 1) if match["month"].startswith(names)), None)
+        month, day = number or _number(match["month"], rules), _number(match["day"], rules)
+        year = next((each.year for each in named if each.end > match.start()), None)
+        dates.append((day, month, year) if month > 12 else (month, day, year))
+    return dates
+
+
+def date_or_none(year: int, month: int, day: int) -> datetime.date | None:
+    try:
+        return datetime.date(year, month, day)
+    except ValueError:
+        return None
+
+
 def _date(text: str, year: int, rules: PeriodRules) -> datetime.date | None:
-    for match in reversed(find_all(rules.dates, text)):
-        named = [number for number, name in enumerate(rules.months, 1) if match["month"].startswith(name)]
-        month, day = named[0] if named else _number(match["month"], rules), _number(match["day"], rules)
-        if month > 12:
-            month, day = day, month
-        try:
-            return datetime.date(year, month, day)
-        except ValueError:
-            continue
-    return None
+    dates = (date_or_none(year, month, day) for month, day, _ in reversed(dates_in(text, rules)))
+    return next(filter(None, dates), None)
 
 
 def _number(text: str, rules: PeriodRules) -> int:

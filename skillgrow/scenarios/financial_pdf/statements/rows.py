@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from statistics import median
 from typing import NamedTuple
 
@@ -107,7 +107,7 @@ def _attach_figures(pieces: list[Piece], pitch: float) -> list[Piece]:
     """Give a line of figures alone to the label beside it, or to the two that it lies between."""
     rows: list[Piece] = []
     waiting: Piece | None = None
-    for piece, below in zip(pieces, [*pieces[1:], None], strict=True):
+    for piece, below in zip_longest(pieces, pieces[1:]):
         if waiting:
             _merge(waiting, piece)
             piece, waiting = waiting, None
@@ -189,6 +189,8 @@ def _reads_on(row: Piece, piece: Piece, pitch: float, is_full: bool) -> bool:
     last, following, step = row.lines[-1], piece.lines[0], piece.top - row.bottom
     if following.text[0].islower():
         return True
+    if not row.cells and len(row.lines) > 1 and row.label.isupper() and abs(following.x0 - last.x0) < 1:
+        return last.x0 > row.lines[0].x0 + 1  # A third line in capitals, indented as the second is
     if has_han(row.label) != has_han(following.text):  # The same label in a second language
         return step < 0.95 * pitch or (bool(piece.cells) and len(row.lines) == 1 and step < 1.3 * row.height)
     if has_han(following.text):

@@ -1,6 +1,6 @@
 """Walking a document's pages to gather its statements, each a run of tables."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from skillgrow.scenarios.financial_pdf.document import DocumentIR, Line, Page
@@ -9,9 +9,11 @@ from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import found
 from skillgrow.scenarios.financial_pdf.statements.blocks import Block, is_prose, split_blocks
+from skillgrow.scenarios.financial_pdf.statements.company import named_entity
 from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, text_of
 from skillgrow.scenarios.financial_pdf.statements.panes import page_lines, split_panes
 from skillgrow.scenarios.financial_pdf.statements.periods import years_in
+from skillgrow.scenarios.financial_pdf.statements.screening import MAYBE, screen
 from skillgrow.scenarios.financial_pdf.statements.tables import Layout, continued, read_layout
 from skillgrow.scenarios.financial_pdf.statements.titles import NOTES, Title, Titles
 from skillgrow.scenarios.financial_pdf.statements.units import Place, completed, read_unit
@@ -27,7 +29,9 @@ class Run:
 
     title: Title | None
     layouts: list[Layout]
-    in_notes: bool = False
+    entity: Span | None = None
+    is_supplement: bool = False
+    """The lines above it speak of adjusted or partial figures."""
 
     @property
     def first_page(self) -> int:
@@ -37,6 +41,10 @@ class Run:
     def last_page(self) -> int:
         return self.layouts[-1].lines[-1].page.number
 
+    @property
+    def head(self) -> Layout:
+        return self.layouts[0]
+
 
 @dataclass
 class Scan:
@@ -45,21 +53,30 @@ class Scan:
     runs: list[Run] = field(default_factory=list)
     year: int | None = None
     notes_pages: list[int] = field(default_factory=list)
-    front: list[Line] = field(default_factory=list)
+    front: list[Place] = field(default_factory=list)
     """Lines that may say whose report it is and of what kind: running headers, and those around titles."""
 
 
-def scan(document: DocumentIR, rules: Rules, *, untitled: bool = False) -> Scan:
-    """Gather the tables under known titles; with `untitled`, every other table as well."""
-    walk = _Walk(rules, untitled)
-    for page in document.pages:
-        walk.read(page)
+def scan(document: DocumentIR, rules: Rules, untitled: Collection[int] = (), longest: int = 12) -> Scan:
+    """Gather the tables under known titles, and every other table on the `untitled` pages."""
+    walk = _Walk(rules, longest)
+    screened = screen(document, walk.titles, walk.wording)
+    for number in range(1, len(document.pages) + 1):
+        if walk.open and walk.open.last_page < number - 2:
+            walk.open = None
+        walk.untitled = number in untitled
+        if walk.untitled or walk.open or walk.carried.title or screened.get(number) == MAYBE:
+            walk.read(document.page(number))
+        elif number in screened:
+            walk.found.notes_pages.append(number)
     return walk.found
 
 
 class _Walk:
-    def __init__(self, rules: Rules, untitled: bool) -> None:
-        self.rules, self.untitled = rules, untitled
+    def __init__(self, rules: Rules, longest: int) -> None:
+        self.rules, self.longest = rules, longest
+        self.untitled = False
+        """Whether tables with no known title are read on the page at hand."""
         self.wording = wording(rules.labels)
         self.titles = Titles(rules)
         self.found = Scan()
@@ -71,15 +88,16 @@ class _Walk:
     def read(self, page: Page) -> None:
         lines, furniture = page_lines(page, self.rules, self.wording)
         if len(self.found.front) < _ENOUGH_FRONT:
-            self.found.front += furniture + (lines[:4] if page.number == 1 else [])
+            self.found.front += [
+                (line, page) for line in furniture + (lines[:12] if page.number == 1 else [])
+            ]
         if self.found.year is None:
             self.found.year = self._report_year(furniture + (lines[:8] if page.number <= 2 else []))
         titles = self.titles.among(lines, page)
-        if self.open and self.open.last_page < page.number - 2:
-            self.open = None
-        if not lines or not (titles or self.open or self.carried.title or self.untitled):
+        may_wrap = page.width > page.height and not titles  # In one half of a spread
+        if not lines or not (titles or may_wrap or self.open or self.carried.title or self.untitled):
             return
-        if not self.untitled and _is_notes_page(titles):
+        if not self.untitled and _is_notes_page(titles) and page.width < page.height:
             self.found.notes_pages.append(page.number)
             self.open, self.carried = None, Block()
             return
@@ -128,37 +146,69 @@ class _Walk:
     def _read_block(self, block: Block) -> None:
         if not (block.title or self.open or self.untitled):
             return
-        layout = read_layout(block, self.rules, self.found.year)
+        layout = read_layout(block, self.rules, self.found.year, self.longest)
         if layout is None:
             return
-        if self.open and (following := self._continuation(self.open, block, layout)):
+        if block.title and found(self.rules.statements.parent_caption, self._caption(block, layout)):
+            block.title = block.title._replace(scope="parent")
+        around = [
+            (line.words, line.page) for line in block.before[:-3:-1] + block.head[:3] if not line.figures
+        ]
+        run = Run(block.title, [layout], named_entity(around, self.rules) if block.title else None)
+        run.is_supplement = found(self.rules.statements.supplement, self._caption(block, layout))
+        if self.open and (following := _continuation(self.open, run, block)):
             self.open.layouts.append(following)
             return
         self.open = None
         if block.title or self.untitled:
             layout.unit = completed(layout.unit, self.general)
-            self.open = Run(block.title, [layout], in_notes=bool(self.found.notes_pages))
-            self.found.runs.append(self.open)
+            self.open = run
+            self.found.runs.append(run)
         if block.title:
-            self.found.front += [
-                line.words for line in block.before[-2:] + block.head[:3] if not line.figures
-            ]
+            self.found.front += around
             if layout.years and (len(layout.years) > 1 or not self.found.year):
                 self.found.year = int(max(layout.years))
 
-    def _continuation(self, run: Run, block: Block, layout: Layout) -> Layout | None:
-        """The layout as a run's next table, if it has the same title or none, and the same years."""
-        last = run.layouts[-1]
-        if len(run.layouts) >= _MOST_TABLES or (block.title and not _same_title(block.title, run.title)):
+    def _caption(self, block: Block, layout: Layout) -> str:
+        """The short lines by a table's title, without its column headings."""
+        headings = [column.heading.bbox[1] for column in layout.columns if column.heading]
+        top = min(headings, default=layout.lines[0].y)
+        near = [
+            line
+            for line in block.before[-1:]
+            if block.head and 0 < block.head[0].y - line.y < 3 * line.height
+        ]
+        lines = near + [line for line in block.head if line.y < top or line.page is not layout.lines[0].page]
+        return "\n".join(self.wording.fold(line.text) for line in lines[-5:] if not is_prose(line))
+
+
+def _continuation(run: Run, new: Run, block: Block) -> Layout | None:
+    """A new table as a run's next, if it has the same title or none, the same years, and rows of its own."""
+    last, layout = run.layouts[-1], new.head
+    if len(run.layouts) >= _MOST_TABLES or (new.title and not _same_title(new.title, run.title)):
+        return None
+    if (new.is_supplement and not run.is_supplement) or _repeats(run, layout):
+        return None
+    if len(layout.years) > 1 or (layout.years and layout.years == last.years):
+        if layout.years != last.years or (layout.months != last.months and layout.months and last.months):
             return None
-        if len(layout.years) > 1 or (layout.years and layout.years == last.years):
-            if layout.years != last.years or (layout.months != last.months and layout.months and last.months):
-                return None
-            if not block.title and (not run.title or any(map(is_prose, block.head))):
-                return None
-            layout.unit = completed(layout.unit, last.unit)
-            return layout
-        return continued(layout, block, last) if _is_headless(layout) else None
+        if not new.title and not run.title and layout.lines[0].page is last.lines[0].page:
+            return None
+        if not new.title and (any(map(is_prose, block.head)) or (not run.title and len(block.head) > 6)):
+            return None
+        layout.unit, layout.months = completed(layout.unit, last.unit), layout.months or last.months
+        return layout
+    return (
+        continued(layout, block, last)
+        if _is_headless(layout) and not (new.title and layout.is_dated)
+        else None
+    )
+
+
+def _repeats(run: Run, layout: Layout) -> bool:
+    """Whether a table has the rows that the run has, and so is another company's or another period's."""
+    shared = sum(any(label in earlier.labels for earlier in run.layouts) for label in layout.labels)
+    return shared >= 4 and 5 * shared > 3 * len(layout.labels)
 
 
 def _is_notes_page(titles: dict[int, Title]) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from itertools import chain
 
 from skillgrow.scenarios.financial_pdf.document import Page, Word
@@ -17,12 +18,13 @@ from skillgrow.scenarios.financial_pdf.statements.grid import Slot, find_slots, 
 from skillgrow.scenarios.financial_pdf.statements.headings import heading_phrases, over_columns, territories
 from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, joined, shown, span_of, text_of
 from skillgrow.scenarios.financial_pdf.statements.numbers import Mark, decimal_mark, parse_number
-from skillgrow.scenarios.financial_pdf.statements.periods import mentions, years_in
+from skillgrow.scenarios.financial_pdf.statements.periods import mentions, months_covered, years_in
 from skillgrow.scenarios.financial_pdf.statements.rows import read_rows
 from skillgrow.scenarios.financial_pdf.statements.totals import sections
 from skillgrow.scenarios.financial_pdf.statements.units import read_unit
 
 _MOST_LEVELS = 8
+_NOT_LETTERS = re.compile(r"[\W\d]+")
 _FIELD = re.compile(r"[:：] ?\S")
 """A caption's `name: value`."""
 
@@ -44,8 +46,18 @@ class Layout:
     def years(self) -> list[str]:
         return [column.year for column in self.columns if column.role == "amount" and column.year]
 
+    @property
+    def is_dated(self) -> bool:
+        return any(column.year for column in self.columns)
 
-def read_layout(block: Block, rules: Rules, report_year: int | None) -> Layout | None:
+    @cached_property
+    def labels(self) -> set[str]:
+        """The letters of each line that has figures."""
+        texts = ("".join([word.text for word in line.words]) for line in self.lines if line.figures)
+        return {_NOT_LETTERS.sub("", text).lower() for text in texts} - {""}
+
+
+def read_layout(block: Block, rules: Rules, report_year: int | None, longest: int) -> Layout | None:
     """None for a block with no column of figures."""
     body = _without_footnotes(block.body)
     slots = find_slots(body)
@@ -53,7 +65,9 @@ def read_layout(block: Block, rules: Rules, report_year: int | None) -> Layout |
         return None
     caption, band, leading = _split_head(block, slots, rules)
     levels = [heading_phrases(line, rules) for line in band]
-    drafts = read_columns(levels, slots, rules, _own_year(caption[-6:] + band, levels, rules) or report_year)
+    drafts = read_columns(
+        levels, slots, rules, _own_year(caption[-6:] + band, levels, rules) or report_year, longest
+    )
     page = body[0].page
     heading_page = band[0].page if band else page
     columns = [_column(draft, heading_page) for draft in drafts]
@@ -71,6 +85,8 @@ def read_layout(block: Block, rules: Rules, report_year: int | None) -> Layout |
         ),
     )
     months = max((draft.months or 0 for draft in amounts), default=0) or None
+    if not any(draft.months for draft in drafts):
+        months = _stated_months(caption, band, rules)
     above = [line.span for line in (caption + band)[-8:]]
     rows = [line for line in leading if line.page is page] + body
     return Layout(slots, columns, months, read_unit(places, rules), above, rows)
@@ -125,6 +141,13 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
     )
 
 
+def _stated_months(caption: Sequence[TextLine], band: Sequence[TextLine], rules: Rules) -> int | None:
+    """The length of period that the nearest line above the columns names."""
+    fold = wording(rules.labels).fold
+    texts = [fold(line.text) for line in reversed([*caption[-6:], *band]) if not is_prose(line)]
+    return next(filter(None, (months_covered(text, rules.periods) for text in texts)), None)
+
+
 def _own_year(head: Sequence[TextLine], levels: Sequence[Sequence[Word]], rules: Rules) -> int | None:
     """The latest year above a table, which tells what a heading such as `this year` means."""
     fold = wording(rules.labels).fold
@@ -151,7 +174,10 @@ def _without_footnotes(body: list[TextLine]) -> list[TextLine]:
     rows = [index for index, line in enumerate(body) if line.has_amount or len(line.figures) > 1]
     end = rows[-1] + 1 if rows else len(body)
     following = body[end] if end < len(body) else None
-    return body[: end + bool(following and following.y - body[end - 1].y < 1.4 * following.height)]
+    if following is None:
+        return body
+    pitch = body[end - 1].y - body[end - 2].y if end > 1 and end + 1 == len(body) else 0
+    return body[: end + (following.y - body[end - 1].y < max(1.4 * following.height, 1.05 * pitch))]
 
 
 def _split_head(
@@ -203,6 +229,7 @@ def _column(draft: Draft, page: Page) -> Column:
         role=draft.role,
         year=str(period.year) if period else None,
         date=period.date.isoformat() if period and period.date else None,
+        months=draft.months,
         group="" if period else text_of(above),
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from skillgrow.scenarios.financial_pdf.document import Line, Page, Word
@@ -17,6 +18,7 @@ NOTES = "notes"
 
 _LONGEST = 130
 _MOST_LINES = 3
+_SPACED_OUT = 10
 _FIGURE = re.compile(r"[$(-]*\d{1,3}(?:(?:,\d{3})+(?:\.\d+)?|\.\d+)\)?")
 """How a row ends. On a landscape page, a row may share its line with the facing page's title."""
 
@@ -40,7 +42,8 @@ class Titles:
             NOTES: self._rules.notes
         }
         cues = [*self._rules.cues, *(max(title.split(), key=len) for title in self._listed if title)]
-        self._cue = re.compile("|".join(map(re.escape, cues)))
+        self.cues = tuple(dict.fromkeys(cues))
+        self._cue = re.compile("|".join(map(re.escape, self.cues)))
 
     def core(self, text: str) -> str:
         """A title as rules list it: without its qualifiers."""
@@ -49,7 +52,10 @@ class Titles:
     def statement_of(self, text: str) -> str | None:
         if len(text) > _LONGEST or text[-1:] in ".。,，;；" or text[:1].islower():
             return None
-        for core in map(self._core, self._wording.keys(text)):
+        for key in self._wording.keys(text):
+            core = self._core(key)
+            if core != key and matches_whole(self._rules.notes, key):
+                return NOTES
             if core and core in self._listed:
                 return self._listed[core]
             for name, patterns in self._patterns.items():
@@ -62,6 +68,9 @@ class Titles:
         if found(self._rules.consolidated, folded):
             return "consolidated"
         return "parent" if found(self._rules.parent, folded) else "unstated"
+
+    def is_summary(self, title: Title) -> bool:
+        return found(self._rules.summary, self._wording.fold(title.span.text))
 
     def among(self, lines: Sequence[Line], page: Page) -> dict[int, Title]:
         """Titles, by the line that each begins on."""
@@ -128,4 +137,12 @@ class Titles:
 
 
 def _text(words: Sequence[Word]) -> str:
-    return " ".join([word.text for word in words])
+    """Letters that are spaced out for effect are joined again, except across the wider gaps between words."""
+    if len(words) < _SPACED_OUT or any(len(word.text) > 2 or not word.text.isascii() for word in words):
+        return " ".join([word.text for word in words])
+    gaps = [after.x0 - before.x1 for before, after in pairwise(words)]
+    usual = median(gaps)
+    parts = (
+        f" {word.text}" if gap > 1.5 * usual else word.text for word, gap in zip(words[1:], gaps, strict=True)
+    )
+    return words[0].text + "".join(parts)

@@ -45,19 +45,3 @@ def scale_in(text: str, rules: UnitRules) -> int | None:
 def currency_in(text: str, rules: UnitRules) -> str | None:
     patterns, codes = rules.currency_phrases
     return next((codes[which(match)] for match in find_all(patterns, text)), None)
-
-
-def presentation_currency(statements: Sequence[Page], following: Sequence[Page], rules: Rules) -> str | None:
-    """The currency that the first notes say the statements are in; else what their symbol usually means."""
-    fold = wording(rules.labels).fold
-    for page in following:
-        text = fold(" ".join([word.text for word in page.words]))
-        for match in find_all(rules.units.general, text):
-            if currency := currency_in(text[match.start() : match.end() + 60], rules.units):
-                return currency
-    for page in statements:
-        text = "".join([word.text for word in page.words])
-        for symbol, currency in rules.units.shared_symbols.items():
-            if symbol in text:
-                return currency
-    return None

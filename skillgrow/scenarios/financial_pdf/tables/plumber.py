@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from pdfplumber.page import Page as PlumberPage
 
 
-def read_pages(path: Path) -> list[Page]:
-    """The level words of every page, as a viewer shows them."""
-    with _opened(path) as pages:
+def read_pages(path: Path, numbers: list[int] | None = None) -> list[Page]:
+    """The level words of these pages, or of all, as a viewer shows them."""
+    with _opened(path, numbers) as pages:
         return [_page(page) for page in pages]
 
 

@@ -30,6 +30,8 @@ class Entry(Record):
     """Half of the last digit that a rounded sheet keeps."""
     signed: bool = True
     """False where the sheet has its own sign convention, so that only the size counts."""
+    unit: int = 1
+    """What the sheet's amounts are counted in. It is already applied to `expected`."""
     date: str | None = None
     """The period's last day in ISO form, where the truth gave one. It tells quarters of a year apart."""
 

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ConfigDict, Field
 
 from skillgrow.errors import InputError
+from skillgrow.files.documents import read_document
 from skillgrow.files.tables import Cell
 from skillgrow.files.validation import suggest, validate
 from skillgrow.records import Record
@@ -53,6 +54,12 @@ def read_sidecar(path: Path, data: Any) -> Claim:
     except InputError as error:
         claim.error = error
     return claim
+
+
+def tags_of(path: Path) -> list[str]:
+    """A truth file's tags, without the cost of reading its figures."""
+    data = read_document(path)
+    return _tags(validate(_File, data | {"metrics": ()}, path)) if isinstance(data, dict) else []
 
 
 def _fill(claim: Claim, data: Any) -> None:

@@ -215,6 +215,7 @@ def _entry(typed: _Typed, usual_decimals: dict[int, int], options: Options) -> E
         period=str(typed.period.year),
         expected=_plain(typed.number * typed.unit),
         tolerance=_plain(Decimal(5).scaleb(-decimals - 1) * typed.unit),
+        unit=typed.unit,
         signed=options.signs == "printed" or _keeps_its_sign({key, item_key(item)}, typed.number, options),
         date=typed.period.date and typed.period.date.isoformat(),
     )
