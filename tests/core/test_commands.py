@@ -183,6 +183,6 @@ def test_help_loads_no_heavy_library():
 def test_a_trace_named_again_keeps_the_outcome_that_it_was_imported_with(cli, tmp_path):
     make_project(tmp_path)
     trace = write_lines(tmp_path / "runs" / "one.jsonl", claude_stream("one", [], skill="words"))
-    assert cli("diagnose", "words", trace, "--json").json["diagnoses"] == []
+    assert "1 run failed" not in cli("diagnose", "words", trace).out
     cli("traces", "import", "words", trace, "--outcome", "failed")
-    assert cli("diagnose", "words", trace, "--json").json["diagnoses"] != []
+    assert "1 run failed" in cli("diagnose", "words", trace).out
