@@ -90,7 +90,7 @@ class Timeline:
         for index, event in enumerate(self._events()):
             if event.get("ph") == "X":
                 if event.get("cat") in ("kernel", "Kernel"):
-                    yield Call(event["name"], "GPU", float(event["ts"]), float(event["dur"]))
+                    yield Call(str(event["name"]), "GPU", float(event["ts"]), float(event["dur"]))
                 elif (pid := event.get("pid")) in roles:
                     yield from _ascend_call(event, roles[pid], collectives)
                 else:
