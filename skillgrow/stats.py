@@ -11,7 +11,7 @@ _TINY = 1e-12
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Difference:
     """A difference with its 95% interval and its p-value."""
 
     difference: float
@@ -20,25 +20,25 @@ class Comparison:
     p: float
 
 
-def welch(a: Sequence[float], b: Sequence[float]) -> Comparison:
+def welch(a: Sequence[float], b: Sequence[float]) -> Difference:
     """mean(b) - mean(a) for two independent samples, with a two-sided p-value."""
     return welch_summaries(_summary(a), _summary(b))
 
 
-def welch_summaries(a: tuple[float, float, int], b: tuple[float, float, int]) -> Comparison:
+def welch_summaries(a: tuple[float, float, int], b: tuple[float, float, int]) -> Difference:
     """As `welch`, for samples that are known only by their mean, variance and size."""
     (mean_a, variance_a, size_a), (mean_b, variance_b, size_b) = a, b
     difference = mean_b - mean_a
     if min(size_a, size_b) < 2:
-        return Comparison(difference, -math.inf, math.inf, 1.0)
+        return Difference(difference, -math.inf, math.inf, 1.0)
     spread = variance_a / size_a + variance_b / size_b
     if spread == 0:
-        return Comparison(difference, difference, difference, float(difference == 0))
+        return Difference(difference, difference, difference, float(difference == 0))
     share = variance_a / size_a / spread
     df = 1 / (share**2 / (size_a - 1) + (1 - share) ** 2 / (size_b - 1))
     margin = t_critical(df) * math.sqrt(spread)
     p = _t_tails(difference / math.sqrt(spread), df)
-    return Comparison(difference, difference - margin, difference + margin, p)
+    return Difference(difference, difference - margin, difference + margin, p)
 
 
 @lru_cache
@@ -53,11 +53,11 @@ def t_critical(df: float) -> float:
     return float(mpmath.findroot(excess, (1.9, 2.1 + 11 / df), solver="anderson", tol=1e-16))
 
 
-def paired(differences: Sequence[float]) -> Comparison:
+def paired(differences: Sequence[float]) -> Difference:
     """The mean of paired differences, with the p-value of `sign_flip`."""
     mean, size = fmean(differences), len(differences)
     margin = t_critical(size - 1) * stdev(differences) / math.sqrt(size) if size > 1 else math.inf
-    return Comparison(mean, mean - margin, mean + margin, sign_flip(differences))
+    return Difference(mean, mean - margin, mean + margin, sign_flip(differences))
 
 
 def sign_flip(differences: Sequence[float]) -> float:

@@ -26,7 +26,7 @@ def compile_pattern(pattern: str) -> "regex.Pattern[str]":
         ) from error
 
 
-def search(pattern: str, text: str) -> "regex.Match[str] | None":
+def search_pattern(pattern: str, text: str) -> "regex.Match[str] | None":
     try:
         return compile_pattern(pattern).search(text, timeout=limits.REGEX_SECONDS)
     except TimeoutError as error:

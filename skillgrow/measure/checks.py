@@ -11,7 +11,7 @@ from typing import Any
 
 from skillgrow import limits
 from skillgrow.errors import InputError
-from skillgrow.files import patterns
+from skillgrow.files.patterns import search_pattern
 from skillgrow.files.text import decode
 from skillgrow.records import Case, Expectation, Output
 from skillgrow.wording import phrase
@@ -168,7 +168,7 @@ def _contains(expectation: Expectation, actual: Any) -> float:
 
 def _regex(expectation: Expectation, actual: Any) -> float:
     flags = "(?i)" if expectation.ignore_case else ""
-    return patterns.search(f"{flags}{expectation.value}", as_text(actual)) is not None
+    return search_pattern(f"{flags}{expectation.value}", as_text(actual)) is not None
 
 
 def _number(expectation: Expectation, actual: Any) -> float:

@@ -8,8 +8,8 @@ from typing import Any
 
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import HarnessError, InputError
-from skillgrow.files import patterns
 from skillgrow.files.hashing import digest, file_digest
+from skillgrow.files.patterns import search_pattern
 from skillgrow.measure.user_checks import folder_after, how_it_ended
 from skillgrow.protocols import Sandbox
 from skillgrow.records import Case, Command, Expectation, Output
@@ -84,7 +84,7 @@ def _shell(check: ShellCheck, sandbox: Sandbox, folder: Path, text: str) -> tupl
         )
         return 0.0, joined([ended, printed], ": ")
     for wanted, printed in ((check.stdout, done.stdout), (check.stderr, done.stderr)):
-        if lacking := next((pattern for pattern in wanted if not patterns.search(pattern, printed)), None):
+        if lacking := next((pattern for pattern in wanted if not search_pattern(pattern, printed)), None):
             return 0.0, phrase("the check printed nothing that matches {pattern}", pattern=lacking)
     return 1.0, ""
 

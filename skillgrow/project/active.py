@@ -3,15 +3,19 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import InputError
 from skillgrow.project.plugins import scenario_class
-from skillgrow.project.project import Project, Subject
+from skillgrow.project.project import Overrides, Project, Subject
 from skillgrow.protocols import Setup
 from skillgrow.sandboxes import open_sandbox
 from skillgrow.skill import read_skill, skill_digest
 from skillgrow.store.store import STORE_FOLDER
+
+if TYPE_CHECKING:
+    from skillgrow.llm import ModelClient
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,18 @@ def active_skill(name: str, explicit: Path | None = None) -> ActiveSkill:
         version = next((v.version for v in versions if v.digest == digest), digest[:12])
         setup = subject.setup if subject else Setup(_user_cache() / name, open_sandbox(SandboxConfig()))
         return ActiveSkill(folder, origin, version, replace(setup, skill=folder))
+
+
+def judging_model(
+    name: str, skill: Path, model: str | None = None, base_url: str | None = None
+) -> "ModelClient | None":
+    """The project's judge for the skill `name`, as `--model` and `--base-url` amend it, if there is one."""
+    from skillgrow.llm import ModelClient
+    from skillgrow.runners.agent_cli import ask_agent
+
+    with Project.find() or Project(Path.cwd()) as project:
+        config = Subject(project, name, skill, Overrides(model=model, base_url=base_url)).model("judge")
+    return ModelClient(config, ask_agent=ask_agent) if config else None
 
 
 def _of_scenario(project: Project, scenario: str) -> Subject | None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from skillgrow.files import patterns
+from skillgrow.files.patterns import search_pattern
 from skillgrow.wording import phrase
 from skillgrow.workflow.citations import cited_sources
 from skillgrow.workflow.readings import MISSING_EVIDENCE, Gap, StageReading, select
@@ -81,7 +81,7 @@ def _problem(workflow: Workflow, gate: Gate, value: Any, scope: dict[str, Any]) 
         return f"not below {workflow.limit(gate.below):g}"
     if gate.one_of is not None and value not in gate.one_of:
         return f"not one of {', '.join(map(str, gate.one_of))}"
-    if gate.matches and not patterns.search(gate.matches, str(value)):
+    if gate.matches and not search_pattern(gate.matches, str(value)):
         return f"which does not match /{gate.matches}/"
     if gate.within and value not in [item for _, item in select(scope, gate.within)]:
         return f"which is not in {gate.within}"

@@ -14,7 +14,7 @@ import pyperf
 from skillgrow import limits
 from skillgrow.errors import InputError
 from skillgrow.files.text import decode
-from skillgrow.stats import Comparison, t_critical, welch
+from skillgrow.stats import Difference, t_critical, welch
 
 _GZIP = b"\x1f\x8b"
 _PYPERF_TABLE_ROWS = (100, 80, 60, 50, 40, 30)
@@ -96,7 +96,7 @@ def _result(bench: Any) -> PyperfResult:
     return result
 
 
-def between_processes(base: PyperfResult, head: PyperfResult) -> Comparison | None:
+def between_processes(base: PyperfResult, head: PyperfResult) -> Difference | None:
     """Head less base, with the process as the unit. None where a side has only one.
 
     Values of one process share its memory layout and hash seed, so they are not independent.

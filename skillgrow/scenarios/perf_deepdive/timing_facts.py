@@ -10,7 +10,7 @@ from skillgrow.scenarios.perf_deepdive.results import (
     read_results,
 )
 from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts, MissingEvidence, rounded
-from skillgrow.stats import Comparison
+from skillgrow.stats import Difference
 
 # Where two results disagree on one of these, they did not measure the same work.
 _WORK = ("benchmark_hash", "inner_loops", "performance_version")
@@ -54,7 +54,7 @@ def gap(study: DiveStudy) -> Facts:
     }
 
 
-def _test(first: PyperfResult, second: PyperfResult) -> Comparison:
+def _test(first: PyperfResult, second: PyperfResult) -> Difference:
     if test := between_processes(first, second):
         return test
     raise MissingEvidence("an interval needs at least two processes on each side")

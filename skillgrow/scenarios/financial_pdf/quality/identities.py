@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, product
 
-from skillgrow.files import patterns
+from skillgrow.files.patterns import search_pattern
 from skillgrow.records import Check
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, cite
@@ -78,7 +78,7 @@ def _test_sum(identity: Sum, facts: dict[str, Fact], extraction: Extraction) -> 
         others += [
             (f'"{label}"', amount)
             for label, amount in _rows_between(figures, extraction)
-            if patterns.search(f"(?i){identity.between}", label) and amount not in dict(others).values()
+            if search_pattern(f"(?i){identity.between}", label) and amount not in dict(others).values()
         ][-_ROWS_SEARCHED:]
     closers = _close(gaps, others, len(parts), max(map(_last_digit, figures)))
     claim = f"{total.year}: {_shown(total)} {'≠' if closers is None else '='} "
