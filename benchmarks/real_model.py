@@ -6,7 +6,7 @@ A task is a folder with SKILL.md, cases.csv and unseen.csv. Each optimiser is gi
 of executions. What it delivers is then scored on unseen.csv, which neither has read. GEPA has its default
 adapter and settings, and selects on a third of the cases, as we hold out a third.
 
-Both execute through the `chat` runner at temperature 0. Its answers are kept in --work, so a repeat
+Both execute through the `chat` runner at temperature 0. Answers are kept in --work, so a repeat
 is counted but takes no time, and a run that has finished there is not run again.
 """
 
@@ -15,8 +15,9 @@ import json
 import random
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import count
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -77,12 +78,18 @@ class Bench:
         return folder / original.name
 
     def execute(self, skill: Path, task: Task) -> Output:
-        kept = self.work / "answers" / digest(self.model, Tree.read(skill).digest, task.input)
-        if not kept.exists():
+        def run() -> str:
             model = self.config(_LONGEST_ANSWER, 0)
             runner = AgentRunner(AgentConfig(type="chat"), model, SandboxConfig(), self.work)
-            write_atomic(kept, runner(skill, task).model_dump_json())
-        return Output.model_validate_json(kept.read_bytes())
+            return runner(skill, task).model_dump_json()
+
+        return Output.model_validate_json(self.kept([self.model, Tree.read(skill).digest, task.input], run))
+
+    def kept(self, key: Sequence[object], compute: Callable[[], str]) -> str:
+        file = self.work / "answers" / digest(*key)
+        if not file.exists():
+            write_atomic(file, compute())
+        return file.read_text(encoding="utf-8")
 
     def unseen_score(self, skill: Path) -> float:
         answers = ((self.execute(skill, case.task), case) for case in self.cases("unseen.csv"))
@@ -111,7 +118,12 @@ def run_gepa(bench: Bench, root: Path, budget: int, seed: int) -> Delivered:
     from gepa.adapters.default_adapter.default_adapter import EvaluationResult
     from gepa.api import optimize
 
-    reflector = ModelClient(bench.config(_LONGEST_ADVICE, _ADVICE_TEMPERATURE))
+    calls = count()
+
+    def kept_reflection(key: str, reflect: Callable[[], str]) -> str:
+        return bench.kept([key, seed, next(calls)], reflect)
+
+    reflector = ModelClient(bench.config(_LONGEST_ADVICE, _ADVICE_TEMPERATURE), memo=kept_reflection)
 
     def answer(messages: Sequence[Mapping[str, str]]) -> str:
         body, message = (each["content"] for each in messages)
