@@ -57,7 +57,7 @@ def _diagnosis(skill_text: str, label: str, results: Sequence[CaseResult]) -> Di
         evidence=tuple(Evidence(source=r.case.id, quote=a) for r, a in zip(results, answers, strict=True)),
         skill_lines=tuple(n for n, line in lines if any(_names(line, name) for name in (label, *given))),
         suggestion=phrase('Say when the answer is "{label}".', label=label),
-        details={"label": label},
+        details={"label": label, "given": [*given]},
     )
 
 

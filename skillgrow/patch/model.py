@@ -2,21 +2,22 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
 from skillgrow.llm import ModelClient
 from skillgrow.llm.forms import in_language
+from skillgrow.llm.labels import label_of
 from skillgrow.patch.apply import Refused
-from skillgrow.patch.briefing import brief, missed_label, new_text, numbered, shown_files, tried
-from skillgrow.patch.copies import length, words
-from skillgrow.patch.places import DESCRIPTION, END, Place, find_places
-from skillgrow.patch.replies import RuleQuestion, Wording
-from skillgrow.patch.topics import TopicQuestion
+from skillgrow.patch.briefing import brief, missed_label, numbered, shown_files, tried
+from skillgrow.patch.places import DESCRIPTION, END, describes, find_places
+from skillgrow.patch.replies import RuleQuestion
+from skillgrow.patch.screening import Screening
+from skillgrow.patch.topics import TopicQuestion, language_of
 from skillgrow.protocols import Context
-from skillgrow.records import Diagnosis, Patch, Replace
+from skillgrow.records import Diagnosis, Patch
 from skillgrow.skill import SKILL_FILE, Skill, read_skill
 
 _log = logging.getLogger(__name__)
@@ -44,31 +45,42 @@ class ModelProposer:
             return []
         parsed = read_skill(skill)
         question = _rule_question(parsed, shown_files(skill, context.writable), mendable, context)
-        review = _Review(parsed, context, question.places[END])
+        screening = Screening(parsed, context, question.places[END], _unexplained(parsed, mendable, context))
         others = []
         for diagnosis in mendable:
             patches = self._for_cause(
-                diagnosis, replace(question, sections=brief(skill, diagnosis, context)), review
+                diagnosis, replace(question, sections=brief(skill, diagnosis, context)), screening
             )
-            review.chosen += patches[:1]
+            screening.chosen += patches[:1]
             others += patches[1:_MOST_WORDINGS]
-        return _merged([*review.chosen, *others])
+        return _merged([*screening.chosen, *others])
 
-    def _for_cause(self, diagnosis: Diagnosis, question: RuleQuestion, review: "_Review") -> list[Patch]:
+    def _for_cause(self, diagnosis: Diagnosis, question: RuleQuestion, screening: Screening) -> list[Patch]:
         """A missed label gets the short question, and the full one too if the skill's text may mislead."""
-        label, context = missed_label(diagnosis), review.context
+        label, context = missed_label(diagnosis), screening.context
         if label is None:
-            return self._ask(question, diagnosis, review)
-        patches = self._ask(
-            TopicQuestion(label, context, review.end, _language(review.skill)), diagnosis, review
-        )
-        is_described = any(label in name for name in question.places)
-        if not patches or is_described or tried(context, label):
-            patches += self._ask(question, diagnosis, review)
+            return self._ask(question, diagnosis, screening)
+        patches = self._ask(_topic_question(label, screening), diagnosis, screening)
+        if patches:
+            patches[0] = self._with_rivals(patches[0], diagnosis, screening)
+        if not patches or describes(screening.skill, label) or tried(context, label):
+            patches += self._ask(question, diagnosis, screening)
         return patches
 
+    def _with_rivals(self, patch: Patch, diagnosis: Diagnosis, screening: Screening) -> Patch:
+        """Also say when the labels given by mistake are right, or the new rule would take their cases."""
+        given = diagnosis.details.get("given")
+        for rival in map(str, given if isinstance(given, list) else ()):
+            if rival in screening.unexplained_labels:
+                screening.unexplained_labels.remove(rival)
+                about_rival = diagnosis.model_copy(update={"details": {"label": rival}})
+                for rule in self._ask(_topic_question(rival, screening), about_rival, screening)[:1]:
+                    both = patch.model_copy(update={"edits": patch.edits + rule.edits})
+                    patch = patch if screening.context.refusal(both) else both
+        return patch
+
     def _ask(
-        self, question: RuleQuestion | TopicQuestion, diagnosis: Diagnosis, review: "_Review"
+        self, question: RuleQuestion | TopicQuestion, diagnosis: Diagnosis, screening: Screening
     ) -> list[Patch]:
         """Ask until a wording is let through, each time sending back those refused, with the reasons."""
         refused: list[str] = []
@@ -78,13 +90,13 @@ class ModelProposer:
                 self._prompts[question.prompt],
                 partial(question.request, feedback),
                 question.form,
-                salt=[review.context.seed, attempt],
+                salt=[screening.context.seed, attempt],
             )
             wordings = list(question.wordings(reply)) if reply else []
             patches = []
             for wording in wordings:
                 try:
-                    patches.append(review.admit(wording, diagnosis))
+                    patches.append(screening.admit(wording, diagnosis))
                 except Refused as refusal:
                     why = str(refusal)
                     refused.append(f"{wording}\nWhy: {why}")
@@ -92,52 +104,6 @@ class ModelProposer:
                 return patches
         _log.warning("The model's patch was refused %d times. The last reason: %s", _TRIES, why)
         return []
-
-
-@dataclass
-class _Review:
-    """Decides, with no execution, whether a wording is worth one."""
-
-    skill: Skill
-    context: Context
-    end: Place
-    chosen: list[Patch] = field(default_factory=list)
-    """The best patches of the causes before this one."""
-
-    def admit(self, wording: Wording, diagnosis: Diagnosis) -> Patch:
-        """Raises Refused, worded for the model."""
-        patch = wording.patch(diagnosis.id)
-        if wording.rule and self._clashes(patch):
-            patch = replace(wording, place=self.end).patch(diagnosis.id)
-        if rule := words(wording.rule):
-            label = missed_label(diagnosis)
-            # A passage that misleads about another label can be corrected without naming this one.
-            if label and label not in wording.rule and wording.place == self.end and not wording.edits:
-                raise Refused(f"the rule does not name the answer {label}.")
-            if not wording.edits and f" {' '.join(rule)} " in f" {' '.join(words(self.skill.text))} ":
-                self._refuse_unless_shorter(patch)
-            for rejection in self.context.rejected:
-                if not wording.edits and words(new_text(rejection.patch)) == rule:
-                    raise Refused(f"it was tried already: {rejection.why}")
-        if why := self.context.refusal(patch):
-            raise Refused(why)
-        return patch
-
-    def _refuse_unless_shorter(self, patch: Patch) -> None:
-        """Words that the skill has already are a change only where they replace a longer passage."""
-        edit = patch.edits[0]
-        if not (isinstance(edit, Replace) and len(edit.new) < len(edit.old)):
-            raise Refused("the skill says that already, and it was not enough.")
-
-    def _clashes(self, patch: Patch) -> bool:
-        """Whether another cause's patch rewrites the same passage."""
-        rewritten = {
-            edit.old
-            for other in self.chosen
-            for edit in other.edits
-            if isinstance(edit, Replace) and edit.old not in edit.new and other.id != patch.id
-        }
-        return any(isinstance(edit, Replace) and edit.old in rewritten for edit in patch.edits)
 
 
 def _rule_question(
@@ -153,10 +119,13 @@ def _rule_question(
     return RuleQuestion(files, places, [name for name in writable if name not in prose])
 
 
-def _language(skill: Skill) -> str:
-    """A Chinese character has half the length of a word, so Chinese text has less length than tokens."""
-    body = words(skill.body)
-    return "zh" if length(body) < 0.8 * len(body) else "en"
+def _topic_question(label: str, screening: Screening) -> TopicQuestion:
+    return TopicQuestion(label, screening.context, screening.end, language_of(screening.skill))
+
+
+def _unexplained(skill: Skill, diagnoses: Sequence[Diagnosis], context: Context) -> set[str]:
+    labels = {label_of(result.case) for result in context.results} - {*map(missed_label, diagnoses)}
+    return {label for label in labels if label and not describes(skill, label)}
 
 
 def _is_about_triggering(diagnoses: Sequence[Diagnosis], context: Context) -> bool:

@@ -78,6 +78,19 @@ def find_places(skill: Skill, prose: Mapping[str, str], lines: Collection[int]) 
     return places
 
 
+def describes(skill: Skill, label: str) -> bool:
+    """Whether the skill says something about a label, beyond listing it among others."""
+    named = re.compile(rf"(?<!\w){re.escape(label)}(?!\w)", re.ASCII)
+    lines = (line for line in skill.body.split("\n") if named.search(line))
+    return any(_is_statement(line) and not _is_list(line) for line in lines)
+
+
+def _is_list(line: str) -> bool:
+    """Such as `Reply with one of: a, b, c, d`, whose last items are a word or two each."""
+    items = re.split(r"[,、|]", line.rpartition(": ")[2])
+    return len(items) > 2 and all(len(item.split()) <= 2 for item in items[1:])
+
+
 def _prose_lines(skill: Skill) -> Iterator[tuple[int, str]]:
     """The body's lines outside code fences, with their index in the whole file."""
     start, fenced = skill.text.removesuffix(skill.body).count("\n"), False

@@ -6,7 +6,7 @@ It is shown neither the skill nor the label, since a small model would describe 
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -17,17 +17,24 @@ from skillgrow.patch.copies import length, words
 from skillgrow.patch.places import Place
 from skillgrow.patch.replies import Proposal, Wording
 from skillgrow.protocols import Context
+from skillgrow.skill import Skill
 from skillgrow.traces import redact
 from skillgrow.wording import phrase
 
 _MOST_TASKS = 4
 _LONGEST_GIST = 9
 
-_SENTENCES = {
-    "en": ("If the input is about {topic}{examples}, reply {label}.", " (such as: {gists})", "; "),
-    "zh": ("如果输入涉及{topic}{examples}，回答 {label}。", "（例如：{gists}）", "；"),
+
+class _Grammar(NamedTuple):
+    rule: str
+    either: str
+    such_as: str
+
+
+_GRAMMARS = {
+    "en": _Grammar("If the input is about {}, reply {}.", " or ", "{} (such as {})"),
+    "zh": _Grammar("如果输入涉及{}，回答 {}。", "或", "{}（例如{}）"),
 }
-"""The rule, its list of examples, and what separates those."""
 
 
 class _Topic(Proposal):
@@ -57,11 +64,10 @@ class TopicQuestion:
         return quoted_within({name: redact(text) for name, text in parts.items()}, size)
 
     def wordings(self, reply: Proposal) -> Iterator[Wording]:
-        """The topic with examples, then the topic alone."""
+        """The gists alone come first, since a small model's topic is often too broad."""
         yield from reply.whole_patches()
-        if not isinstance(reply, _Topic) or not (topic := _tidy(reply.topic)):
+        if not isinstance(reply, _Topic):
             return
-        rule, listed, separator = _SENTENCES[self.language]
         tasks = {words(as_text(result.case.input)) for result in self.context.results}
         gists = [
             gist
@@ -69,10 +75,17 @@ class TopicQuestion:
             if 0 < length(words(gist)) <= _LONGEST_GIST and words(gist) not in tasks
         ]
         title = phrase('Say when the answer is "{label}"', label=self.label)
-        for examples in [listed.format(gists=separator.join(gists)), ""] if gists else [""]:
-            yield Wording(
-                title, rule.format(topic=topic, examples=examples, label=self.label), self.place, ()
-            )
+        grammar, topic = _GRAMMARS[self.language], _tidy(reply.topic)
+        listed = grammar.either.join(f'"{gist}"' for gist in gists)
+        both = grammar.such_as.format(topic, listed) if topic and listed else topic
+        for condition in filter(None, [listed, both]):
+            yield Wording(title, grammar.rule.format(condition, self.label), self.place, ())
+
+
+def language_of(skill: Skill) -> str:
+    """A Chinese character has half the length of a word, so Chinese text has less length than tokens."""
+    body = words(skill.body)
+    return "zh" if length(body) < 0.8 * len(body) else "en"
 
 
 def _tidy(text: str) -> str:

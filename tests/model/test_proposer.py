@@ -41,9 +41,12 @@ OTHER = DIAGNOSIS.model_copy(update={"cause": "length", "cases": ("b",)})
 FIRST_RULE = "instead of: Greet every guest in French, whatever they speak."
 
 
-def missed(label):
+def missed(label, *given):
     return Diagnosis(
-        category="missing_knowledge", cause="wrong_label", cases=("a",), details={"label": label}
+        category="missing_knowledge",
+        cause="wrong_label",
+        cases=("a",),
+        details={"label": label, "given": list(given)},
     )
 
 
@@ -134,13 +137,28 @@ def test_a_rule_for_a_label_is_built_from_what_its_tasks_share(server, propose):
         result("b", "Night falls", "bonsoir", True),
         result("c", "Noon", "bonjour", True),
     ]
-    full, short = propose([missed("bonsoir")], results=results)
-    assert new_text(full) == "If the input is about evenings (such as: sundown; after dark), reply bonsoir."
-    assert new_text(short) == "If the input is about evenings, reply bonsoir."
-    assert full.reason == 'Say when the answer is "bonsoir"'
+    first, second = propose([missed("bonsoir")], results=results)
+    assert new_text(first) == 'If the input is about "sundown" or "after dark", reply bonsoir.'
+    assert new_text(second).startswith('If the input is about evenings (such as "sundown" or')
+    assert first.reason == 'Say when the answer is "bonsoir"'
     [request] = server.requests
     shown = [text for text in ("dusk", "Night", "Noon", "bonsoir", "French") if text in request.text]
     assert shown == ["dusk", "Night"]
+
+
+def test_the_label_that_was_given_by_mistake_gets_its_rule_once(server, propose):
+    server.inject({"topic": "evenings"}, {"topic": "daytime"}, {"topic": "bedtime"})
+    results = [
+        result("a", "Dusk", "bonsoir"),
+        result("b", "Late", "nuit"),
+        result("c", "Noon", "bonjour", True),
+    ]
+    first, second = propose(
+        [missed("bonsoir", "bonjour", "nuit"), missed("nuit", "bonjour")], results=results
+    )
+    assert new_text(first).splitlines()[1] == "If the input is about daytime, reply bonjour."
+    assert new_text(second) == "If the input is about bedtime, reply nuit."
+    assert "Noon" in server.requests[1].user
 
 
 def test_a_label_that_a_rule_did_not_mend_is_asked_about_in_full(server, propose):
@@ -158,7 +176,7 @@ def test_a_chinese_skill_gets_a_chinese_rule(server, make_skill):
     server.inject({"gists": ["退款", "发票"], "topic": "费用"})
     skill = make_skill(name="desk", body="阅读工单，只回答队列的名称。")
     patch, _ = ModelProposer(ModelClient(server.config()))(skill, [missed("账务")], Context())
-    assert patch.edits[0].text.strip() == "如果输入涉及费用（例如：退款；发票），回答 账务。"
+    assert patch.edits[0].text.strip() == '如果输入涉及"退款"或"发票"，回答 账务。'
 
 
 def test_rule_files_take_typed_edits(server, propose):
