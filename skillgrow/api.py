@@ -21,6 +21,7 @@ from skillgrow.evolution.loop import run_evolution
 from skillgrow.evolution.plan import Plan, make_plan
 from skillgrow.evolution.replay import run_replay
 from skillgrow.evolution.revision import plan_proof, plan_revision, wording_of
+from skillgrow.evolution.supplied import plan_patches
 from skillgrow.files.validation import validate
 from skillgrow.measure.arm import NO_SKILL
 from skillgrow.measure.session import Observer
@@ -46,6 +47,7 @@ __all__ = [
     "evolve",
     "make_plan",
     "plan_comparison",
+    "plan_patches",
     "plan_proof",
     "plan_revision",
     "reject_version",

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 import pytest
 
 from skillgrow.cli import main
+from skillgrow.project.host import AGENT_VARIABLES
 
 
 @dataclass
@@ -20,6 +21,13 @@ class Ran:
 @pytest.fixture(autouse=True)
 def _private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "user-cache"))
+
+
+@pytest.fixture(autouse=True)
+def _outside_any_agent(monkeypatch):
+    """The tests may be started by a coding agent, whose transcript they must not read."""
+    for name in AGENT_VARIABLES:
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture

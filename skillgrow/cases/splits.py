@@ -4,7 +4,7 @@ All of it is kept in one text file that a team commits, so that adding cases nev
 nobody's fresh clone starts with a clean slate.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -53,6 +53,8 @@ class Ledger(Record):
     """By group or id. It speaks for content that is new, such as a case that was reworded."""
     exposed: tuple[str, ...] = ()
     """Groups that were held out until they were seen."""
+    shown: dict[str, str] = Field(default_factory=dict)
+    """The ids, by content key, of cases printed to a coding agent. Patches from outside a run expose them."""
     looks: tuple[Look, ...] = ()
 
     @classmethod
@@ -85,10 +87,15 @@ class Ledger(Record):
     def with_seen(self, keys: Iterable[str]) -> "Ledger":
         return self.model_copy(update={"contents": self.contents | dict.fromkeys(keys, "seen")})
 
+    def with_shown(self, ids: Mapping[str, str]) -> "Ledger":
+        return self.model_copy(update={"shown": dict(sorted({**self.shown, **ids}.items()))})
+
+    def with_exposed(self, keys: Iterable[str], groups: Iterable[str]) -> "Ledger":
+        return self.with_seen(keys).model_copy(update={"exposed": tuple(sorted({*self.exposed, *groups}))})
+
     def with_holdout_exposed(self) -> "Ledger":
         held = [key for key, standing in self.contents.items() if standing == "holdout"]
-        names = {*self.exposed, *(name for name, split in self.groups.items() if split == "holdout")}
-        return self.with_seen(held).model_copy(update={"exposed": tuple(sorted(names))})
+        return self.with_exposed(held, (name for name, split in self.groups.items() if split == "holdout"))
 
     def with_look(self, look: Look) -> "Ledger":
         known = any(old.is_same_test(look) for old in self.looks)

@@ -23,6 +23,7 @@ def list_cases(
 ) -> None:
     """Show the cases as they were read. Nothing is run."""
     from skillgrow.project.cases import read_cases
+    from skillgrow.project.exposure import note_shown
     from skillgrow.project.project import Overrides, Project
     from skillgrow.project.suite import Suite, no_cases
 
@@ -31,6 +32,7 @@ def list_cases(
         found = read_cases(subject)
         if not found.cases and (found.unreadable or cases):
             raise no_cases(subject, Suite([], found.unreadable))
+        note_shown(subject, [case.id for case in found.cases])
     if json:
         terminal.print_json(_document(found))
     elif found.cases:

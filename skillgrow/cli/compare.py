@@ -26,11 +26,13 @@ def compare(
     workers: options.WorkersOption = None,
     scheduler: options.SchedulerOption = None,
     yes: options.YesFlag = False,
+    blind: options.BlindFlag = False,
     json: terminal.JsonFlag = False,
 ) -> None:
     """Measure B against A: a hand edit, the skill against none, or another model."""
     from skillgrow import api
     from skillgrow.cli import display
+    from skillgrow.cli.reader import for_reader
     from skillgrow.project.project import Overrides, Project
     from skillgrow.report.comparison import comparison_page
 
@@ -42,6 +44,7 @@ def compare(
             return
         with display.spending(plan.estimate(), yes) as observer:
             comparison = api.run_comparison(plan, observer, cached=not no_cache)
+        comparison = for_reader(subject, comparison, blind)
         if json:
             terminal.print_json(comparison)
         else:

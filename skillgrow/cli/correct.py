@@ -28,6 +28,7 @@ def correct(
     from skillgrow.measure.checks import as_text
     from skillgrow.project.cases import read_cases
     from skillgrow.project.corrections import correct_as_typed, read_corrections
+    from skillgrow.project.exposure import note_shown
     from skillgrow.project.project import Project
     from skillgrow.records import CaseResult
 
@@ -38,6 +39,7 @@ def correct(
         cases = {each.id: each for each in read_cases(subject).cases}
         if case not in cases:
             raise InputError(phrase('there is no case "{name}".', name=case), hint=suggest(case, cases))
+        note_shown(subject, [case])
         [current] = read_corrections(subject).applied([cases[case]])
         expected = list(expectations(current))
         if number is not None:

@@ -24,23 +24,29 @@ def suggest(
     model: options.ModelOption = None,
     base_url: options.BaseUrlOption = None,
     api_key_env: options.ApiKeyEnvOption = None,
+    blind: options.BlindFlag = False,
     as_json: JsonFlag = False,
 ) -> None:
     """Have a model draft cases from SKILL.md and the imported traces. They count once confirmed."""
+    from skillgrow.project.exposure import note_shown
     from skillgrow.project.project import Overrides, Project
     from skillgrow.project.suggesting import suggest_cases
 
     with Project.require() as project:
-        done = suggest_cases(project.skill(skill, Overrides(model, base_url, api_key_env)), number)
+        subject = project.skill(skill, Overrides(model, base_url, api_key_env))
+        done = suggest_cases(subject, number)
+        shown = [] if blind else done.drafts
+        note_shown(subject, [case.id for case in shown])
+    folder = done.drafts[0].path.parent
     if len(done.drafts) < number:
         warn(f"Only {len(done.drafts)} of {number} were written. The rest were repeats or incomplete.")
     if as_json:
-        print_json(done)
+        print_json(vars(done) | {"drafts": shown, "written": len(done.drafts), "folder": folder})
         return
-    for case in done.drafts:
+    for case in shown:
         _print_draft(case.path)
     sources = f"SKILL.md and {count(done.traces, 'trace')}" if done.traces else "SKILL.md"
-    say(f"A model drafted {count(len(done.drafts), 'case')} from {sources}, in {case.path.parent}.", "bold")
+    say(f"A model drafted {count(len(done.drafts), 'case')} from {sources}, in {folder}.", "bold")
     say("Correct or delete any that ask for the wrong thing: the skill will be changed to pass them.")
     say(f"Next: {shlex.join(['skillgrow', 'cases', 'confirm', skill, '--all'])}")
 

@@ -30,6 +30,14 @@ def evolve(
     traces: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="Transcripts for the judge; repeatable.")
     ] = None,
+    patches: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Try these patches, not a proposer's. Implies --blind."),
+    ] = None,
+    seen: Annotated[
+        list[str] | None,
+        typer.Option(metavar="CASE", help="A case that the patches' author has read, or `all`; repeatable."),
+    ] = None,
     goal: Annotated[_Goal, typer.Option(help="`shorter` removes what the cases do not need.")] = _Goal.better,
     budget: options.BudgetOption = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Steers the search, never the split.")] = 0,
@@ -42,16 +50,26 @@ def evolve(
     workers: options.WorkersOption = None,
     scheduler: options.SchedulerOption = None,
     yes: options.YesFlag = False,
+    blind: options.BlindFlag = False,
     json: terminal.JsonFlag = False,
 ) -> None:
     """Turn a skill's failures into a tested new version."""
     from skillgrow import api
+    from skillgrow.patch.supplied import read_patches
     from skillgrow.project.project import Overrides, Project
 
+    if seen and not patches:
+        raise InputError(phrase("--seen needs --patches."), hint=phrase("Give both, or neither."))
+    if patches and goal != _Goal.better:
+        raise InputError(phrase("--goal shorter takes no patches."), hint=phrase("Give one or the other."))
     with Project.require() as project, terminal.stdout_reserved(json):
         subject = project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers, scheduler))
-        plan = api.make_plan(api.Parts(subject), None, traces or (), budget, seed, goal.value)
-        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, json=json)
+        if patches:
+            plan = api.plan_patches(subject, read_patches(patches), seen or (), traces or (), budget, seed)
+            blind = True
+        else:
+            plan = api.make_plan(api.Parts(subject), None, traces or (), budget, seed, goal.value)
+        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, blind=blind, json=json)
 
 
 def revise(
@@ -74,17 +92,21 @@ def revise(
     api_key_env: options.ApiKeyEnvOption = None,
     workers: options.WorkersOption = None,
     yes: options.YesFlag = False,
+    blind: options.BlindFlag = False,
     json: terminal.JsonFlag = False,
 ) -> None:
     """Drop or reword some of a version's edits, and measure the rest."""
     from skillgrow import api
+    from skillgrow.project import exposure, host
     from skillgrow.project.project import Overrides, Project
 
     with Project.require() as project, terminal.stdout_reserved(json):
         parts = api.Parts(project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers)))
+        if reword and host.is_agent():
+            exposure.expose_to_author(parts.subject)
         dropped = [*(drop or ()), *(more or ())]
         plan = api.plan_revision(parts, version, dropped, dict(map(_rewording, reword or ())), budget)
-        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, json=json)
+        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, blind=blind, json=json)
 
 
 def prove(
@@ -100,6 +122,7 @@ def prove(
     api_key_env: options.ApiKeyEnvOption = None,
     workers: options.WorkersOption = None,
     yes: options.YesFlag = False,
+    blind: options.BlindFlag = False,
     json: terminal.JsonFlag = False,
 ) -> None:
     """Go on testing a version, with more budget or more cases. Earlier executions count."""
@@ -109,7 +132,7 @@ def prove(
     with Project.require() as project, terminal.stdout_reserved(json):
         parts = api.Parts(project.skill(skill, Overrides(model, base_url, api_key_env, cases, workers)))
         plan = api.plan_proof(parts, version, budget)
-        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, json=json)
+        _carry_out(plan, dry_run=dry_run, resume=resume, apply=apply, yes=yes, blind=blind, json=json)
 
 
 def _rewording(argument: str) -> tuple[int, str]:
@@ -120,11 +143,14 @@ def _rewording(argument: str) -> tuple[int, str]:
     return int(number), text
 
 
-def _carry_out(plan: "Plan", *, dry_run: bool, resume: bool, apply: bool, yes: bool, json: bool) -> None:
+def _carry_out(
+    plan: "Plan", *, dry_run: bool, resume: bool, apply: bool, yes: bool, blind: bool, json: bool
+) -> None:
     from dataclasses import replace
 
     from skillgrow import api
     from skillgrow.cli import display
+    from skillgrow.cli.reader import for_reader
     from skillgrow.report.sections import report_page
 
     estimate = plan.estimate()
@@ -139,6 +165,7 @@ def _carry_out(plan: "Plan", *, dry_run: bool, resume: bool, apply: bool, yes: b
             phrase("Interrupted. Finished work is kept: add --resume to the same command to go on.")
         )
         raise
+    report = for_reader(plan.subject, report, blind)
     page, applied = report_page(report, brief=True), apply and report.verdict == "accepted"
     if not json:
         display.print_page(replace(page, advice=()) if applied else page)

@@ -30,12 +30,14 @@ def grade(
 ) -> None:
     """Show how a model graded a case's rubrics, or confirm or overrule a grade."""
     from skillgrow.measure.checks import as_text
+    from skillgrow.project.exposure import note_shown
     from skillgrow.project.project import Project
     from skillgrow.store.rulings import is_model_graded
 
     with Project.require() as project:
         subject = project.skill(skill)
         result = _latest_result(subject, version, case)
+        note_shown(subject, [case])
         rulings = project.store.rulings(subject.name)
         graded = _chosen([each for each in result.checks if is_model_graded(each)], check, case)
         if passed is not None:

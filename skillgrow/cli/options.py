@@ -29,4 +29,7 @@ YesFlag = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask before sp
 BudgetOption = Annotated[
     int | None, typer.Option("--budget", min=1, metavar="N", help="The most executions, retries included.")
 ]
+BlindFlag = Annotated[
+    bool, typer.Option("--blind", help="Print nothing of a held-out case, for whoever writes the patches.")
+]
 DryRunFlag = Annotated[bool, typer.Option("--dry-run", help="Estimate the cost, and execute nothing.")]

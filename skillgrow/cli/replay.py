@@ -40,6 +40,7 @@ def replay(
     """Run a skill on every case: the regression check."""
     from skillgrow.cli import display
     from skillgrow.evolution.replay import most_executions, run_replay
+    from skillgrow.project.exposure import note_shown
     from skillgrow.project.parts import Parts
     from skillgrow.project.project import Overrides, Project
     from skillgrow.project.suite import load_suite
@@ -50,6 +51,7 @@ def replay(
         executions = budget or most_executions(len(suite.cases), bool(against))
         with display.progress(parts.price * executions, executions, yes) as observer:
             done = run_replay(parts, suite, version, against, observer, not no_cache, budget)
+        note_shown(subject, suite.keys)
         if junit:
             from skillgrow.report.junit import write_junit
 

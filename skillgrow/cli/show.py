@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from skillgrow import terminal
+from skillgrow.cli import options
 
 _FILE_HEADER = re.compile(r"^--- .*\n\+\+\+ .*\n(?=@@ )", re.MULTILINE)
 _SIDE = re.compile(r"^(--- a|\+\+\+ b)/", re.MULTILINE)
@@ -18,10 +19,13 @@ def show(
     patch: Annotated[bool, typer.Option("--patch", help="Print only the diff.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the text for a pull request.")] = False,
     html: Annotated[bool, typer.Option("--html", help="Print one HTML page.")] = False,
+    blind: options.BlindFlag = False,
     json: terminal.JsonFlag = False,
 ) -> None:
     """Show a run: its verdict, its numbered edits, the diff and the evidence."""
     from skillgrow.cli import display
+    from skillgrow.cli.reader import for_reader
+    from skillgrow.project.host import is_agent
     from skillgrow.project.project import Project
     from skillgrow.report.export import to_html, to_markdown
     from skillgrow.report.sections import page_of
@@ -33,6 +37,8 @@ def show(
             display.print_diff(_from_here(report.diff, project.store.folders()[report.skill]))
             return
         result = runs.result(run)
+        if blind or (is_agent() and result.skill in project.skills()):
+            result = for_reader(project.skill(result.skill), result, blind)
     if json:
         terminal.print_json(result)
     elif markdown or html:

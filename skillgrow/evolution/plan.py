@@ -53,6 +53,8 @@ class Plan:
     transcripts: Transcripts = field(default_factory=Transcripts)
     kind: RunKind = "evolve"
     given: Given | None = None
+    supplied: Sequence[Patch] = ()
+    """Patches that were written outside the run, which the search tries in place of a proposer's."""
 
     @property
     def subject(self) -> Subject:
@@ -83,6 +85,7 @@ class Plan:
         holdout = [case.model_dump_json() for case in self.suite.of("holdout")]
         traces = [trace.id for trace in self.transcripts.traces]
         edits = [trial.patch.id for trial in self.given.edits] if self.given else None
+        edits = [patch.id for patch in self.supplied] or edits
         return digest(self.baseline.digest, self.train_digest, holdout, traces, self.goal, edits)
 
     def look(self, run: str, finalist: Tree) -> Look:
@@ -105,7 +108,14 @@ class Plan:
         if not self.replayable:
             yield phrase("No case can be run, so the result will at best be needs_review, not replayed.")
             return
-        if suite.exposed and (suite.unseen_groups < MIN_GROUPS or suite.exposed > len(suite.unseen)):
+        if self.supplied and suite.unseen:
+            yield phrase(
+                "The patches were written outside this run. "
+                "The verdict holds only if their author has not read the {n:case} still held out.",
+                n=len(suite.unseen),
+            )
+        scarce = suite.unseen_groups < MIN_GROUPS or suite.exposed > len(suite.unseen)
+        if suite.exposed and (scarce or self.supplied):
             yield phrase(
                 "{n:held-out case} became exposed: a judge, a proposer or a shared note has seen them. "
                 "They can prove nothing now, so add fresh cases.",
