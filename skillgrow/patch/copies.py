@@ -60,6 +60,7 @@ class Copies:
                 frozenset(filter(None, map(words, _values(answers_of(case))))),
             )
             for case in cases
+            if case.input is not None or not case.files
         ]
         distinct = {(example.task or example.id, example.answers) for example in self._examples}
         self._answer_counts = Counter(answers for _, answers in distinct)

@@ -15,6 +15,7 @@ from skillgrow.protocols import Context, Sandbox
 from skillgrow.records import Command, Diagnosis, Patch
 from skillgrow.runners.folder import scratch_folder
 from skillgrow.runners.user_code import Program
+from skillgrow.wording import phrase
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ class FunctionProposer:
         try:
             if named:
                 return _patches(self.function(skill, list(diagnoses), context=context), self.on_malformed)
-            return _patches(self.function(skill, list(diagnoses), *[context] * third), self.on_malformed)
+            if third:
+                return _patches(self.function(skill, list(diagnoses), context), self.on_malformed)
+            return _patches(self.function(skill, list(diagnoses)), self.on_malformed)
         except SkillGrowError:
             raise
         except Exception as error:
@@ -96,9 +99,10 @@ def _patches(returned: Any, on_malformed: Callable[[str], None]) -> list[Patch]:
             patches.append(patch)
         except ValidationError as error:
             first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
             on_malformed(
-                f"A patch fails the patch schema at {'.'.join(map(str, first['loc']))}: {first['msg']}."
+                phrase("A patch fails the patch schema at {place}: {flaw}.", place=place, flaw=first["msg"])
             )
         except ValueError:
-            on_malformed("A patch holds text that is not valid Unicode.")
+            on_malformed(phrase("A patch holds text that is not valid Unicode."))
     return patches
