@@ -130,8 +130,6 @@ def _make_case(
     if as_json:
         print_json({"case": path.stem, "file": path, "draft": expected is None})
     elif expected is None:
-        say(
-            f"Wrote the draft {path}.\nSay what is right: skillgrow traces confirm {subject.name} {path.stem}"
-        )
+        say(f"Wrote the draft {path}.\nSay what is right: skillgrow cases confirm {subject.name} {path.stem}")
     else:
         say(f"Wrote the case {path}.")

@@ -87,7 +87,7 @@ def remove(skill: _Skill, traces: Annotated[list[str], typer.Argument(metavar="T
 
 
 app.command("draft")(drafts.draft)
-app.command("confirm")(drafts.confirm)
+app.command("confirm", help="The same as `cases confirm`.")(drafts.confirm)
 
 
 def _load(file: Path) -> "Iterator[Trajectory]":

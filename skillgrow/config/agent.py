@@ -11,11 +11,12 @@ class AgentConfig(Record):
     """`agent` has tools and loads the skill on demand. `chat` is one turn, with the skill as its prompt."""
 
     type: Literal["agent", "chat"] = "agent"
+    """Or `"chat"`."""
     max_steps: int = Field(default=30, gt=0)
-    """Replies of the model for one task."""
+    """Replies of the model for one task. More fails the case."""
     tools: tuple[Literal["read", "write", "shell"], ...] | None = None
-    """By default all three, but replay leaves out the shell where the sandbox would not contain it."""
+    """Some of `read`, `write` and `shell`. Unset: all, but replay has a shell only in a real sandbox."""
     mcp: str | None = None
     """A JSON file with an `mcpServers` object, relative to the project."""
     allow: tuple[str, ...] = ()
-    """What `skillgrow run` may do without asking, such as `write(out/*)` or `shell(git status)`."""
+    """What `skillgrow run` may do without asking."""

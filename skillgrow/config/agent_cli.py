@@ -10,14 +10,15 @@ from skillgrow.records import Record
 
 class AgentCliConfig(Record):
     type: Literal["claude-code", "codex", "openclaw", "msagent"]
+    """`"claude-code"`, `"codex"`, `"openclaw"` or `"msagent"`."""
     executable: str | None = None
-    """The program, where it is not on PATH under its usual name."""
+    """The program's path. Set it if PATH holds a version manager's shim."""
     arguments: tuple[str, ...] = ()
     """More options for its command line."""
     login: tuple[str, ...] = ()
-    """Files of your home folder to copy into the agent's empty one, such as `~/.codex/auth.json`."""
+    """Files of your home folder to copy into the agent's empty one."""
     price: float | None = Field(default=None, ge=0)
-    """US dollars for one execution, where you know better than the estimate."""
+    """US dollars for one execution, in place of the estimate."""
     agent: str = Field(default="Profiler", pattern=r"^[\w-]+$")
     """Which of msAgent's agents runs the skill."""
 

@@ -18,28 +18,33 @@ class ModelConfig(Record):
     """A model behind an OpenAI-compatible endpoint, or behind an agent CLI."""
 
     name: str = ""
+    """The model, as the endpoint names it."""
     base_url: str | None = None
+    """Unset: `OPENAI_BASE_URL`, or else OpenAI."""
     api_key_env: str | None = None
-    """The environment variable that holds the key. The key itself is never written anywhere."""
+    """The variable that holds the key. Without it, only OpenAI is sent a key, `OPENAI_API_KEY`."""
     api: Literal["chat", "responses"] | None = None
-    """By default chat completions, until the endpoint asks for Responses."""
+    """`"chat"` or `"responses"`. Unset: chat completions, until the model asks for Responses."""
     agent: str | None = None
-    """An agent CLI that answers instead of an endpoint."""
+    """`"claude-code"` or `"codex"`, to answer in place of an endpoint."""
     timeout: float = Field(default=120, gt=0)
+    """Seconds for one request."""
     retries: int = Field(default=3, ge=0)
     """Further tries after a rate limit, a server error or a timeout."""
     temperature: float | None = Field(default=None, ge=0)
+    """Unset: the server's."""
     max_tokens: int | None = Field(default=None, gt=0)
-    """The longest reply."""
+    """The longest reply. Set it for a small model, which may not stop by itself."""
     context: int = Field(default=32_000, ge=1_000)
-    """The tokens that a judge or proposer may fill. Less is sent if the endpoint finds it too long."""
+    """The tokens that a judge, proposer or grader may fill."""
     input_price: float | None = Field(default=None, ge=0)
     """US dollars for a million tokens."""
     output_price: float | None = Field(default=None, ge=0)
+    """The same, for output."""
     cached_input_price: float | None = Field(default=None, ge=0)
-    """For input that the provider reads from its cache. By default, a tenth of `input_price`."""
+    """The same, for cached input. Unset: a tenth of `input_price`."""
     extra: dict[str, JsonValue] = Field(default_factory=dict)
-    """Further fields for every request, such as `reasoning_effort`."""
+    """More fields for every request, such as `{reasoning_effort = "low"}`."""
 
     @model_validator(mode="before")
     @classmethod

@@ -28,17 +28,20 @@ class PatchConfig(Record):
     allow: tuple[str, ...] = ()
     """Glob patterns that patches may write, beside the default ones."""
     max_growth: int = Field(default=20_000, ge=0)
-    """How many characters one version may add."""
+    """Characters that one version may add."""
     max_total_growth: int = Field(default=40_000, ge=0)
-    """How many all evolved versions may add together. It is never less than `max_growth`."""
+    """Characters that all evolved versions may add together; at least `max_growth`."""
 
 
 class SkillConfig(Record):
     path: Path | None = None
+    """The live skill's folder, if it is not under `skills_dir`."""
     cases: Path | None = None
+    """A file or folder of cases, in place of `replay_cases/NAME`."""
     suites: tuple[Path, ...] | None = None
-    """Files and folders of the skill's own evals, read as well as `cases`. `init --skill` fills it in."""
+    """The skill's own evals, read as well as `cases`."""
     scenario: str | None = None
+    """Overrides `metadata.skillgrow-scenario` in the skill's frontmatter."""
     holdout: float = Field(default=1 / 3, ge=0, lt=1)
     """The share of groups that is held out."""
     wrong_cap: float = Field(default=0.03, ge=0, le=1)
@@ -46,12 +49,18 @@ class SkillConfig(Record):
     margin: float = Field(default=0.1, gt=0, le=0.5)
     """The score that a shorter skill must be proved not to lose, where the runner is noisy."""
     decimal: Literal[".", ","] | None = None
+    """`"."` or `","`, where your tables leave the decimal mark ambiguous."""
     workers: int | None = Field(default=None, gt=0)
+    """Executions at once. Unset: 4; 1 for a Python function; for PDFs, one a core up to 8."""
     scheduler: str | None = None
+    """The address of a Dask cluster."""
     budget: BudgetConfig = BudgetConfig()
+    """A number of executions, or a table of `executions`, `tokens`, `dollars` and `seconds`."""
     patch: PatchConfig = PatchConfig()
     runner: RunnerConfig | None = None
+    """What executes the skill. Unset: the scenario, or else the built-in agent."""
     proposer: CommandConfig | PythonConfig | None = Field(default=None, discriminator="type")
+    """A `command` or `function` that writes patches in the model's place."""
     sandbox: SandboxConfig = SandboxConfig()
     options: dict[str, JsonValue] = Field(default_factory=dict)
     """The scenario's own settings."""
@@ -71,8 +80,9 @@ class SkillConfig(Record):
 
 class ProjectConfig(Record):
     skills_dir: Path = Path("skills")
+    """Holds `NAME/` or `CATEGORY/NAME/` for each skill."""
     language: Literal["en", "zh"] | None = None
-    """For the terminal, the dashboard and what models write. Unset, the dashboard follows the browser."""
+    """`"en"` or `"zh"`, for messages, the dashboard and what models write. JSON stays in English."""
     models: ModelsConfig = ModelsConfig()
     skills: dict[str, SkillConfig] = Field(default_factory=dict)
 

@@ -1,4 +1,7 @@
-"""Noticing that a server cut a prompt to fit its context, which shows only in the tokens that it counts."""
+"""Noticing that a server cut a prompt to fit its context, which shows only in the tokens that it counts.
+
+The sign is a count of fewer tokens than the prompt has words, so a slight cut goes unseen.
+"""
 
 import re
 from collections.abc import Sequence

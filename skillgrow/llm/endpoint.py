@@ -1,4 +1,9 @@
-"""One OpenAI-compatible endpoint. What it supports is learnt from its refusals, and remembered."""
+"""One OpenAI-compatible endpoint. What it supports is learnt from its refusals, and remembered.
+
+A declined JSON schema becomes JSON mode, and then a plain request. Tools that are declined beside reasoning
+go to the Responses API or, where there is none, are sent with reasoning off and a warning. Where tools are
+declined outright, the skill runs as one turn without them. Reasoning goes back to the provider unchanged.
+"""
 
 import logging
 import re

@@ -1,4 +1,9 @@
-"""What a provider's errors mean, whether they come as an HTTP status, inside a 200, or as a reply."""
+"""What a provider's errors mean, whether they come as an HTTP status, inside a 200, or as a reply.
+
+Transient faults are retried, honouring Retry-After. An empty reply to a runner is asked for once more, and
+then graded as it is. Before a refusal, an empty reply, an overflow or what reads like a notice counts
+against a skill, the model is sent one harmless request. If that fails too, the service is at fault.
+"""
 
 import re
 

@@ -1,4 +1,8 @@
-"""One container for each command, through the Docker SDK."""
+"""One container for each command, through the Docker SDK.
+
+It runs as the user, with no capabilities and a read-only root. If SkillGrow is killed, a container ends
+itself soon after its limit, and a later run removes it.
+"""
 
 import os
 import shutil

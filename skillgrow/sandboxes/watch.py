@@ -1,4 +1,9 @@
-"""What all sandboxes do while a command runs: collect its output, and hold it to its limits."""
+"""What all sandboxes do while a command runs: collect its output, and hold it to its limits.
+
+Limits are measured five times a second, so a burst can overshoot. Memory is the sum of the resident sizes.
+Under bubblewrap the kernel also caps the size of one file and, from Linux 5.14 and for users other than
+root, processes at twice the setting.
+"""
 
 import os
 import threading

@@ -1,4 +1,7 @@
-"""Which skill was active at each step, and which skills the agent was offered."""
+"""Which skill was active at each step, and which skills the agent was offered.
+
+A skill is loaded by a skill tool, by an injected skill body, or by reading its SKILL.md.
+"""
 
 import re
 from collections.abc import Sequence

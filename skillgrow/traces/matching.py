@@ -1,4 +1,8 @@
-"""Whether a trace is of a case's task. It guards the holdout, so a doubt counts as yes."""
+"""Whether a trace is of a case's task. It guards the holdout, so a doubt counts as yes.
+
+A trace is recognised by the case's `trace`, the task's id, the prompt, or the file names and ids in its
+calls.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

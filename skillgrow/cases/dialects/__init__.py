@@ -1,4 +1,17 @@
-"""Suites written for other tools, read in place. Each module knows one dialect."""
+"""Suites written for other tools, read in place. Each module knows one dialect.
+
+evals       `assertions`, `expectations`, `expected_behavior` and `files`; `expected_output` where there is
+            no assertion; NVIDIA's `ground_truth`, `expected_skill`, and `expected_script` as a tool call
+triggers    whether the skill should be chosen
+waza        `expected`, fixtures, and the text, file, code, prompt, program, schema, tool and trigger graders
+dotnet      assertions, `rubric`, `setup.files`, `expect_activation` and tools
+promptfoo   `defaultTest`, and the text, regex, JSON, rubric, Python, JavaScript and `skill-used` assertions
+tessl       the checklist, weighted by `max_score`; `inputs/` and `resources/`
+
+An assertion of an unknown type is a rubric only if it holds nothing but a sentence. A promptfoo case's
+input is the first prompt filled in with its `vars`, less the system message and SKILL.md, since the runner
+loads the version under test.
+"""
 
 from typing import Any
 

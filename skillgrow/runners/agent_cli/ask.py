@@ -1,4 +1,8 @@
-"""An agent CLI as a plain model, for people who have a subscription and no API key."""
+"""An agent CLI as a plain model, for people who have a subscription and no API key.
+
+It is sent none of the user's CLAUDE.md, AGENTS.md, hooks, skills or `@path` files. Claude Code runs in its
+safe mode, and Codex in an empty home folder with a link to its auth.json.
+"""
 
 from pathlib import Path
 

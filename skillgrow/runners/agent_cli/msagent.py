@@ -1,4 +1,8 @@
-"""msAgent, of MindStudio."""
+"""msAgent, of MindStudio.
+
+It is offered no other skill, not even its bundled ones. It runs without approval prompts, and without its
+ascend-doc-mcp server, which would download code at every start.
+"""
 
 import json
 import sqlite3

@@ -1,4 +1,13 @@
-"""From an agent's reply to a result, telling a bad skill from a broken harness."""
+"""From an agent's reply to a result, telling a bad skill from a broken harness.
+
+The case fails when the agent runs out of turns or context, reaches a sandbox limit while working, or, as
+Codex can, refuses the skill's file. The harness is broken when the agent reports an error, reaches a limit
+before the model's first reply or while retrying it, did not find the candidate, or read another copy.
+
+Claude Code and OpenClaw list the skills that they found, and Codex does in its rollout. msAgent does not,
+nor does Claude Code list a skill that is not `user-invocable`. There a missing candidate shows only when
+the model asks for it.
+"""
 
 import json
 import re
