@@ -191,12 +191,10 @@ class Scenario(ABC):
     def proposer(self) -> Proposer | None:
         return None
 
-    def lessons(
-        self, skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult], after: Sequence[CaseResult]
-    ) -> Patch | None:
+    def lessons(self, skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult]) -> Patch | None:
         """Prose to add to a finalist, about what the search tried. It joins the finalist before the gate.
 
-        `before` and `after` are the train results of the baseline and of the finalist.
+        `before` holds the baseline's results on the train cases.
         """
         return None
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from statistics import NormalDist, fmean, stdev, variance
+from statistics import NormalDist, fmean, variance
 
 _RESAMPLES = 4999
 _TINY = 1e-12
@@ -54,9 +54,14 @@ def t_critical(df: float) -> float:
 
 
 def paired(differences: Sequence[float]) -> Difference:
-    """The mean of paired differences, with the p-value of `sign_flip`."""
+    """The mean of paired differences of scores, with the p-value of `sign_flip`.
+
+    The t interval gets one more squared deviation, as large as the largest difference. Without it, four
+    cases that all gain 100 points would promise exactly that on every other task.
+    """
     mean, size = fmean(differences), len(differences)
-    margin = t_critical(size - 1) * stdev(differences) / math.sqrt(size) if size > 1 else math.inf
+    squares = sum((each - mean) ** 2 for each in differences) + (max(map(abs, differences)) or 1) ** 2
+    margin = t_critical(size - 1) * math.sqrt(squares / (size - 1) / size) if size > 1 else math.inf
     return Difference(mean, mean - margin, mean + margin, sign_flip(differences))
 
 

@@ -38,6 +38,9 @@ class Look(Record):
     """How many cases the gate took, and how often it ran them all. A proof that goes on keeps both."""
 
     def is_same_test(self, other: "Look") -> bool:
+        return self.is_same_question(other) and self.sampled == other.sampled
+
+    def is_same_question(self, other: "Look") -> bool:
         return (self.baseline, self.finalist, self.holdout) == (other.baseline, other.finalist, other.holdout)
 
     def overlaps(self, other: "Look") -> bool:
@@ -101,9 +104,10 @@ class Ledger(Record):
         known = any(old.is_same_test(look) for old in self.looks)
         return self if known else self.model_copy(update={"looks": (*self.looks, look)})
 
-    def recorded(self, look: Look) -> Look:
-        """The first look at this very finalist, of which any later one is a continuation."""
-        return next((old for old in self.looks if old.is_same_test(look)), look)
+    def continued(self, look: Look) -> Look:
+        """The earlier look at this finalist that goes on, unless this one can take twice as many cases."""
+        earlier = (old for old in reversed(self.looks) if old.is_same_question(look))
+        return next((old for old in earlier if 2 * old.sampled > look.sampled), look)
 
     def attempt(self, look: Look) -> int:
         """Which finalist this is on these cases since one was last adopted, counting from 1."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from skillgrow.measure.arm import Observation
 from skillgrow.patch.apply import Refused, apply_edit
@@ -16,12 +17,13 @@ class Candidate:
     guard: Guard
     tree: Tree
     patches: tuple[Patch, ...] = ()
+    _parts: dict[frozenset[str], "Candidate"] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def baseline(cls, guard: Guard) -> "Candidate":
         return cls(guard, guard.baseline)
 
-    @property
+    @cached_property
     def ids(self) -> list[str]:
         return [patch.id for patch in self.patches]
 
@@ -36,7 +38,8 @@ class Candidate:
         return Candidate(self.guard, tree, (*self.patches, *patches))
 
     def plus_what_fits(self, patches: Iterable[Patch]) -> "Candidate":
-        patches = list(patches)
+        if not (patches := list(patches)):
+            return self
         with suppress(Refused):
             return self.plus(*patches)
         candidate = self
@@ -47,7 +50,13 @@ class Candidate:
 
     def only(self, ids: Collection[str]) -> "Candidate":
         """With these of its patches, less any that needs one of the others."""
-        return Candidate.baseline(self.guard).plus_what_fits(p for p in self.patches if p.id in ids)
+        key = frozenset(ids)
+        if key.issuperset(self.ids):
+            return self
+        if key not in self._parts:
+            chosen = (patch for patch, name in zip(self.patches, self.ids, strict=True) if name in key)
+            self._parts[key] = Candidate.baseline(self.guard).plus_what_fits(chosen)
+        return self._parts[key]
 
 
 @dataclass(frozen=True)

@@ -17,14 +17,14 @@ from skillgrow.records import CaseResult
 _LEVELS = np.array([0.06, 0.3, 0.5, 0.7, 0.94])
 _LEVEL_PRIOR = np.array([0.33, 0.06, 0.1, 0.06, 0.45])
 # A move from one level to another, by index, and how usual it is.
-_MENDS = ((0, 4, 0.72), (0, 3, 0.2), (0, 2, 0.08), (1, 4, 0.6), (2, 4, 0.4))
+_MENDS = ((0, 4, 0.72), (0, 3, 0.23), (0, 2, 0.05), (1, 4, 0.5), (2, 4, 0.2))
 _BREAKS = ((4, 0, 0.8), (4, 1, 0.2), (3, 0, 0.6), (2, 0, 0.3))
 _FROM, _TO = (np.array([move[side] for move in (*_MENDS, *_BREAKS)]) for side in (0, 1))
 _MOVE_PRIOR = _LEVEL_PRIOR[_FROM] * np.array([move[2] for move in (*_MENDS, *_BREAKS)])
 _IS_MEND = _TO > _FROM
 _LOG_CHANCES = np.log([_LEVELS, 1 - _LEVELS])
 
-_ODDS_OF_MENDING = {"cited": 1.0, "unknown": 0.25, "other": 0.04}
+_ODDS_OF_MENDING_ANOTHER = 0.03
 _ODDS_OF_BREAKING, _ODDS_OF_BREAKING_AGAIN = 0.04, 0.3
 _NOTICEABLE = 0.12
 """How far a graded score must move to count as a change."""
@@ -76,13 +76,13 @@ class Effects:
 
     def __init__(self) -> None:
         self._cases: dict[str, _History] = {}
-        self._targets: dict[str, Collection[str]] = {}
+        self._targets: dict[str, tuple[Collection[str], float]] = {}
         self._tables: dict[str, tuple[list[Row], np.ndarray]] = {}
         self._picture: Picture | None = None
 
-    def add(self, patch: str, targets: Collection[str]) -> None:
-        """`targets` are the cases that the patch was written for, or none where it does not say."""
-        self._targets[patch] = targets
+    def add(self, patch: str, targets: Collection[str] = (), rivals: int = 1) -> None:
+        """`targets` are the cases that it was written for, as were `rivals` patches, itself included."""
+        self._targets[patch] = targets, max(1 / max(len(targets), 1), min(1 / rivals, 0.4))
         self._tables, self._picture = {}, None
 
     def observe(self, patches: Collection[str], result: CaseResult) -> None:
@@ -114,8 +114,8 @@ class Effects:
         return self._picture
 
     def _odds(self, patch: str, case: str) -> float:
-        targets = self._targets[patch]
-        return _ODDS_OF_MENDING["cited" if case in targets else "other" if targets else "unknown"]
+        targets, odds = self._targets[patch]
+        return odds if case in targets else _ODDS_OF_MENDING_ANOTHER
 
 
 class Picture:
@@ -150,6 +150,12 @@ class Picture:
 
     def column(self, chances: np.ndarray, patch: str) -> np.ndarray:
         return chances[:, self.patches.index(patch)]
+
+    def favours(self, patch: str, earlier: "Picture") -> bool:
+        """Whether something seen since the earlier picture speaks for the patch mending a check."""
+        was = dict(zip(earlier.rows, earlier.column(earlier.mends, patch), strict=True))
+        now = zip(self.rows, self.column(self.mends, patch), strict=True)
+        return any(belief > 1.2 * was.get(row, 0) and belief > 0.05 for row, belief in now)
 
     def touched_by(self, patch: str) -> list[str]:
         return self.cases(self.column(self.mends + self.breaks, patch), 0.12)

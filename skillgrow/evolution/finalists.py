@@ -62,9 +62,8 @@ def with_lessons(subject: Subject, advisor: Advisor, found: Found, baseline: Seq
     """Add the scenario's account of what the search tried. It changes no score, so a search drops it."""
     if subject.scenario is None or found.finalist is None:
         return found
-    before, after = Results(baseline, advisor.whole), Results(found.results, advisor.whole)
     folder = advisor.workspaces.place_for_reading(found.finalist.tree)
-    patch = subject.scenario.lessons(folder, list(advisor.trials.values()), before, after)
+    patch = subject.scenario.lessons(folder, list(advisor.trials.values()), Results(baseline, advisor.whole))
     if patch is None or advisor.refusal(found.finalist.tree, patch):
         return found
     advisor.settle(patch, "kept", phrase("it records what the search tried"))

@@ -11,7 +11,7 @@ from skillgrow.wording import joined, percent, phrase, points
 
 MIN_GROUPS = 3
 """With fewer unseen groups held out, a gain on one of them says too little, and harm would go unnoticed."""
-_WORRYING, _VITAL_WORRYING = 0.5, 0.1
+WORRYING, _VITAL_WORRYING = 0.5, 0.1
 """Beliefs in a harm that the budget could neither confirm nor clear, above which a person must look."""
 _ENCOURAGING = 3
 """The wealth at which a bet that is not yet won counts as a good sign."""
@@ -205,7 +205,7 @@ def _costs(*standings: Standing) -> str:
 
 def _worry(*standings: Standing) -> str:
     for harm in (harm for standing in standings for harm in standing.harms):
-        if harm.belief > (_VITAL_WORRYING if harm.vital else _WORRYING):
+        if harm.belief > (_VITAL_WORRYING if harm.vital else WORRYING):
             return phrase(
                 "It may break {check} in {case}: the repeats so far do not tell.",
                 check=harm.check,

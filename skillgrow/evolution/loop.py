@@ -6,27 +6,25 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from skillgrow.cases.splits import Ledger
-from skillgrow.evolution import proof
 from skillgrow.evolution.advisor import Advisor
-from skillgrow.evolution.candidate import Candidate, Found
+from skillgrow.evolution.candidate import Found
 from skillgrow.evolution.conclusion import Findings, conclude
+from skillgrow.evolution.examination import Examination
 from skillgrow.evolution.finalists import from_traces, given_finalist, nothing_found, with_lessons
-from skillgrow.evolution.gaming import gaming_doubt
-from skillgrow.evolution.gate import MIN_GROUPS, attempt_risk
+from skillgrow.evolution.gate import MIN_GROUPS
 from skillgrow.evolution.memory import Memory
-from skillgrow.evolution.plan import Plan, Settings, attempt_caution
-from skillgrow.evolution.search import NOT_DETERMINISTIC, Search
+from skillgrow.evolution.plan import Plan, Settings
+from skillgrow.evolution.search import Search
 from skillgrow.measure.arm import NO_SKILL, Observation
-from skillgrow.measure.pairs import Pairs
 from skillgrow.measure.session import Observer, Session
 from skillgrow.patch.growth import grown_so_far
 from skillgrow.patch.guard import Guard
 from skillgrow.project.review import shared_notes
 from skillgrow.project.session import open_session, open_workspaces
-from skillgrow.project.suite import mark_seen, update_ledger
+from skillgrow.project.suite import mark_seen
 from skillgrow.records import CaseResult, Decision, Report
 from skillgrow.store.workspaces import Workspaces
-from skillgrow.wording import joined, phrase
+from skillgrow.wording import phrase
 
 _NOT_REPLAYED = Decision(
     verdict="needs_review",
@@ -82,14 +80,9 @@ class _Loop:
             found = with_lessons(self.plan.subject, advisor, found, results)
         if found.finalist is None:
             return self._unproven(advisor, found, results)
-        with session.stage("gate", session.left() if not exact else 3 * len(self.plan.suite.cases)):
-            decision, pairs = self._prove(session, found, found.finalist, exact, results)
-        doubts = tuple(filter(None, (*found.doubts, gaming_doubt(pairs, session.whole))))
-        if doubts and decision.verdict != "rejected":
-            reason = joined([decision.reason, *doubts])
-            decision = decision.model_copy(
-                update={"verdict": "needs_review", "reason": reason, "doubts": doubts}
-            )
+        examination = Examination(self.plan, session, advisor, results, self.caution)
+        with session.stage("gate", 3 * len(self.plan.suite.cases) if exact else session.left()):
+            found, decision, pairs = examination.run(found, found.finalist, exact)
         return Findings(self.run, decision, found, advisor, results, pairs, self.cautions)
 
     def unreplayed(self, workspaces: Workspaces) -> Findings:
@@ -121,41 +114,6 @@ class _Loop:
             if _any_fails(results):
                 mark_seen(subject, suite, spare)
         return results
-
-    def _prove(
-        self, session: Session, found: Found, finalist: Candidate, exact: bool, results: Sequence[CaseResult]
-    ) -> tuple[Decision, list[Pairs]]:
-        subject, suite = self.plan.subject, self.plan.suite
-        margin = subject.config.margin if self.plan.goal == "shorter" else None
-        test = proof.Proof(session, session.arm(self.plan.tree), session.arm(finalist.tree), margin)
-        size = proof.gate_size(len(suite.unseen), self.plan.executions * (2 if self.plan.given else 1))
-        sizes = {"sampled": size, "passes": proof.gate_passes(size, session.left())}
-        look = self.plan.look(self.run, finalist.tree).model_copy(update=sizes)
-        if size < min(len(suite.unseen), MIN_GROUPS):  # So small a look can prove nothing, and risks nothing.
-            ledger = Ledger.read(subject.ledger_path)
-        else:
-            ledger = update_ledger(subject, lambda old: old.with_look(look))
-        if exact:
-            if proved := test.deterministic(suite.cases, subject.config.wrong_cap):
-                return proved
-            self.caution(NOT_DETERMINISTIC)
-        look, attempt = ledger.recorded(look), ledger.attempt(look)
-        few = suite.unseen_groups < MIN_GROUPS
-        if attempt > 1 and not few:
-            self.caution(attempt_caution(attempt))
-        required = {r.case.id for r in results if any(check.required and check.passed for check in r.checks)}
-        unseen = proof.gate_cases(suite.unseen, look.sampled)
-        others = [case for case in suite.cases if case.id not in {each.id for each in unseen}]
-        watched = [case for case in others if case.critical or case.id in found.suspects]
-        watched += [c for c in others if c.id in required and c not in watched][: session.left() // 16]
-        taught = proof.taught_cases(suite.of("train"), found.mended, few)
-        decision, pairs = test.noisy(unseen, watched, taught, look.passes, attempt_risk(attempt))
-        if decision.settle and decision.settle.cases and len(unseen) < len(suite.unseen):
-            settle = decision.settle.model_copy(
-                update={"cases": 0, "executions": 4 * min(len(suite.unseen), 15)}
-            )
-            decision = decision.model_copy(update={"settle": settle})
-        return decision, pairs
 
     def _unproven(self, advisor: Advisor, found: Found, results: list[Observation]) -> Findings:
         decision = _NOT_REPLAYED if found.finalist else nothing_found(self.plan, advisor, found, results)

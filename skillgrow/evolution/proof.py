@@ -68,12 +68,13 @@ class Proof:
             standing = no_worse(held, self.margin, risk)
             return gate.no_worse_gate(standing, groups, self.margin), standing.pairs
         if groups >= gate.MIN_GROUPS:
-            _prove(held, risk, spare_sweeps=min(3, self.session.left() // (8 * len(unseen))))
+            _prove(held, risk, spare_sweeps=min(3, self.session.left() // (4 * len(unseen))))
         else:
             held.settle_harm()
         proved = held.proves(BETTER, risk) and groups >= gate.MIN_GROUPS
+        decided = proved or (held.net > 0 and any(harm.confirmed for harm in held.harms()))
         others = [case for case in taught if case not in watched or groups < gate.MIN_GROUPS]
-        learnt = Duel(self.session, self.baseline, self.finalist, [] if proved else others, _TAUGHT)
+        learnt = Duel(self.session, self.baseline, self.finalist, [] if decided else others, _TAUGHT)
         if learnt.sweep():
             _prove(learnt, RISK, spare_sweeps=1)
         standings = held.standing(risk), learnt.standing(RISK)
@@ -81,7 +82,9 @@ class Proof:
 
 
 def _prove(duel: Duel, risk: float, spare_sweeps: int) -> None:
-    duel.press(risk, [BETTER], spare_sweeps)
+    duel.settle_harm(gate.WORRYING / 2)
+    if not any(harm.confirmed for harm in duel.harms()):  # With harm, no proof would get it accepted.
+        duel.press(risk, [BETTER], spare_sweeps)
     duel.settle_harm()
     while duel.proves(BETTER, risk) and duel.gain <= 0 < duel.net and duel.passes < 2 * _MOST_PASSES:
         if not duel.sweep():
@@ -123,12 +126,13 @@ def exact_reserve(train: int, holdout: int, budget: int) -> int:
 
 def targeted_reserve(budget: int, size: int, watched: int, risk: float) -> int:
     """One pass, the wins that a large effect needs, and a few repeats of what looks worse."""
-    bet = 2 * math.ceil(-math.log(risk) / 0.5) + max(2, budget // 20)
+    wins = math.ceil(-math.log(risk) / 0.5) - min(size // 4, 3)  # The pass itself brings some.
+    bet = 2 * wins + max(2, budget // 20)
     return min(2 * (size + watched) + bet, budget // 2) if budget >= 8 else 0
 
 
 def broad_reserve(budget: int, size: int, watched: int, gain: float, noise: float) -> int:
     """Enough for the gate to prove the gain that the search expects. A large gain leaves more to search."""
     expected = max(0.7 * gain, 0.01)  # The search favours weak cases and lucky patches.
-    needed = 2 * (size + 4 * watched) + 2 * math.ceil(36 * noise / expected**2)
-    return int(min(max(needed, 0.15 * budget), 0.45 * budget))
+    needed = 2 * (size + 4 * watched) + 2 * math.ceil(70 * noise / expected**2)
+    return int(min(max(needed, 0.15 * budget), 0.55 * budget))

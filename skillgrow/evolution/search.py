@@ -84,7 +84,7 @@ class Search:
         """A sample that leaves room to try patches. While nothing fails it goes on, and then repeats."""
         room = self.session.left() - self._reserve
         ordered = sorted(cases, key=lambda case: (not case.critical, digest(case.id)))
-        size = max(1, min(len(ordered), int(0.4 * room), _MOST_TRAIN))
+        size = max(1, min(len(ordered), int(0.35 * room), _MOST_TRAIN))
         results = self._sample(ordered[:size])
         if room > 10 * size:
             results += self._sample(ordered[:size])
@@ -110,10 +110,11 @@ class Search:
         broad_needs = max(reserve(0, 0.2) - self._reserve, 0) + _BROAD
         found = Found(None, "", results=results)
         ample = self.session.left() - self._reserve >= broad_needs
-        if not ample or _share_failing_again(results) >= _STUBBORN:
+        measured = any(c.measurement is not None and not c.passed for r in results for c in r.checks)
+        if not measured and (not ample or _share_failing_again(results) >= _STUBBORN):
             found = TargetedSearch(self.session, self.advisor, results, self._reserve, broad_needs).run()
         still_failing = any(result.status == "failed" for result in found.results)
-        if still_failing and self.session.left() - self._reserve >= broad_needs:
+        if still_failing and (measured or self.session.left() - self._reserve >= broad_needs):
             start = found.finalist or Candidate.baseline(self.advisor.guard)
             broader = BroadSearch(self.session, self.advisor, start, found.results, reserve).run()
             return replace(found, finalist=broader.finalist, stopped=broader.stopped, results=broader.results)

@@ -41,6 +41,10 @@ class _Entrant:
     vital: dict[str, tuple[list[bool], list[bool]]] = field(default_factory=dict)
     """For each case, whether its vital checks held without the patch and with it."""
 
+    def contrast(self) -> int:
+        """The executions that bear out that this patch breaks a vital check."""
+        return sum(sum(without) + with_it.count(False) for without, with_it in self.vital.values())
+
     def breaks(self) -> str | None:
         for case, (without, with_it) in self.vital.items():
             enough = min(len(without), len(with_it)) >= 2 and len(without + with_it) >= 5
@@ -184,19 +188,26 @@ class BroadSearch:
                 entrant.vital.setdefault(case.id, ([], []))[name in applied].append(all(vital))
 
     def _decide(self) -> None:
+        self._drop_breaker()
         for name, entrant in list(self._pool.items()):
             effect, doubt = self._beliefs.effect(name)
             replaceable = not self._exhausted and entrant.executions >= _FAIR_TRIAL
-            if case := entrant.breaks():
-                self._drop(
-                    name, phrase("it breaks a critical case or a required check, in {case}", case=case)
-                )
-            elif (effect + 1.5 * doubt < _WORTH_HAVING and effect < _ADOPT_Z * doubt) or (
+            if (effect + 1.5 * doubt < _WORTH_HAVING and effect < _ADOPT_Z * doubt) or (
                 replaceable and effect < _DROP_Z * doubt
             ):
                 self._drop(name)
         while self._pool and self._z(best := max(self._pool, key=self._z)) >= _ADOPT_Z:
             self._adopt(best)
+
+    def _drop_breaker(self) -> None:
+        """Only the likeliest: a patch that happened to run beside it looks as guilty on some case."""
+        suspects = {name: case for name, entrant in self._pool.items() if (case := entrant.breaks())}
+        if suspects:
+            name = max(suspects, key=lambda name: self._pool[name].contrast())
+            case = suspects[name]
+            self._drop(name, phrase("it breaks a critical case or a required check, in {case}", case=case))
+            for entrant in self._pool.values():
+                entrant.vital.clear()
 
     def _last_call(self) -> None:
         while self._pool and self._z(best := max(self._pool, key=self._z)) >= _LAST_CALL_Z:

@@ -24,10 +24,13 @@ from skillgrow.wording import joined, phrase
 
 _PATIENCE = 4
 """Rounds in a row that may mend nothing, once there is something to show."""
-_IDLE, _LIKELY, _GUILTY, _NEEDED = 0.15, 0.5, 0.8, 0.85
+_SPARE, _LIKELY, _BROKEN, _GUILTY, _NEEDED = 0.09, 0.5, 0.6, 0.8, 0.85
 """Beliefs that a patch moves a check."""
 _SUSPECT, _VITAL_SUSPECT = 0.1, 0.02
 _MOST_PROBES = 14
+_BISECTION = 6
+"""Executions that finding one harmful patch takes."""
+_OFTEN = 2
 
 
 class TargetedSearch:
@@ -38,6 +41,7 @@ class TargetedSearch:
         self._session, self._advisor, self._reserve, self._handover = session, advisor, reserve, handover
         self._stack = Candidate.baseline(advisor.guard)
         self._cases = {result.case.id: result.case for result in results}
+        self._first = {result.case.id: result.score or 0 for result in reversed(results)}
         self._effects = Effects()
         self._waiting = Waiting(advisor)
         self._latest: dict[tuple[str, bool], Observation] = {}
@@ -50,15 +54,25 @@ class TargetedSearch:
             self._note([], result)
 
     def run(self) -> Found:
+        self._settle()
+        # Each case has been seen once or twice, and one result in ten is luck. Look again, if it is cheap.
+        if self._stack.patches and self._run(
+            [(self._stack.ids, case) for case in self._worth_another_look()]
+        ):
+            self._settle()
+        self._reserve += self._reserve // 3  # A tidy patch is worth less than a gate that can finish.
+        self._prune()
+        return self._found()
+
+    def _settle(self) -> None:
+        """Mend and check in turn, until checking brings no case back to failing."""
         while True:
+            self._idle = 0
             self._mend()
             failing = set(self._failing())
             self._remove_harm()
             if self._room() <= 0 or failing.issuperset(self._failing()):
-                break
-            self._idle = 0
-        self._prune()
-        return self._found()
+                return
 
     def results(self) -> list[Observation]:
         """One result for each case, which fails only where the case is believed to."""
@@ -74,7 +88,7 @@ class TargetedSearch:
             if self._idle >= _PATIENCE and not patient:
                 self._stopped = idle_rounds(self._idle)
                 return
-            room = self._room() - (len(self._unchecked()) + 2 if self._stack.patches else 0)
+            room = self._room() - (len(self._unchecked()) + _BISECTION if self._stack.patches else 0)
             if room < (min(len(failing), 3) if self._stack.patches else 1):
                 self._stopped = out_of_budget(self._session)
                 return
@@ -89,15 +103,13 @@ class TargetedSearch:
     def _try(self, patches: list[Patch], failing: list[str], room: int) -> bool:
         """Run the stack with new patches on the cases that they were written for. Does any seem to help?"""
         self._stack = self._stack.plus(*patches)
-        cited = {patch.id: self._advisor.cited(patch) & set(failing) for patch in patches}
-        for patch in patches:
-            specific = len(cited[patch.id]) < len(failing) or len(patches) == 1
-            self._effects.add(patch.id, cited[patch.id] if specific else ())
-        wanted = set().union(*(cases or failing for cases in cited.values()))
+        cited = {patch.id: self._advisor.cited(patch) & set(failing) or set(failing) for patch in patches}
+        for name, cases in cited.items():
+            self._effects.add(name, cases, rivals=list(cited.values()).count(cases))
+        wanted = set().union(*cited.values())
+        before = self._effects.picture()
         self._run([(self._stack.ids, case) for case in failing if case in wanted][:room])
-        picture = self._effects.picture()
-        tried = np.array([self._effects.has_run(row.case, cited) for row in picture.rows])
-        idle = [p for p in patches if picture.column(picture.mends, p.id)[tried].max(initial=0) < _IDLE]
+        idle = [patch for patch in patches if not self._effects.picture().favours(patch.id, before)]
         for patch in idle:
             self._advisor.set_aside(patch, phrase("the cases that it was written for still failed"))
             self._waiting.second_chance(patch)
@@ -114,9 +126,24 @@ class TargetedSearch:
             risks = picture.breaks.sum(axis=1)
             if unchecked := self._unchecked():
                 if not self._run([(self._stack.ids, case) for case in unchecked]):
-                    return
+                    break
             elif not self._probe(np.where(risks > limits, risks, 0)):
-                return
+                break
+        self._drop_suspects()
+
+    def _drop_suspects(self) -> None:
+        """A check is likely broken and no budget is left to say by what. Give up the likeliest culprits."""
+        picture = self._effects.picture()
+        if not self._stack.patches or (risks := picture.breaks.sum(axis=1)).max() < _BROKEN:
+            return
+        shares, case = picture.breaks[risks.argmax()].copy(), picture.rows[int(risks.argmax())].case
+        suspects: list[Patch] = []
+        while shares.sum() > _BROKEN / 2 and len(suspects) + 1 < len(self._stack.patches):
+            suspects.append(self._stack.patches[int(shares.argmax())])
+            shares[shares.argmax()] = 0
+        for patch in suspects:
+            self._advisor.set_aside(patch, phrase("it may be the one that breaks {case}", case=case))
+        self._remove(suspects)
 
     def _convict(self, patch: Patch) -> None:
         picture = self._effects.picture()
@@ -128,31 +155,45 @@ class TargetedSearch:
         self._remove([patch])
 
     def _prune(self) -> None:
-        """Find a case that needs each patch, as far as the budget goes."""
-        while self._stack.patches:
+        """Find a case that needs each patch. If the budget ends first, a patch that may be needed stays."""
+        if not self._stack.patches:
+            return
+        picture = self._effects.picture()
+        mended = picture.cases(picture.mends.sum(axis=1), _LIKELY)
+        while self._room() > len(mended):
             mends = self._effects.picture().mends
             open_questions = mends[:, mends.max(axis=0) < _NEEDED]
-            if not self._probe(np.where(open_questions > _IDLE, open_questions, 0).max(axis=1, initial=0)):
+            if not self._probe(np.where(open_questions > _SPARE, open_questions, 0).max(axis=1, initial=0)):
                 break
         picture = self._effects.picture()
-        spare = [p for p in self._stack.patches if picture.column(picture.mends, p.id).max() < _IDLE]
-        if spare and self._holds_without(spare):
-            for patch in spare:
-                self._advisor.set_aside(patch, phrase("no mended case needs it"))
-            self._remove(spare)
+        limit = _LIKELY if self._room() > len(mended) else _SPARE
+        spare = [p for p in self._stack.patches if picture.column(picture.mends, p.id).max() < limit]
+        while spare and (case := self._lost_without(spare, mended)):
+            # It may be half of a cure, or one of two cures of which each makes the other look spare.
+            rows = [row.case == case for row in picture.rows]
+            spare.remove(max(spare, key=lambda patch: picture.column(picture.mends, patch.id)[rows].max()))
+            mended = [case]
+        for patch in spare:
+            self._advisor.set_aside(patch, phrase("no mended case needs it"))
+        self._remove(spare)
 
-    def _holds_without(self, spare: list[Patch]) -> bool:
-        """A patch that mends nothing alone may still be half of what mends a case."""
+    def _lost_without(self, spare: list[Patch], cases: list[str]) -> str | None:
+        """A mended case that fails three times without these patches, and then passes with them."""
         rest = self._stack.only({patch.id for patch in self._stack.patches if patch not in spare})
-        mends = self._effects.picture().mends.sum(axis=1)
-        cases = [
-            case for case in self._effects.picture().cases(mends, _NEEDED) if (case, True) in self._latest
+        for tree, passing in ((rest.tree, False),) * 3 + ((self._stack.tree, True),):
+            if len(cases) > self._room():
+                return cases[0] if passing else None
+            results = self._session.sample([(tree, self._cases[case]) for case in cases])
+            cases = [r.case.id for r in results if r and ((r.score or 0) > self._first[r.case.id]) == passing]
+        return cases[0] if cases else None
+
+    def _worth_another_look(self) -> list[str]:
+        """The cases that pass with the stack in one execution alone. Those that it could break come first."""
+        picture, failing = self._effects.picture(), self._failing()
+        cases = sorted(picture.cases(1 - picture.levels, 0.075), key=lambda case: -self._first[case])
+        return [case for case in cases if case not in failing and self._probes[case] < 3][
+            : max(self._room() - 8, 0)
         ]
-        for _ in range(3):
-            cases = cases[: max(self._room(), 0)]
-            results = self._session.sample([(rest.tree, self._cases[case]) for case in cases])
-            cases = [result.case.id for result in results if result and result.status == "failed"]
-        return not cases
 
     def _probe(self, urgency: np.ndarray) -> bool:
         """Run the most telling experiment on the most urgent rows. Returns whether there was any to run."""
@@ -170,8 +211,7 @@ class TargetedSearch:
     def _run(self, trials: Sequence[tuple[list[str], str]]) -> bool:
         """Execute cases with some of the stack's patches. Returns whether anything was learnt."""
         trials = trials[: max(self._room(), 0)]
-        variants = {key: self._stack.only(key) for key in {tuple(patches) for patches, _ in trials}}
-        chosen = [(variants[tuple(patches)], self._cases[case]) for patches, case in trials]
+        chosen = [(self._stack.only(patches), self._cases[case]) for patches, case in trials]
         results = self._session.sample([(variant.tree, case) for variant, case in chosen])
         for (variant, _), result in zip(chosen, results, strict=True):
             if result:
@@ -234,4 +274,15 @@ class TargetedSearch:
                     self.results(),
                 )
         finalist = self._stack if self._stack.patches else None
-        return Found(finalist, self._stopped, tuple(mended), tuple(suspects), (), self.results())
+        return Found(finalist, self._stopped, tuple(mended), tuple(suspects), self._doubts(), self.results())
+
+    def _doubts(self) -> tuple[str, ...]:
+        """Where harm is the rule, an edit that shows none may only lack a case that would show it."""
+        harmful = len(self._harmful)
+        if harmful < _OFTEN or harmful < len(self._stack.patches):
+            return ()
+        doubt = phrase(
+            "{n} of the patches tried broke other cases, so these edits may break tasks that no case covers.",
+            n=harmful,
+        )
+        return (doubt,)

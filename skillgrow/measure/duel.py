@@ -120,10 +120,10 @@ class Duel:
             else:
                 return
 
-    def settle_harm(self) -> None:
-        """Repeat each case that looks worse, until its harm is confirmed or cleared."""
+    def settle_harm(self, least: float = 0) -> None:
+        """Repeat each case that looks worse, until its harm is confirmed or its belief is below `least`."""
         while not self.exhausted:
-            harms = self.harms()
+            harms = [harm for harm in self.harms() if harm.belief > least]
             doubtful = {harm.case for harm in harms} - {harm.case for harm in harms if harm.confirmed}
             if any(harm.confirmed for harm in harms):  # Only a vital one could still change the verdict.
                 doubtful &= {harm.case for harm in harms if harm.vital}

@@ -4,6 +4,7 @@ This only steers where executions go and how much is staked. A wrong belief cost
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,6 +21,8 @@ _HARMED = _LOSS - _WIN > 0.4
 
 _PRIOR_CASES = 8
 """The prior weighs as much as this many cases. Beyond that, the cases teach each other."""
+_BROAD = 0.2
+"""The prior chance that an effect is small and broad."""
 _HIGHEST_STAKE = 0.97
 
 
@@ -30,10 +33,23 @@ class Prior:
     better: float
     worse: float
 
-    def kinds(self) -> np.ndarray:
-        sizes = (len(_SAME), len(_UP), len(_UP))
-        shares = np.repeat([1 - self.better - self.worse, self.better, self.worse], sizes)
-        return np.asarray(_KINDS[:, 2] * shares)
+    @cached_property
+    def worlds(self) -> tuple[np.ndarray, np.ndarray]:
+        """Three stories, each with its shares of the kinds, and the chance of each story.
+
+        A few cases move much; or most are a little better; or most are a little worse.
+        """
+        same = 1 - self.better - self.worse
+        sizes = (len(_SAME), len(_MUCH), len(_LITTLE), len(_MUCH), len(_LITTLE))
+        weights = (
+            (same, self.better, self.better, self.worse, self.worse),
+            (0.12, 0.08, 3, 0.01, 0.02),
+            (0.12, 0.01, 0.02, 0.08, 3),
+        )
+        shares = np.array([_KINDS[:, 2] * np.repeat(row, sizes) for row in weights])
+        broad = _BROAD / (self.better + self.worse)
+        chances = np.array([1 - _BROAD, broad * self.better, broad * self.worse])
+        return shares / shares.sum(axis=1, keepdims=True), chances
 
 
 @dataclass(frozen=True)
@@ -49,11 +65,15 @@ class Odds:
         """`counts` has a row of wins, ties and losses for each case."""
         evidence = counts @ _LOG_CHANCES
         likelihood = np.exp(evidence - evidence.max(axis=1, keepdims=True))
-        shares = expected = prior.kinds()
-        for _ in range(4):
-            kinds = likelihood * shares
-            kinds /= kinds.sum(axis=1, keepdims=True)
-            shares = _PRIOR_CASES * expected + kinds.sum(axis=0)
+        expected, chances = prior.worlds
+        fit = np.log(likelihood @ expected.T).sum(axis=0)
+        chances = chances * np.exp(fit - fit.max())
+        shares = expected
+        for _ in range(3):
+            by_world = likelihood * shares[:, None]
+            by_world /= by_world.sum(axis=2, keepdims=True)
+            shares = _PRIOR_CASES * expected + by_world.sum(axis=1)
+        kinds = np.tensordot(chances / chances.sum(), by_world, axes=1)
         return cls(kinds @ _WIN, kinds @ _LOSS, kinds @ _HARMED)
 
     def stakes(self, direction: int) -> np.ndarray:

@@ -55,6 +55,10 @@ class Session:
         return self.harness.budget.executions
 
     @property
+    def run_id(self) -> str:
+        return self.harness.run_id
+
+    @property
     def usage(self) -> Usage:
         return self.harness.budget.usage
 

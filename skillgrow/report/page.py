@@ -35,10 +35,14 @@ def spent(executions: int, budget: int, usage: Usage) -> str:
 
 def used(usage: Usage) -> str:
     """Tokens and money. An unknown price is never shown as zero."""
-    money = phrase("${dollars:.2f}", dollars=float(usage.cost)) if usage.cost else ""
+    money = dollars(usage.cost) if usage.cost else ""
     if usage.unpriced_tokens:
         money = phrase("at least {money}", money=money) if money else phrase("price unknown")
     return joined([phrase("{n:token}", n=usage.tokens) if usage.tokens else "", money], ", ")
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.2f}" if amount >= 0.01 else phrase("under $0.01")
 
 
 def unreadable_table(unreadable: Sequence[Unreadable]) -> TableBlock:

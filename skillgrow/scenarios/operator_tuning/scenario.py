@@ -52,9 +52,7 @@ class OperatorTuning(Scenario):
     def proposer(self) -> Proposer:
         return KernelProposer(self.setup.skill)
 
-    def lessons(
-        self, skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult], after: Sequence[CaseResult]
-    ) -> Patch | None:
+    def lessons(self, skill: Path, trials: Sequence[Trial], before: Sequence[CaseResult]) -> Patch | None:
         return tuning_lessons(skill, trials, before)
 
     def load_cases(self, path: Path) -> CaseSet | None:
