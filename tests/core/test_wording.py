@@ -1,6 +1,8 @@
 import ast
 import json
 import pickle
+import re
+import string
 from pathlib import Path
 
 from skillgrow import wording
@@ -8,6 +10,7 @@ from skillgrow.errors import InputError
 from skillgrow.records import Decision
 from skillgrow.records.base import STORED
 from skillgrow.wording import joined, phrase, translated
+from tests.core.kit import make_project
 
 ROOT = Path(__file__).parents[2]
 CATALOGUE = {"It fixes {n:check} in {where}.": "它在{where}修复了 {n} 项检查。", "the holdout": "留出集"}
@@ -48,3 +51,20 @@ def templates():
             for node in ast.walk(ast.parse(source)):
                 if isinstance(node, ast.Call) and getattr(node.func, "id", "") in names:
                     yield node.args[0], path.relative_to(ROOT).as_posix()
+
+
+def test_the_chinese_has_the_same_blanks_and_no_english_noun():
+    def blanks(template):
+        return {name: spec for _, name, spec, _ in string.Formatter().parse(template) if name}
+
+    for english, chinese in wording.catalogue("zh").items():
+        assert blanks(chinese).keys() == blanks(english).keys(), english
+        assert not any(re.match("[a-z]{2}", spec) for spec in blanks(chinese).values()), english
+
+
+def test_the_terminal_speaks_the_projects_language_and_json_stays_english(cli, tmp_path):
+    make_project(tmp_path)
+    settings = tmp_path / "skillgrow.toml"
+    settings.write_text(f'language = "zh"\n{settings.read_text()}')
+    ran = cli("correct", "words", "nope", "--json")
+    assert "没有名为“nope”的用例" in ran.err and 'there is no case "nope"' in ran.json["error"]

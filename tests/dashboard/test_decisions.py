@@ -83,6 +83,18 @@ def test_another_address_is_read_only(visit, bind, root, subject):
     assert states(subject) == ["live", "pending"]
 
 
+def test_one_who_may_only_read_can_start_and_stop_nothing(visit, bind, root, subject):
+    bind("0.0.0.0")
+    for params in ({"page": "runs", "start": "evolve"}, {"page": "compare", "start": "compare"}):
+        page = visit(root, **params)
+        assert "This dashboard is read-only." in page.text and not page.app.button
+    assert not visit(root, page="review").app.radio
+    runs = subject.project.store.runs
+    with runs.hold("r2"):
+        runs.start("r2", "words", "", "{}")
+        assert visit(root, page="runs").widget("button", "Stop").disabled
+
+
 def test_with_a_password_nothing_is_shown_to_one_who_has_not_given_it(visit, root, monkeypatch):
     monkeypatch.setenv("SKILLGROW_DASHBOARD_PASSWORD", "sesame")
     assert "words" not in visit(root).text

@@ -1,9 +1,7 @@
 """What each page shows."""
 
-import ast
 import html
 import re
-import string
 from typing import get_args
 from urllib.parse import parse_qsl
 
@@ -12,13 +10,12 @@ from markdown_it import MarkdownIt
 
 from dashboard import diffs
 from skillgrow import Case
-from skillgrow.files.bundled import BUNDLED
 from skillgrow.project.project import Project
-from skillgrow.records import Action, CaseResult, Check, Evidence, Fault, Trial, Verdict, Version
+from skillgrow.records import Action, CaseResult, Check, Comparison, Evidence, Fault, Trial, Verdict, Version
 from skillgrow.report.export import to_html, to_markdown
 from skillgrow.report.sections import report_page
 from skillgrow.skill import Tree
-from skillgrow.store.runs import Progress
+from skillgrow.store.runs import Progress, Run
 from skillgrow.wording import catalogue
 from tests.core.kit import evolve_words, make_skill, offering, word_cases
 from tests.dashboard.projects import HOSTILE, build
@@ -184,18 +181,16 @@ def test_the_interface_speaks_chinese(visit, root):
     assert [button.label for button in page.app.button] == ["批准", "驳回"]
 
 
-def test_every_phrase_has_a_translation_with_the_same_blanks():
-    def blanks(text):
-        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+def test_every_value_of_the_enumerations_has_its_chinese():
+    models = (Version, "state"), (Version, "origin"), (Trial, "outcome"), (Run, "state"), (Run, "kind")
+    fields = (model.model_fields[name].annotation for model, name in (*models, (Comparison, "outcome")))
+    names = {name.replace("_", " ") for each in (Action, Fault, Verdict, *fields) for name in get_args(each)}
+    assert names - catalogue("zh").keys() == set()
 
-    sources = (ast.parse(file.read_text("utf-8")) for file in (BUNDLED / "dashboard").rglob("*.py"))
-    calls = (node for source in sources for node in ast.walk(source) if isinstance(node, ast.Call))
-    phrases = {call.args[0].value for call in calls if getattr(call.func, "id", "") == "t"}
-    fields = Version.model_fields["state"], Version.model_fields["origin"], Trial.model_fields["outcome"]
-    enumerations = Action, Fault, Verdict, *(field.annotation for field in fields)
-    phrases |= {name.replace("_", " ") for each in enumerations for name in get_args(each)}
-    assert phrases - catalogue("zh").keys() == set()
-    assert [key for key in phrases if blanks(key) != blanks(catalogue("zh")[key])] == []
+
+def test_the_projects_language_comes_before_the_browsers_and_after_the_readers(visit, root):
+    (root / "skillgrow.toml").write_text('language = "zh"')
+    assert "等待评审" in visit(root).text and "Waiting for review" in visit(root, lang="en").text
 
 
 def test_a_diff_is_not_fooled_by_its_own_content():
