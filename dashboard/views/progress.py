@@ -8,7 +8,7 @@ import streamlit as st
 from dashboard import work
 from dashboard.actions import button
 from dashboard.language import moment, t, word
-from dashboard.location import address, link
+from dashboard.location import address, link, param
 from dashboard.markup import Content, badge, bars, cost, muted, notice, show, tag
 from dashboard.records import command, page_of_run
 from skillgrow.project.project import Project, Subject
@@ -22,7 +22,7 @@ def section(subject: Subject, runs: Sequence[Run]) -> None:
     busy = state[0] or "running" in state[1]
     # An idle page looks less often, for work that is started from the command line.
     st.fragment(_watch, run_every=_POLL_SECONDS if busy else 3 * _POLL_SECONDS)(subject.name, state)
-    show(None if busy else _ending(subject, runs))
+    show(None if busy or param("start") else _ending(subject, runs))
 
 
 def _state(subject: Subject, runs: Sequence[Run]) -> tuple[bool, list[str]]:
@@ -79,7 +79,7 @@ def _ending(subject: Subject, runs: Sequence[Run]) -> Content:
         return notice("bad", tag("p.lead", t("The last run failed.")), last.failure)
     if last.state == "interrupted":
         return _interrupted(subject, last)
-    if not started:
+    if not (started and started.made(runs)):
         return None
     page, version = page_of_run(subject, last.id), last.outcome.version if last.outcome else None
     target = address("review", version=version) if version else address("runs", run=last.id)

@@ -34,7 +34,7 @@ def page(subject: Subject) -> None:
     if not runs:
         show(empty(t("This skill has not been run yet. Start with:"), command("evolve", subject)))
         return
-    shown, pager = paged(runs)
+    shown, pager = paged([run for run in runs if run.state != "running"])
     columns = t("Run"), t("Kind"), t("Started"), t("Result"), t("Version"), t("Holdout gain")
     show(table((*columns, t("Executions"), t("Tokens"), t("Cost")), map(_line, shown)), pager)
 

@@ -64,6 +64,7 @@ def site(_server, context, cli):
     crashed = [page.url for page in context.pages if page.locator("[data-testid=stException]").count()]
     for page in context.pages:
         page.close()
+    opened.stop_work()
     for entry in root.iterdir():
         remove_tree(entry) if entry.is_dir() else entry.unlink()
     ours = ("http://127.0.0.1:", "data:", "blob:")

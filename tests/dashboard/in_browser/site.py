@@ -1,6 +1,7 @@
 """The served project, and a reader's moves in it."""
 
 import shutil
+import time
 from contextlib import contextmanager
 from urllib.parse import urlencode
 
@@ -41,6 +42,13 @@ class Site:
     def report(self):
         with Project(self.root) as project:
             return project.store.runs.report("latest")
+
+    def stop_work(self):
+        """What a failed test left running must not write into the next test's project."""
+        with Project(self.root) as project:
+            while running := [run for run in project.store.runs.all() if run.state == "running"]:
+                project.store.runs.request_stop(running[0].id)
+                time.sleep(0.2)
 
     def states(self):
         with self.subject() as subject:

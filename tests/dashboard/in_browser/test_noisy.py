@@ -105,7 +105,7 @@ def test_a_run_is_watched_stopped_resumed_and_exported_with_the_same_facts(noisy
     model.paused, model.script = False, pausing
     page = noisy.open("runs", start="evolve")
     button(page, "Start").dblclick()
-    sees(page, "Stage: search", "4 executions so far")
+    sees(page, "Stage: search", re.compile(r"\d executions so far · [\d,]+ tokens"))
     fill, track = (page.locator(part).bounding_box()["width"] for part in (".fill", ".track"))
     assert 0.1 < fill / track < 0.8
     press(page, "Stop")
