@@ -118,7 +118,7 @@ def test_a_run_is_watched_stopped_resumed_and_exported_with_the_same_facts(noisy
         assert [run.state for run in subject.project.store.runs.all()] == ["finished", "finished"]
 
     follow(page, noisy.report().run)
-    sees(page, "Scores", "Time by stage")
+    sees(page, "Scores", "Seconds")
     with page.expect_download() as download:
         press(page, "Export HTML")
     exported = re.findall("<(?:h1|h2|p|td|th)>([^<]+)<", Path(download.value.path()).read_text("utf-8"))
