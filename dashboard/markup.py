@@ -92,7 +92,8 @@ def fold(title: Content, *content: Content, open: bool = False) -> Html:
 def table(columns: Sequence[Content], rows: Iterable[Sequence[Content]], kind: str = "stacked") -> Html:
     """A `stacked` table becomes a list on a phone. One of the kind `scroll` stays a grid."""
     head = tag("thead", tag("tr", (tag("th", column) for column in columns)))
-    names = [{"data-column": _plain(column) or None} for column in columns]
+    titles = (column[0] if isinstance(column, tuple) else column for column in columns)
+    names = [{"data-column": _plain(title) or None} for title in titles]
     lines = (
         tag("tr", (tag("td", cell, **name) for cell, name in zip(row, names, strict=False))) for row in rows
     )

@@ -100,7 +100,8 @@ def _page(classroom: Classroom, document: str, reading: Reading, page: int, chos
 def _naming(classroom: Classroom, document: str, reading: Reading, figure: Figure) -> None:
     key, others = f"{document} {figure.page} {figure.box}", same_row(reading, figure)
     with st.form("figure"):
-        show(tag("p", tag("b", figure.label), " ", tag("span.value", figure.text)))
+        close = link(here(figure=None, leaf=figure.page), t("Cancel"))
+        show(tag("p.row", tag("b", figure.label), tag("span.value", figure.text), tag("span.spring"), close))
         st.selectbox(
             t("What is this figure?"),
             reading.names,
@@ -136,6 +137,8 @@ def _teach(
     if form.get(f"row {key}") and (figures[0].period, figures[0].value) == (figure.period, figure.value):
         figures += [other.model_copy(update={"name": name}) for other in others]
     open_classroom(subject).teach(document, figures)
+    st.query_params.pop("figure", None)
+    st.query_params["leaf"] = str(figure.page)
     return t("Saved {n:figure} as {name}. The next evolve learns from that.", n=len(figures), name=name)
 
 

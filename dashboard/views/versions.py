@@ -54,7 +54,7 @@ def _lineage(subject: Subject, versions: Sequence[Version], live: Version) -> Co
             tag("b", version.version),
             badge(version.state),
             version.parent or "–",
-            tag("span.nowrap", tested(version.verdict) if version.verdict else word(version.origin)),
+            (word(version.origin), muted(tested(version.verdict)) if version.verdict else None),
             percent(evaluations[version.version].score) if version.version in evaluations else "–",
             version.summary,
             tag("span.nowrap", moment(version.created)),
