@@ -10,8 +10,9 @@ from dashboard.actions import button
 from dashboard.language import moment, t, word
 from dashboard.location import address, link, param
 from dashboard.markup import Content, badge, bars, cost, muted, notice, show, tag
-from dashboard.records import command, page_of_run
+from dashboard.records import command, page_of_run, report_of
 from skillgrow.project.project import Project, Subject
+from skillgrow.report.sections import cautions_of
 from skillgrow.store.runs import Run
 
 _POLL_SECONDS = 1
@@ -82,11 +83,18 @@ def _ending(subject: Subject, runs: Sequence[Run]) -> Content:
     if not (started and started.made(runs)):
         return None
     page, version = page_of_run(subject, last.id), last.outcome.version if last.outcome else None
+    cautions = cautions_of(report_of(subject, last.id)) if last.outcome else []
     target = address("review", version=version) if version else address("runs", run=last.id)
     onward = link(
         target, t("Review {version}", version=version) if version else t("See the report"), kind="button"
     )
-    return notice("info", tag("p.lead", t("The run has finished.")), tag("p", page.answer), tag("p", onward))
+    return notice(
+        "info",
+        tag("p.lead", t("The run has finished.")),
+        tag("p", page.answer),
+        map(muted, cautions),
+        tag("p", onward),
+    )
 
 
 def _interrupted(subject: Subject, run: Run) -> Content:

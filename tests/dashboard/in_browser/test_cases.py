@@ -92,8 +92,7 @@ def test_a_draft_that_could_not_run_is_refused(financial):
     press(page, "Confirm the case")
     expect(page.get_by_role("alert")).to_contain_text("Refused: it could not be graded")
 
-    with (financial.cases / "t1.yaml").open("a") as file:
-        file.write("checks: [Is polite]\n")
+    (financial.cases / "t1.yaml").write_text("{id: t1, input: Read it., draft: true, checks: [Is polite]}\n")
     page.reload()
     press(page, "Confirm the case")
     expect(page.get_by_role("alert")).to_contain_text("it has a rubric, which only a model can grade")
