@@ -32,6 +32,11 @@ def word(name: str) -> str:
     return catalogue(language()).get(english, english)
 
 
+def version_name(name: str) -> str:
+    """A version, or what stands in for one: `live`, `candidate`, or `none` for no skill."""
+    return t("no skill") if name == "none" else word(name)
+
+
 def moment(stamp: str) -> str:
     """A stored time, in the reader's own zone."""
     behind = timedelta(minutes=st.context.timezone_offset or 0)

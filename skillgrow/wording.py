@@ -44,10 +44,17 @@ def translated(text: str, language: str) -> str:
     if not isinstance(text, Phrase) or language == "en":
         return text
     if text.template == _JOINED:
-        separator: str = text.values["separator"]
-        return separator.join(translated(part, language) for part in text.values["parts"])
+        parts = [translated(part, language) for part in text.values["parts"]]
+        return _rejoined(parts, text.values["separator"], language)
     values = {key: translated(value, language) for key, value in text.values.items()}
     return _Formatter().format(catalogue(language).get(text.template, text.template), **values)
+
+
+def _rejoined(parts: list[str], separator: str, language: str) -> str:
+    """With the language's own separator. A full-width stop holds its own space."""
+    separator = catalogue(language).get(separator, separator)
+    gaps = ["" if separator == " " and part.endswith(("。", "：")) else separator for part in parts[:-1]]
+    return "".join(part + gap for part, gap in zip(parts, [*gaps, ""], strict=False))
 
 
 def _english() -> str:

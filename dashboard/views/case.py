@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from dashboard.language import t, word
+from dashboard.language import t, version_name, word
 from dashboard.location import address, here, link, paged
 from dashboard.markup import (
     Content,
@@ -109,7 +109,7 @@ def _score(subject: Subject, version: str, evaluation: Evaluation, result: CaseR
     repeated = mean is not None and result.score is not None and abs(mean - result.score) > 1e-9
     voided = any(check.required and not check.passed for check in result.checks)
     return card(
-        word(version),
+        version_name(version),
         tag("p.row", tag("span.big", percent(result.score)), badge(result.status)),
         bars(layers, "good"),
         muted(t("A required check failed, so the score is 0.")) if voided else None,
@@ -153,7 +153,7 @@ def _checks(case: Case, results: _Results) -> Content:
 
 
 def _heads(results: _Results) -> list[Content]:
-    return [tag("b.side", word(version)) for version in results]
+    return [tag("b.side", version_name(version)) for version in results]
 
 
 def _outcome(check: Check | None) -> Content:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
-from dashboard.language import t, word
+from dashboard.language import t, version_name, word
 from dashboard.location import address, choose, here, link, paged, param, search, switch
 from dashboard.markup import Content, empty, muted, notice, score, show, splits_explained, table, tag
 from dashboard.records import CANDIDATE, command, evaluations_of, rows_of, versions_of
@@ -70,8 +70,8 @@ def _matrix(subject: Subject, evaluations: Mapping[str, Evaluation], old: str, n
     same = alike(before, after)
     with st.container(horizontal=True, key="filters"):
         found = _filtered(before, after, same)
-        choose(t("Baseline"), "old", names[::-1], old, word)
-        choose(t("Candidate"), "new", names[::-1], new, word)
+        choose(t("Baseline"), "old", names[::-1], old, version_name)
+        choose(t("Candidate"), "new", names[::-1], new, version_name)
     rows, pager = paged(found)
     shown = [name for name in names if name in (old, new, *names[-_COLUMNS:])]
     stored, listed = subject.project.store.evaluations, [row.case for row, _ in rows]
@@ -86,10 +86,11 @@ def _matrix(subject: Subject, evaluations: Mapping[str, Evaluation], old: str, n
         }
         uneven = _uneven(subject, old, new, len(same), total)
     heads = [
-        (tag("b", word(name)), (" ", percent(scores[name])) if name in scores else None) for name in shown
+        (tag("b", version_name(name)), (" ", percent(scores[name])) if name in scores else None)
+        for name in shown
     ]
     changed = (before.keys() & after.keys()) - same
-    change = tag("span.nowrap", f"{word(old)} → {word(new)}") if old != new else None
+    change = tag("span.nowrap", f"{version_name(old)} → {version_name(new)}") if old != new else None
     show(
         uneven,
         muted(t("{n} of {total:case}; those that got worse come first.", n=len(found), total=total)),
@@ -107,8 +108,8 @@ def _uneven(subject: Subject, old: str, new: str, same: int, total: int) -> Cont
     text = t(
         "{old} and {new} ran only {n} of these {total:case} with the same expectations. "
         "Their scores, and the changes, count only those.",
-        old=word(old),
-        new=word(new),
+        old=version_name(old),
+        new=version_name(new),
         n=same,
         total=total,
     )

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard.language import moment, t, word
+from dashboard.language import moment, t, version_name
 from dashboard.location import address, choose, here, link, paged, param
 from dashboard.markup import Content, badge, empty, muted, show, table, tag
 from dashboard.records import WITHOUT_SKILL, command, comparison_of, page_of_run, versions_of
@@ -28,8 +28,8 @@ def page(subject: Subject) -> None:
     newest = next((version for version in reversed(versions) if version.state in ("pending", "live")), None)
     parent = newest.parent if newest else None
     with st.container(horizontal=True, key="filters"):
-        b = choose(t("Is this one"), "b", names, newest.version if newest else live, _named)
-        a = choose(t("better than this one?"), "a", names, parent or WITHOUT_SKILL, _named)
+        b = choose(t("Is this one"), "b", names, newest.version if newest else live, version_name)
+        a = choose(t("better than this one?"), "a", names, parent or WITHOUT_SKILL, version_name)
     made = list(_comparisons(subject))
     known = next(((at, each) for at, each in made if (each.a, each.b) == (a, b)), None)
     with st.container():
@@ -42,10 +42,6 @@ def page(subject: Subject) -> None:
         else:
             show(_invitation(subject, a, b, known))
     show(report.drawn(page_of_run(subject, known[1].run)) if known else None, _earlier(made))
-
-
-def _named(name: str) -> str:
-    return t("no skill") if name == WITHOUT_SKILL else word(name)
 
 
 def _comparisons(subject: Subject) -> Iterator[_Made]:
@@ -72,7 +68,10 @@ def _earlier(made: list[_Made]) -> Content:
     shown, pager = paged(made, 10)
     rows = (
         (
-            link(address("runs", run=each.run), t("{b} against {a}", a=_named(each.a), b=_named(each.b))),
+            link(
+                address("runs", run=each.run),
+                t("{b} against {a}", a=version_name(each.a), b=version_name(each.b)),
+            ),
             badge(each.outcome),
             None if each.gain is None else points(each.gain),
             moment(at),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from dashboard.language import moment, t, word
+from dashboard.language import moment, t, version_name
 from dashboard.location import here, link, number
 from dashboard.markup import Content, brief, cost, muted, score, table, tag
 from skillgrow.measure.checks import as_text
@@ -58,6 +58,8 @@ def _column(version: str, executions: Executions, shown: CaseResult) -> Content:
         usage = result.output.usage
         rows.append((label, score(result.score, result.status), answer, f"{usage.tokens:,}", cost(usage)))
     passed = sum(result.status == "passed" for result in results)
-    title = t("{version} passed {passed} of {n}", version=word(version), passed=passed, n=len(results))
+    title = t(
+        "{version} passed {passed} of {n}", version=version_name(version), passed=passed, n=len(results)
+    )
     columns = "", t("Score"), t("Answer"), t("Tokens"), t("Cost")
     return tag("div.executions", tag("h4", title), table(columns, rows, "scroll"))

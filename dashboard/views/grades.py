@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from dashboard.actions import button
-from dashboard.language import t, word
+from dashboard.language import t, version_name
 from dashboard.markup import Content, badge, clipped, muted, show, tag, value
 from skillgrow.measure.checks import as_text
 from skillgrow.project.project import Subject
@@ -55,12 +55,12 @@ def _rubric(
 
 def _grade(version: str, check: Check | None) -> Content:
     if check is None:
-        return tag("p.row", tag("b", word(version)), tag("span.muted", t("not reached")))
+        return tag("p.row", tag("b", version_name(version)), tag("span.muted", t("not reached")))
     overruled = is_overruled(check)
     return (
         tag(
             "p.row",
-            tag("b", word(version)),
+            tag("b", version_name(version)),
             badge("passed" if check.passed else "failed"),
             badge("overruled") if overruled else None,
         ),

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 
 from dashboard import blocks
-from dashboard.language import t, word
+from dashboard.language import t, version_name
 from dashboard.location import number, param, switch
 from dashboard.markup import Content, brief, clipped, fold, muted, tag
 from dashboard.records import view_of
@@ -26,7 +26,7 @@ def scenario_views(subject: Subject, results: Mapping[str, CaseResult]) -> Conte
     """Both versions side by side. A document's page needs half the width, so there one is chosen."""
     side = param("side") if param("side") in results else list(results)[-1]
     if any(isinstance(block, ImageBlock) for block in view_of(subject, results[side])):
-        sides = switch("side", {version: word(version) for version in results}, side)
+        sides = switch("side", {version: version_name(version) for version in results}, side)
         return tag("div.row", tag("h3", t("The document")), sides), _pages(view_of(subject, results[side]))
     views = {version: view_of(subject, result) for version, result in results.items()}
     if not any(views.values()):
@@ -34,7 +34,9 @@ def scenario_views(subject: Subject, results: Mapping[str, CaseResult]) -> Conte
     if all(view == views[side] for view in views.values()):
         same = muted(t("It is the same on both versions.")) if len(views) > 1 else None
         return tag("h3", t("In detail")), same, blocks.folded(views[side])
-    columns = (tag("div", tag("h4", word(version)), blocks.folded(each)) for version, each in views.items())
+    columns = (
+        tag("div", tag("h4", version_name(version)), blocks.folded(each)) for version, each in views.items()
+    )
     return tag("h3", t("In detail")), tag("div.columns.apart", columns)
 
 
@@ -64,7 +66,7 @@ def raw_outputs(results: Mapping[str, CaseResult]) -> Content:
         )
         log = fold(t("Log"), document(output.log)) if output.log else None
         answer = document(output.value) if output.value is not None else None
-        return tag("div", tag("h4", word(version)), answer, files, log)
+        return tag("div", tag("h4", version_name(version)), answer, files, log)
 
     is_text = all(isinstance(result.output.value, str) for result in results.values())
     return fold(

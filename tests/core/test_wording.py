@@ -25,7 +25,7 @@ def test_a_stored_phrase_is_translated_late_and_is_plain_text_in_public_json(mon
     stored = Decision.model_validate_json(decision.model_dump_json(context=STORED), context=STORED)
     for reason in (stored.reason, pickle.loads(pickle.dumps(decision)).reason):
         assert reason == english
-        assert translated(reason, "zh") == "它在留出集修复了 1,200 项检查。 the holdout {x}"
+        assert translated(reason, "zh") == "它在留出集修复了 1,200 项检查。the holdout {x}"
 
 
 def test_a_sentence_stored_as_text_still_shows():
@@ -40,6 +40,12 @@ def test_an_error_keeps_its_phrases(monkeypatch):
         "a.csv: the holdout\nLook.",
         "a.csv: 留出集\nLook.",
     )
+
+
+def test_chinese_sentences_and_lists_are_joined_as_chinese_is_written():
+    sentences = joined([phrase("It fixes no check."), phrase("No check got worse."), "As typed."])
+    assert translated(sentences, "zh") == "它没有修复任何检查。没有检查变差。As typed."
+    assert translated(joined([phrase("{n:execution}", n=3), "$1.00"], ", "), "zh") == "执行 3 次，$1.00"
 
 
 def templates():
