@@ -102,12 +102,15 @@ def model(_model_server):
 
 @pytest.fixture(scope="session")
 def _noisy(browser, _model_server, tmp_path_factory):
-    root = tmp_path_factory.mktemp("noisy")
-    replies.make_project(root, _model_server.url)
-    _model_server.script = replies.Model()
-    run(root, "evolve", "replies", "--budget", "16", "--yes")
-    with Project(root) as project:
-        report = project.store.runs.report("latest")
+    for budget in range(16, 40, 2):  # The least that finds both edits leaves too little for their proof.
+        root = tmp_path_factory.mktemp("noisy")
+        replies.make_project(root, _model_server.url)
+        _model_server.script = replies.Model()
+        run(root, "evolve", "replies", "--budget", str(budget), "--yes")
+        with Project(root) as project:
+            report = project.store.runs.report("latest")
+        if len(report.edits) == 2:
+            break
     assert (report.verdict, len(report.edits)) == ("needs_review", 2), report.reason
     return root
 
