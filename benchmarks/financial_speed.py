@@ -1,6 +1,5 @@
-"""How fast real reports are read, and in how much memory. Name the measurements to make; by default, all.
+"""How fast rules are learned, and what the limits cost. Name the measurements to make; by default, all.
 
-extract  cold extraction beside pdfplumber, find_tables and get_text("words"), in CPU time
 evolve   a whole run from a skill with no labels, beside one reading by pdfplumber, in wall time
 rules    how many PDFs a replay parses after a rule has changed
 limits   memory for 1,000 pages, and the time to refuse a file that is too long or too large
@@ -10,8 +9,6 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Callable
-from functools import partial
 from itertools import cycle, takewhile
 from pathlib import Path
 from unittest import mock
@@ -20,51 +17,14 @@ import pymupdf
 
 from benchmarks.commands import command
 from benchmarks.filings import FILINGS, PDFS, SKILL, cases_in, measure, new_project, skillgrow
-from benchmarks.financial_accuracy import plumber_rows, pymupdf_rows
+from benchmarks.financial_accuracy import plumber_rows
 from skillgrow.errors import InputError
 from skillgrow.limits import MB
 from skillgrow.scenarios.financial_pdf.reading.pdf import MAX_BYTES, MAX_PAGES
 from skillgrow.scenarios.financial_pdf.report import read_report
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.runner import PdfRunner
-from skillgrow.terminal import print_table, say
-
-
-def words(path: Path) -> object:
-    with pymupdf.open(path) as pdf:
-        return [page.get_text("words") for page in pdf]
-
-
-def cpu_seconds(*readers: Callable[[Path], object]) -> list[float]:
-    """For each reader, over all the filings. They take turns at each file, so that drift hits all alike."""
-    spent = [0.0] * len(readers)
-    for path in PDFS:
-        for index, read in enumerate(readers):
-            started = time.process_time()
-            read(path)
-            spent[index] += time.process_time() - started
-    return spent
-
-
-def extract(_: Path) -> None:
-    """Rules are loaded beforehand. Nothing is read twice, so no cache holds anything of the file at hand."""
-    readers: dict[str, Callable[[Path], object]] = {
-        'get_text("words")': words,
-        "SkillGrow": partial(read_report, rules=load_rules(SKILL)),
-        "pdfplumber extract_tables": lambda path: list(plumber_rows(path)),
-        "PyMuPDF find_tables": lambda path: list(pymupdf_rows(path)),
-    }
-    # The table finders go last and apart: the garbage that they leave would be charged to the next reader.
-    ordered = list(readers.values())
-    spent = cpu_seconds(*ordered[:2]) + cpu_seconds(*ordered[2:])
-    bare, ours, plumber = spent[:3]
-    pages = sum(len(pymupdf.open(path)) for path in PDFS)
-    print_table(
-        (f"{pages} pages", "CPU seconds", "Pages a second"),
-        [(name, f"{each:.2f}", f"{pages / each:.1f}") for name, each in zip(readers, spent, strict=True)],
-    )
-    say(f"{plumber / ours:.1f} times pdfplumber's pages a second (target: at least 20)")
-    say(f'{ours / bare:.2f} times the time of get_text("words") (target: at most 2.5)')
+from skillgrow.terminal import say
 
 
 def evolve(root: Path) -> None:
@@ -120,4 +80,4 @@ def limits(root: Path) -> None:
 
 
 if __name__ == "__main__":
-    measure(__doc__, extract, evolve, rules, limits)
+    measure(__doc__, evolve, rules, limits)

@@ -1,1 +1,1 @@
-"""Figures from English and Chinese financial reports, read by rules that the loop can improve."""
+"""Figures from financial reports, read by rules that the loop can improve."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from skillgrow.files.hashing import digest
 from skillgrow.records import Box, Record
 from skillgrow.scenarios.financial_pdf.document import Source
 
@@ -24,7 +24,7 @@ class Span(Record):
 
     @property
     def id(self) -> str:
-        return "s-" + digest(self.text, self.page, self.bbox)[:12]
+        return "s-" + sha256(f"{self.text}|{self.page}|{self.bbox}".encode(errors="replace")).hexdigest()[:12]
 
 
 class Cell(Span):

@@ -1,6 +1,6 @@
 """The `financial-pdf` scenario: its parts, put together."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import get_args
@@ -20,6 +20,7 @@ from skillgrow.scenarios.financial_pdf.reading.file import Reader
 from skillgrow.scenarios.financial_pdf.runner import PdfRunner
 from skillgrow.scenarios.financial_pdf.teacher import PdfTeacher
 from skillgrow.scenarios.financial_pdf.truth import truth_of
+from skillgrow.scenarios.financial_pdf.truth.typed import typed_amount
 from skillgrow.scenarios.financial_pdf.view import view_result
 
 _OPTIONS = ("reader", "scorecard", "truth")
@@ -57,6 +58,20 @@ class FinancialPdf(Scenario):
             raise InputError(
                 "it names no file.", file=f'case "{case.id}"', hint="List its PDF under `files`."
             )
+
+    def read_value(self, case: Case, place: Sequence[str | Mapping[str, str]], text: str) -> str | None:
+        unit = self.unit(case, place)
+        return None if unit is None else f"{typed_amount(text, self.setup.decimal, unit):f}"
+
+    def unit(self, case: Case, place: Sequence[str | Mapping[str, str]]) -> int | None:
+        """None unless the place is the amount of one entry of the truth."""
+        if len(place) < 2 or place[-1] != "expected" or not isinstance(wanted := place[-2], Mapping):
+            return None
+        entries = (entry.model_dump(mode="json") for entry in truth_of(case).entries)
+        return next(
+            (e["unit"] for e in entries if all(str(e.get(key)) == value for key, value in wanted.items())),
+            None,
+        )
 
     def load_cases(self, path: Path) -> CaseSet | None:
         return load_parsed_cases(path, self.setup) or truth.load_cases(path, self.setup)

@@ -88,7 +88,7 @@ company:
   - '(?:^|[:：])(?P<name>[\p{Han}()（）]{2,24}?(?:有限公司|股份公司|合作社))(?=$|[及暨\d二])'
   - |-  # capitalised words that end in a legal form, or that stand before "and subsidiaries"
     (?x:^(?P<name>
-        (?:(?!(?i:consolidated|condensed|parent|the\ (?:company|group)$|notes?\ ))(?:[A-Z0-9e][\w&.’'()-]*|&|and|of|de),?\ ){1,7}?
+        (?:(?!(?i:consolidated|condensed|parent|total\ |group\ (?:and|&|company)|the\ (?:company|group)$|notes?\ ))(?:[A-Z0-9e][\w&.’'()-]*|&|and|of|de),?\ ){1,7}?
         (?: (?i:inc|incorporated|ltd|limited|plc|corporation|corp|company|co|co-operative|llc|l\.?p|berhad|group|trust)\.?
           | AG|SE|SA|S\.A\.|N\.V\.|ASA|AB|GmbH|KGaA | \w+(?=\ (?i:and\ (?:its\ |consolidated\ )?subsidiar)) )
         (?:,?\ (?i:inc|ltd|limited|plc|llc)\.?)?

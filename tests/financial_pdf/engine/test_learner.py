@@ -128,3 +128,37 @@ def test_lessons_do_not_pile_up(desk):
     *kept, line = desk.text("references/lessons.md").splitlines()
     assert kept == before
     assert line.endswith('printed as "advertising", "publicity", "sponsorship" and 1 more.')
+
+
+def spanish(size):
+    def page(title, *rows):
+        return statement(title, *rows, unit="(en miles de euros)").replace(",", ".")
+
+    return [
+        page(
+            "Cuenta de resultados consolidada",
+            ("Cifra de negocios", 91_682 + size),
+            ("Beneficio neto", 32_450 + size),
+            ("Otros", 1_111),
+        ),
+        page(
+            "Balance consolidado",
+            ("Existencias", 12_345),
+            ("Activo total", 77_410 + size),
+            ("Patrimonio neto", 41_270 + size),
+        ),
+    ]
+
+
+def test_a_new_language_is_learned_from_truth_alone(desk):
+    for name, size, split in (("a", 0, "train"), ("b", 1_000, "train"), ("c", 2_000, "holdout")):
+        printed = {"revenue": 91_682, "net_income": 32_450, "total_assets": 77_410, "total_equity": 41_270}
+        desk.add(
+            name, spanish(size), {item: both(value + size, 1000) for item, value in printed.items()}, split
+        )
+    assert desk.evolve()["verdict"] == "accepted"
+    extraction = extract(document(*spanish(5_000)), load_rules(desk.skill))
+    assert [amounts(extraction, item)["2024"] for item in ("revenue", "total_equity")] == [
+        96_682_000,
+        46_270_000,
+    ]

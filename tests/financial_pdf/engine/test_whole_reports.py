@@ -185,7 +185,7 @@ def test_in_france_the_last_total_of_liabilities_includes_equity():
 def test_only_the_pages_that_matter_have_their_words_placed(tmp_path):
     document, extraction = from_pdf(draw(*[PROSE] * 20, INCOME, *[PROSE] * 20), tmp_path)
     assert amounts(extraction, "revenue")["2024"] == 91_682_000
-    assert [number for number in range(1, 42) if document.is_loaded(number)] == [1, 21, 22, 23]
+    assert [number for number in range(1, 42) if document.is_loaded(number)] == [1, 21, 22]
 
 
 def test_a_minus_that_is_drawn_is_read_and_a_dashed_leader_is_not(tmp_path):

@@ -1,7 +1,8 @@
 """Grouping failures by cause, each with the place on the page that shows it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -17,13 +18,15 @@ from skillgrow.scenarios.financial_pdf.runner import PdfRunner
 from skillgrow.scenarios.financial_pdf.statements.lines import span_of
 from skillgrow.scenarios.financial_pdf.statements.numbers import parse_number
 from skillgrow.scenarios.financial_pdf.truth import Entry, item_key, truth_of
+from skillgrow.wording import phrase
 
 _MOST_EVIDENCE = 12
 
 
 class _Cause(NamedTuple):
     category: str
-    summary: str
+    summary: str | Callable[[str], str]
+    """A function, where it names the item or identity concerned."""
     suggestion: str
     fault: Fault = "skill"
 
@@ -31,61 +34,75 @@ class _Cause(NamedTuple):
 _FIELD, _TABLE = "field_extraction", "table_structure"
 _CAUSES = {
     "invalid_output": _Cause(
-        "output_format", "The skill gave no usable extraction.", "Mend the rule file that the message names."
+        "output_format",
+        phrase("The skill gave no usable extraction."),
+        phrase("Mend the rule file that the message names."),
     ),
     "statement_not_found": _Cause(
         _TABLE,
-        "The figures are in a table whose title the rules do not know.",
-        "Add the title to rules/statements.yaml.",
+        phrase("The figures are in a table whose title the rules do not know."),
+        phrase("Add the title to rules/statements.yaml."),
     ),
     "wrong_statement": _Cause(
         _TABLE,
-        "The figures are in a table that was passed over as the parent company's or a summary.",
-        "Check that the truth is consolidated, then the markers in rules/statements.yaml.",
+        phrase("The figures are in a table that was passed over as the parent company's or a summary."),
+        phrase("Check that the truth is consolidated, then the markers in rules/statements.yaml."),
     ),
     "wrong_period": _Cause(
         _TABLE,
-        "The figures are in a column that was not taken for their year.",
-        "Add the heading to rules/periods.yaml or rules/columns.yaml.",
+        phrase("The figures are in a column that was not taken for their year."),
+        phrase("Add the heading to rules/periods.yaml or rules/columns.yaml."),
     ),
     "unread_figure": _Cause(
         _TABLE,
-        "{} is printed, but not in a table that could be read.",
-        "Look at the page; the pdfplumber reader may do better.",
+        lambda subject: phrase(
+            "{subject} is printed, but not in a table that could be read.", subject=subject
+        ),
+        phrase("Look at the page; the pdfplumber reader may do better."),
     ),
     "wrong_scale": _Cause(
         _FIELD,
-        "The figures are printed at another scale than the rules read.",
-        "Add the unit phrase to rules/units.yaml, or check the truth's unit.",
+        phrase("The figures are printed at another scale than the rules read."),
+        phrase("Add the unit phrase to rules/units.yaml, or check the truth's unit."),
     ),
-    "unknown_item": _Cause(_FIELD, "The rules have no concept {}.", "Add it to rules/concepts.yaml."),
+    "unknown_item": _Cause(
+        _FIELD,
+        lambda subject: phrase("The rules have no concept {subject}.", subject=subject),
+        phrase("Add it to rules/concepts.yaml."),
+    ),
     "unknown_label": _Cause(
         _FIELD,
-        "{} is printed under a label that the rules do not know.",
-        "Add the label to rules/concepts.yaml.",
+        lambda subject: phrase(
+            "{subject} is printed under a label that the rules do not know.", subject=subject
+        ),
+        phrase("Add the label to rules/concepts.yaml."),
     ),
     "wrong_row": _Cause(
-        _FIELD, "{} was taken from the wrong row.", "List the right label first in rules/concepts.yaml."
+        _FIELD,
+        lambda subject: phrase("{subject} was taken from the wrong row.", subject=subject),
+        phrase("List the right label first in rules/concepts.yaml."),
     ),
     "wrong_sign": _Cause(
         _FIELD,
-        "{} is expected with the opposite sign to the printed one.",
-        "Set the concept's sign, or declare the truth's sign convention.",
+        lambda subject: phrase(
+            "{subject} is expected with the opposite sign to the printed one.", subject=subject
+        ),
+        phrase("Set the concept's sign, or declare the truth's sign convention."),
     ),
     "label_mismatch": _Cause(
         _TABLE,
-        "Rows that the truth names by label were missed or misread.",
-        "Compare the rows with the page.",
+        phrase("Rows that the truth names by label were missed or misread."),
+        phrase("Compare the rows with the page."),
     ),
     "broken_identity": _Cause(
         _FIELD,
-        "The extracted figures break the identity {}.",
-        "One of its terms is from the wrong row; give truth for it to learn which.",
+        lambda subject: phrase("The extracted figures break the identity {subject}.", subject=subject),
+        phrase("One of its terms is from the wrong row; give truth for it to learn which."),
     ),
     "doubtful_expectation": _Cause(
         _FIELD,
-        "The expected {} is printed nowhere in its report.",
-        "Check the truth's value and unit. Nothing is learned from it.",
+        lambda subject: phrase("The expected {subject} is printed nowhere in its report.", subject=subject),
+        phrase("Check the truth's value and unit. Nothing is learned from it."),
         "expectation",
     ),
 }
@@ -99,18 +116,15 @@ class PdfJudge:
     runner: PdfRunner
 
     def __call__(self, skill: Path, failures: Sequence[Failure]) -> list[Diagnosis]:
-        results = [failure.result for failure in failures if failure.result]
-        findings = [finding for result in results for finding in _from_checks(result)]
-        try:
-            opened = studies(results, load_rules(skill), self.runner)
-        except RuleError:
-            opened = []
-        for study in opened:
-            findings += [_explain(study, item, entries) for item, entries in study.failing.items()]
+        findings = [each for failure in failures if failure.result for each in _from_checks(failure.result)]
+        with suppress(RuleError):  # The checks have already said that the rules are broken.
+            results = (failure.result for failure in failures if failure.result)
+            for study in studies(results, load_rules(skill), self.runner):
+                findings += [_explain(study, item, entries) for item, entries in study.failing.items()]
         groups: dict[tuple[str, str], list[_Finding]] = defaultdict(list)
         for finding in findings:
             cause, subject = finding[:2]
-            groups[cause, subject if "{}" in _CAUSES[cause].summary else ""].append(finding)
+            groups[cause, subject if callable(_CAUSES[cause].summary) else ""].append(finding)
         ordered = sorted(groups.items(), key=lambda group: -len(group[1]))
         return [_diagnosis(cause, subject, group) for (cause, subject), group in ordered]
 
@@ -121,7 +135,7 @@ def _diagnosis(name: str, subject: str, findings: Sequence[_Finding]) -> Diagnos
     return Diagnosis(
         category=cause.category,
         cause=name,
-        summary=cause.summary.format(f"`{subject}`"),
+        summary=cause.summary(f"`{subject}`") if callable(cause.summary) else cause.summary,
         fault=cause.fault,
         cases=tuple(dict.fromkeys(case for _, _, case, _ in findings)),
         evidence=tuple(evidence)[:_MOST_EVIDENCE],
@@ -171,7 +185,17 @@ def _explain(study: Study, item: str, failing: Sequence[Entry]) -> _Finding:
     evidence = [cite(document, hit.row.label, cell).model_copy(update={"row": row})]
     taken = [f for f in study.extraction.facts if item_key(f.concept) == item and f.year == failing[0].period]
     evidence += [cite(document, fact.label, fact.cell) for fact in taken if fact.cell != cell]
-    return _cause(hit, concept is not None, [fact.label for fact in taken]), name, case, evidence
+    cause = _cause(hit, concept is not None, [fact.label for fact in taken])
+    if cause in (
+        "statement_not_found",
+        "wrong_scale",
+        "wrong_period",
+    ):  # What a new rule would be written from
+        evidence += [
+            Evidence(source=document, quote=line.text, page=line.page, bbox=line.bbox)
+            for line in hit.table.caption[-4:]
+        ]
+    return cause, name, case, evidence
 
 
 def _cause(hit: Hit, known: bool, taken: Sequence[str]) -> str:
@@ -196,7 +220,18 @@ def _printed(study: Study, entries: Sequence[Entry]) -> Evidence | None:
         if len(entry.expected.normalize().as_tuple().digits) >= 4
         for power in (0, 3, 4, 6)
     }
-    for page in study.document.pages if study.document and wanted else ():
+    document = study.document if wanted else None
+    if document is None:
+        return None
+    starts = {f"{value:f}"[0] for value in wanted}
+    for number, skim in enumerate(document.skims, 1):
+        if not any(
+            abs(parse_number(word) or 0) in wanted
+            for word in skim.text.split()
+            if word.lstrip("($-")[:1] in starts
+        ):
+            continue
+        page = document.page(number)
         for word in page.words:
             if len(word.text) > 4 and not word.text.isalpha() and abs(parse_number(word.text) or 0) in wanted:
                 span = span_of([word], page)

@@ -1,7 +1,6 @@
 """A train case laid open: its tables, its truth, and where each expected value is printed."""
 
-import contextlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -54,9 +53,16 @@ class Study:
         """The same case, as other rules read it."""
         return Study(self.case, self.runner.extract(self.case.task, rules), rules, self.runner)
 
-    @cached_property
+    def is_at_home(self, item: str, hit: Hit) -> bool:
+        """Whether a row is in the statement where the rules look for the item. A new item may be in any."""
+        homes = [
+            each.statement for name, each in self.rules.concepts.concepts.items() if item_key(name) == item
+        ]
+        return hit.table.primary and (not homes or hit.table.statement in homes)
+
+    @property
     def document(self) -> DocumentIR | None:
-        """From the cache. None where the case is another parser's output."""
+        """From the cache, and not kept. None where the case is another parser's output."""
         try:
             return read_report(self.case.files[0], self.rules, self.runner.cache, self.runner.reader)[0]
         except InputError:
@@ -64,13 +70,25 @@ class Study:
 
     @cached_property
     def _every_table(self) -> Sequence[Table]:
-        return extract(self.document, self.rules, untitled=True).tables if self.document else ()
+        document = self.document
+        return extract(document, self.rules, untitled=True).tables if document else ()
 
 
-def studies(results: Iterable[CaseResult], rules: Rules, runner: PdfRunner) -> list[Study]:
-    """Of the results whose output is an extraction."""
-    opened = []
+def studies(results: Iterable[CaseResult], rules: Rules, runner: PdfRunner) -> Iterator[Study]:
+    """Of the results whose output is an extraction, one at a time: each takes about a megabyte."""
     for result in results:
-        with contextlib.suppress(ValidationError):
-            opened.append(Study(result.case, Extraction.model_validate(result.output.value), rules, runner))
-    return opened
+        try:
+            extraction = Extraction.model_validate(result.output.value)
+        except ValidationError:
+            continue
+        study = Study(result.case, extraction, rules, runner)
+        yield study if study.failing else _slimmed(study)
+
+
+def _slimmed(study: Study) -> Study:
+    """A report that is read rightly only votes and guards against harm, for which its statements suffice."""
+    used = {concept.statement for concept in study.rules.concepts.concepts.values()}
+    tables = tuple(table for table in study.extraction.tables if table.primary and table.statement in used)
+    return Study(
+        study.case, study.extraction.model_copy(update={"tables": tables}), study.rules, study.runner
+    )

@@ -10,11 +10,13 @@ from skillgrow.scenarios.financial_pdf.grading.study import Study
 from skillgrow.scenarios.financial_pdf.learning.keywords import learn_keywords
 from skillgrow.scenarios.financial_pdf.learning.lesson import Change, Lesson, listing, put
 from skillgrow.scenarios.financial_pdf.learning.votes import Sample, Tally, samples, vote_statement
+from skillgrow.scenarios.financial_pdf.names import statement_name
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
 from skillgrow.scenarios.financial_pdf.rules.terms import has_keywords
 from skillgrow.scenarios.financial_pdf.statements.facts import choose
 from skillgrow.scenarios.financial_pdf.truth import item_key
+from skillgrow.wording import joined, phrase
 
 _WRONG_COSTS = 2
 """A value that goes from missing to wrong cancels this many that come right."""
@@ -41,21 +43,46 @@ def concept_lesson(item: str, studies: Sequence[Study], rules: Rules) -> Lesson 
     changes, concept = tuple(draft.changes), draft.concept
     where = f"in the {statement.replace('_', ' ')}"
     if name in concepts:
-        reason = f"Find {name} in {draft.right - before} more cells"
+        lead = phrase("Find {name} in {n} more cells.", name=name, n=draft.right - before)
     else:
         changes = (
             Change(("concepts", "concepts", name), concept.model_dump(mode="json", exclude_defaults=True)),
         )
-        reason = f"Extract the new item {name} " + (f"as {concept.like} is" if concept.like else where)
-    labels = [label for label in concept.labels if name not in concepts or label not in concepts[name].labels]
-    reason += f", printed as {listing(labels)}." if labels else "."
+        lead = phrase(
+            "Extract the new item {name} in the {statement}.", name=name, statement=statement_name(statement)
+        )
+    reason = joined([lead, *_additions(concepts.get(name, Concept(statement=statement)), concept)])
     return Lesson(name, _line(concept, where), reason, changes, _CAUSES, item)
+
+
+def _additions(old: Concept, new: Concept) -> Iterator[str]:
+    """A sentence for each kind of rule that a lesson adds."""
+    if new.like != old.like:
+        yield phrase("Read it as {other} is read.", other=new.like)
+    if labels := [label for label in new.labels if label not in old.labels]:
+        yield phrase("It is printed as {labels}.", labels=listing(labels))
+    if keywords := [" + ".join(each.all) for each in new.keywords if each not in old.keywords]:
+        yield phrase("Failing that, take a similar label with the words {words}.", words=listing(keywords))
+    if sections := [each for each in new.sections if each not in old.sections]:
+        yield phrase("Take the unlabelled total under {headings}.", headings=listing(sections))
+    if excluded := [each.strip("^$") for each in new.exclude if each not in old.exclude]:
+        yield phrase("Never take {labels}.", labels=listing(excluded))
+    if new.pick != old.pick:
+        yield (
+            phrase("Of equal rows, take the last.")
+            if new.pick == "last"
+            else phrase("Of equal rows, take the first.")
+        )
+    if new.sign != old.sign:
+        yield phrase("Report it as positive.") if new.sign == "positive" else phrase("Report it as negative.")
+    if new.per_share != old.per_share:
+        yield phrase("It is per share, so no scale applies.")
 
 
 def _line(concept: Concept, where: str) -> str:
     line = f"{where}, it may be printed as {listing(concept.labels)}" if concept.labels else f"look {where}"
     if concept.like:
-        line = f"it is read as `{concept.like}` is" + f"; {line}" * bool(concept.labels)
+        line = f"it is read as `{concept.like}` is" + (f"; {line}" if concept.labels else "")
     return line + ("." if concept.sign == "printed" else f"; report it as {concept.sign}.")
 
 
@@ -137,7 +164,7 @@ class _Draft:
 
     def _scales(self) -> list[Change]:
         is_new = not self._in_full.per_share and any(sample.per_share for sample in self._samples)
-        return [self._change("per_share", True)] * is_new
+        return [self._change("per_share", True)] if is_new else []
 
     def _remedies(self, sample: Sample) -> Iterator[list[Change]]:
         """What may mend a report that still fails, mildest first."""

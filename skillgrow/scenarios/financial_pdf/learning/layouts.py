@@ -13,6 +13,7 @@ from skillgrow.scenarios.financial_pdf.extraction import Span, Table
 from skillgrow.scenarios.financial_pdf.grading.locate import Hit
 from skillgrow.scenarios.financial_pdf.grading.study import Study
 from skillgrow.scenarios.financial_pdf.learning.lesson import Change, Lesson, listing
+from skillgrow.scenarios.financial_pdf.names import statement_name
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import find_all, found, remove
@@ -20,6 +21,7 @@ from skillgrow.scenarios.financial_pdf.statements.periods import mentions
 from skillgrow.scenarios.financial_pdf.statements.titles import Titles
 from skillgrow.scenarios.financial_pdf.statements.units import currency_in, scale_in
 from skillgrow.scenarios.financial_pdf.truth import item_key
+from skillgrow.wording import joined, phrase
 
 _BRACKETED = re.compile(r"\(([^()]+)\)")
 _LONGEST = 60
@@ -30,12 +32,13 @@ def layout_guesses(study: Study, rules: Rules) -> Iterator[Lesson]:
     held: dict[int, list[tuple[str, Hit]]] = {}
     for item in study.failing:
         for hit in study.hits(item):
-            if not hit.readable:
+            if not hit.readable or not study.is_at_home(item, hit):
                 held.setdefault(id(hit.table), []).append((item, hit))
     for pairs in sorted(held.values(), key=len, reverse=True):
         hits = [hit for _, hit in pairs]
         table = hits[0].table
-        if table.title is None:
+        # Under a title that is not known, a statement seems to continue the one before it.
+        if table.title is None or (table.continues and not any(study.is_at_home(*pair) for pair in pairs)):
             yield from _titles(table, [item for item, _ in pairs], rules)
         elif table.primary:
             yield from _units(table, hits, rules)
@@ -71,7 +74,11 @@ def _titles(table: Table, items: Sequence[str], rules: Rules) -> Iterator[Lesson
             yield Lesson(
                 f"title of {statement}",
                 f"it may be headed {listing([title, *(known.titles if known else ())])}.",
-                f'Read a table headed "{title}" as the {statement.replace("_", " ")}.',
+                phrase(
+                    'Read a table headed "{title}" as the {statement}.',
+                    title=title,
+                    statement=statement_name(statement),
+                ),
                 (Change(("statements", "statements", statement, "titles"), title, -1),),
                 ("statement_not_found",),
             )
@@ -89,17 +96,17 @@ def _units(table: Table, hits: Sequence[Hit], rules: Rules) -> Iterator[Lesson]:
     for line in map(fold, headings + lines[::-1]):
         is_title = table.title is not None and fold(table.title.text) in line
         for text in _BRACKETED.findall(line) or ([] if is_title else [line]):
-            phrase = _without_periods(remove(rules.units.ignore, text), rules)
-            monetary = bool(currency_in(phrase, rules.units) or scale_in(phrase, rules.units))
-            if 1 < len(phrase) <= _LONGEST and (monetary or not found(rules.periods.report, text)):
-                guesses.setdefault(phrase, (monetary, text is not line or ":" in line, phrase == text))
-    for phrase in sorted(guesses, key=guesses.__getitem__, reverse=True)[:1]:
-        if any(guesses[phrase]):
+            words = _without_periods(remove(rules.units.ignore, text), rules)
+            monetary = bool(currency_in(words, rules.units) or scale_in(words, rules.units))
+            if 1 < len(words) <= _LONGEST and (monetary or not found(rules.periods.report, text)):
+                guesses.setdefault(words, (monetary, text is not line or ":" in line, words == text))
+    for words in sorted(guesses, key=guesses.__getitem__, reverse=True)[:1]:
+        if any(guesses[words]):
             yield Lesson(
                 f"unit of {scale:,}",
-                f'it may be written "{phrase}".',
-                f'Read "{phrase}" as a unit of {scale:,}.',
-                (Change(("units", "scales", str(scale)), _literal(phrase), -1),),
+                f'it may be written "{words}".',
+                phrase('Read "{text}" as a unit of {scale}.', text=words, scale=scale),
+                (Change(("units", "scales", str(scale)), _literal(words), -1),),
                 ("wrong_scale",),
             )
 
@@ -122,7 +129,16 @@ def _headings(hits: Sequence[Hit], report_year: str | None, rules: Rules) -> Ite
         yield Lesson(
             "column headings",
             f"read {told}.",
-            f"Read the column headings {told}.",
+            phrase(
+                "Read the column headings {headings}.",
+                headings=joined(
+                    (
+                        phrase('"{text}" as {meaning}', text=text, meaning=key)
+                        for text, (_, key) in meanings.items()
+                    ),
+                    ", ",
+                ),
+            ),
             changes,
             ("wrong_period",),
         )

@@ -11,6 +11,7 @@ from skillgrow.files.documents import read_document
 from skillgrow.files.text import read_text
 from skillgrow.records import Add, Append, Edit, Replace, Set
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
+from skillgrow.wording import phrase
 
 _NOTES = "references/lessons.md"
 
@@ -80,7 +81,7 @@ def note_edits(skill: Path, lesson: Lesson) -> list[Edit]:
 
 def listing(texts: Sequence[str], most: int = 3) -> str:
     shown = ", ".join(f'"{text}"' for text in texts[:most])
-    return f"{shown} and {len(texts) - most} more" if len(texts) > most else shown
+    return phrase("{some} and {n} more", some=shown, n=len(texts) - most) if len(texts) > most else shown
 
 
 def put(data: dict[str, Any], change: Change) -> None:

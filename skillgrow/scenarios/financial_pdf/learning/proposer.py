@@ -1,5 +1,6 @@
 """The rule learner: one small patch for each lesson that the train cases teach."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +14,10 @@ from skillgrow.scenarios.financial_pdf.learning.lesson import Lesson, changed, n
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.runner import PdfRunner
+from skillgrow.wording import joined
 
+_MOST_REPORTS = 60
+"""Of those that fail, and of those that pass. It bounds the memory that a round takes."""
 _MOST_LAYOUT_LESSONS = 4
 """From one report in one round."""
 
@@ -29,8 +33,9 @@ class RuleLearner:
             return []
         rules = load_rules(skill)
         patches = []
-        for lesson in learn(studies(context.results, rules, self.runner), rules):
-            answered = tuple(diagnosis.id for diagnosis in diagnoses if _answers(lesson, diagnosis))
+        train = _sample(context, rules, self.runner)
+        for lesson in learn(train, rules):
+            answered = _answered(lesson, diagnoses, train)
             edits = tuple(rule_edits(skill, lesson.changes))
             patch = Patch(
                 reason=lesson.reason, edits=(*edits, *note_edits(skill, lesson)), diagnoses=answered
@@ -38,6 +43,20 @@ class RuleLearner:
             # The rule is worth having even where the notes may not be written to.
             patches.append(patch.model_copy(update={"edits": edits}) if context.refusal(patch) else patch)
         return patches
+
+
+def _sample(context: Context, rules: Rules, runner: PdfRunner) -> list[Study]:
+    """The reports to learn from in this round. Replay tests on all, and the next round draws others."""
+    order = list(range(len(context.results)))
+    if len(order) > _MOST_REPORTS:
+        random.Random(context.seed).shuffle(order)
+    kept: list[Study] = []
+    failing = 0
+    for study in studies((context.results[index] for index in order), rules, runner):
+        if (failing if study.failing else len(kept) - failing) < _MOST_REPORTS:
+            kept.append(study)
+            failing += bool(study.failing)
+    return kept
 
 
 def learn(train: Sequence[Study], rules: Rules) -> list[Lesson]:
@@ -69,8 +88,16 @@ def _layout_lesson(study: Study, train: Sequence[Study], rules: Rules) -> tuple[
 
 def _reach(study: Study) -> int:
     """How near a report's expected values are to being read: right table, right scale, right column."""
-    best = [hit for item in study.items for hit in study.hits(item)[:1]]
-    return sum(hit.table.primary * (1 + hit.in_scale + hit.in_place) for hit in best)
+    return sum(
+        max(
+            (
+                hit.table.primary * (1 + hit.in_scale + hit.in_place) + 3 * study.is_at_home(item, hit)
+                for hit in study.hits(item)
+            ),
+            default=0,
+        )
+        for item in study.items
+    )
 
 
 def _keeps(study: Study, rules: Rules) -> bool:
@@ -82,9 +109,15 @@ def _merged(earlier: Lesson | None, lesson: Lesson) -> Lesson:
     if earlier is None:
         return lesson
     return replace(
-        lesson, reason=f"{earlier.reason} {lesson.reason}", changes=earlier.changes + lesson.changes
+        lesson, reason=joined([earlier.reason, lesson.reason]), changes=earlier.changes + lesson.changes
     )
 
 
-def _answers(lesson: Lesson, diagnosis: Diagnosis) -> bool:
-    return diagnosis.cause in lesson.causes and diagnosis.details.get("item") == lesson.item
+def _answered(lesson: Lesson, diagnoses: Sequence[Diagnosis], train: Sequence[Study]) -> tuple[str, ...]:
+    """The diagnoses of its own kind. A label that an unread table hid answers the diagnosis of that table."""
+    about = [each for each in diagnoses if each.details.get("item") == lesson.item]
+    failing = {study.case.id for study in train if lesson.item in study.failing}
+    hid_it = [each for each in diagnoses if "item" not in each.details and failing & set(each.cases)]
+    return tuple(
+        each.id for each in [each for each in about if each.cause in lesson.causes] or hid_it or about
+    )

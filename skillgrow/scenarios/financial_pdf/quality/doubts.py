@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from skillgrow.scenarios.financial_pdf.extraction import Doubt, Extraction, Table
+from skillgrow.scenarios.financial_pdf.names import statement_name
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, cite, some
 from skillgrow.wording import phrase
 
@@ -42,7 +43,7 @@ def _unknown(name: str, message: str) -> Finding:
 
 
 def _explained(doubt: Doubt) -> str:
-    where = {"statement": doubt.statement, "page": str(doubt.pages[0])}
+    where = {"statement": statement_name(doubt.statement), "page": str(doubt.pages[0])}
     match doubt.cause:
         case "two_columns":
             return phrase(

@@ -1,6 +1,7 @@
 """What a quality check found, and what was decided."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Literal, get_args
 
 from skillgrow.records import Evidence, Record
@@ -38,9 +39,6 @@ class Finding(Record):
     def open(self) -> bool:
         return self.status in ("failed", "unknown")
 
-    def concerns(self, fact: Fact) -> bool:
-        return any((figure.concept, figure.year) == (fact.concept, fact.year) for figure in self.figures)
-
 
 class Assessment(Record):
     decision: Decision
@@ -49,12 +47,15 @@ class Assessment(Record):
     findings: tuple[Finding, ...] = ()
 
     def flag(self, fact: Fact) -> Flag:
-        flags: list[Flag] = [
-            "suspect" if finding.open else finding.earns or "unchecked"
-            for finding in self.findings
-            if finding.concerns(fact)
+        return self._flags.get((fact.concept, fact.year), "unchecked")
+
+    @cached_property
+    def _flags(self) -> dict[tuple[str, str], Flag]:
+        marks: list[tuple[Flag, Finding]] = [
+            ("suspect" if each.open else each.earns or "unchecked", each) for each in self.findings
         ]
-        return max(flags, key=get_args(Flag).index, default="unchecked")
+        marks.sort(key=lambda mark: get_args(Flag).index(mark[0]))
+        return {(figure.concept, figure.year): flag for flag, finding in marks for figure in finding.figures}
 
 
 def gravest(decisions: Iterable[Decision]) -> Decision:

@@ -43,9 +43,11 @@ def footing_findings(extraction: Extraction, identities: Sequence[Finding]) -> l
         if each.earns or each.open
         for figure in each.figures
     }
+    used = {fact.table for fact in extraction.facts}
+    named_in = {table.statement for table in extraction.tables if table.id in used}
     statements: dict[str, list[_Line]] = {}
     for table in extraction.tables:
-        if table.primary:
+        if table.primary and table.statement in named_in:
             statements.setdefault(table.continues or table.id, []).extend(_lines(table, extraction.facts))
     findings = []
     for lines in statements.values():
@@ -122,10 +124,11 @@ def _best_run(above: Sequence[_Line], total: _Line) -> tuple[int, dict[str, Deci
     rows = (tuple(map(line.of, years)) for line in reversed(above[-_MOST_TERMS:]))
     for count, (first, rests) in enumerate(_runs(rows, len(years)), 1):
         slack = count * digit
+        lacking = tuple(map(sub, wanted, first))
         for rest in rests:
-            gaps = [whole - head - tail for whole, head, tail in zip(wanted, first, rest, strict=True)]
-            if min(map(abs, gaps)) >= slack:
+            if min(map(abs, map(sub, lacking, rest))) >= slack:
                 continue
+            gaps = list(map(sub, lacking, rest))
             beyond = {
                 year: gap if abs(gap) >= slack else _ZERO for year, gap in zip(years, gaps, strict=True)
             }
@@ -150,5 +153,8 @@ def _runs(rows: Iterable[_Years], width: int) -> Iterator[tuple[_Years, list[_Ye
     for count, row in enumerate(rows, 1):
         yield row, rests
         plain = tuple(map(add, plain, row))
-        mixed = [tuple(map(way, rest, row)) for rest in rests for way in (add, sub) if count <= _MOST_MIXED]
-        rests = list(dict.fromkeys([plain, tuple(map(neg, plain)), *mixed]))
+        if count > _MOST_MIXED:
+            rests = [plain, tuple(map(neg, plain))]
+        else:
+            mixed = [tuple(map(way, rest, row)) for rest in rests for way in (add, sub)]
+            rests = list(dict.fromkeys([plain, tuple(map(neg, plain)), *mixed]))

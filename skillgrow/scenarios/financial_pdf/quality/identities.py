@@ -74,13 +74,14 @@ def _test_sum(identity: Sum, facts: dict[str, Fact], extraction: Extraction) -> 
         for choice in product(*signs)
     ]
     others = [(name, facts[name].amount) for name in identity.optional if name in facts]
-    if identity.between:
+    digit = max(map(_last_digit, figures))
+    if identity.between and _close(gaps, [], len(parts), digit) is None:
         others += [
             (f'"{label}"', amount)
             for label, amount in _rows_between(figures, extraction)
             if search_pattern(f"(?i){identity.between}", label) and amount not in dict(others).values()
         ][-_ROWS_SEARCHED:]
-    closers = _close(gaps, others, len(parts), max(map(_last_digit, figures)))
+    closers = _close(gaps, others, len(parts), digit)
     claim = f"{total.year}: {_shown(total)} {'≠' if closers is None else '='} "
     claim += "".join(f" {'±' if p.concept in identity.either_sign else '+'} {_shown(p)}" for p in parts)[3:]
     if closers is None:

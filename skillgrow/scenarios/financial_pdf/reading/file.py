@@ -17,7 +17,7 @@ from skillgrow.scenarios.financial_pdf.reading import cache
 from skillgrow.scenarios.financial_pdf.reading.glyphs import mended
 from skillgrow.scenarios.financial_pdf.reading.legibility import has_hidden_text, is_picture, source_of
 from skillgrow.scenarios.financial_pdf.reading.pdf import FETCH_AGAIN, check_file, damaged, open_pdf
-from skillgrow.scenarios.financial_pdf.reading.upright import text_page, upright_page
+from skillgrow.scenarios.financial_pdf.reading.upright import plain_text, text_page, upright_page
 
 if TYPE_CHECKING:
     import pymupdf
@@ -65,7 +65,7 @@ class _TextLayer:
         with self._reading():
             for page in self.pdf.pages():
                 text = text_page(page)
-                plain = text.extractText()
+                plain = plain_text(text)
                 source = source_of(clean := mended(plain), page)
                 pages.skims.append(Skim(clean if source == "text" else "", source))
                 if source == "text" and self.reader == "pymupdf" and self.pdf.page_count <= _SHORT:
@@ -91,7 +91,7 @@ class _TextLayer:
                     iter(read_pages(self.path, [number])), Page(number, page.rect.width, page.rect.height, [])
                 )
             text = text_page(page)
-            return upright_page(page, text, text.extractText())
+            return upright_page(page, text, plain_text(text))
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

@@ -25,6 +25,14 @@ def text_page(page: "pymupdf.Page") -> "pymupdf.TextPage":
     return page.get_textpage(flags=pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP)
 
 
+def plain_text(text: "pymupdf.TextPage") -> str:
+    """As `extractText`, which takes five times as long to escape every character and then undo that."""
+    from pymupdf import mupdf
+
+    content = mupdf.fz_buffer_extract(mupdf.fz_new_buffer_from_stext_page(text.this))
+    return str(content.decode(errors="replace").replace("\n\n", "\n"))
+
+
 def upright_page(page: "pymupdf.Page", text: "pymupdf.TextPage", plain: str) -> Page:
     """`text` is the page's `text_page`, and `plain` is that as a string."""
     raw: list[RawWord] = text.extractWORDS()

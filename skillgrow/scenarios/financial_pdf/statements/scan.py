@@ -13,7 +13,7 @@ from skillgrow.scenarios.financial_pdf.statements.company import named_entity
 from skillgrow.scenarios.financial_pdf.statements.lines import TextLine, text_of
 from skillgrow.scenarios.financial_pdf.statements.panes import page_lines, split_panes
 from skillgrow.scenarios.financial_pdf.statements.periods import years_in
-from skillgrow.scenarios.financial_pdf.statements.screening import MAYBE, screen
+from skillgrow.scenarios.financial_pdf.statements.screening import MAYBE, has_figures, screen
 from skillgrow.scenarios.financial_pdf.statements.tables import Layout, continued, read_layout
 from skillgrow.scenarios.financial_pdf.statements.titles import NOTES, Title, Titles
 from skillgrow.scenarios.financial_pdf.statements.units import Place, completed, read_unit
@@ -65,7 +65,10 @@ def scan(document: DocumentIR, rules: Rules, untitled: Collection[int] = (), lon
         if walk.open and walk.open.last_page < number - 2:
             walk.open = None
         walk.untitled = number in untitled
-        if walk.untitled or walk.open or walk.carried.title or screened.get(number) == MAYBE:
+        may_go_on = walk.open and (
+            number == walk.open.last_page + 1 or has_figures(document.skims[number - 1].text)
+        )
+        if walk.untitled or may_go_on or walk.carried.title or screened.get(number) == MAYBE:
             walk.read(document.page(number))
         elif number in screened:
             walk.found.notes_pages.append(number)

@@ -1,7 +1,6 @@
 """The unit of a statement that states none: that of its fellows, of the notes, or of its figures in prose."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
@@ -18,6 +17,8 @@ _FIRST_NOTES = 8
 """How many pages after the statements may say what they are presented in."""
 _SCALES = (1, 1000, 1_000_000)
 _FEWEST_REPEATS = 3
+_DECOY = Decimal("1.37")
+"""A scale that is off by this factor shows how many figures match by chance."""
 
 
 def with_units(
@@ -73,16 +74,15 @@ def _scale_in_prose(primary: Sequence[Table], document: DocumentIR, rules: Rules
                 step = max(int(Decimal(multipliers[name]).scaleb(int(value.as_tuple().exponent))), 1)
                 said.setdefault((step, int(value * multipliers[name] / step)), (number, figure))
     values, steps = {value for table in primary for value in _values(table)}, {step for step, _ in said}
-    repeats = {
-        scale: {
-            key for value in values for step in steps if (key := (step, round(value * scale / step))) in said
-        }
-        for scale in _SCALES
-    }
-    (scale, most), (_, second) = Counter({scale: len(keys) for scale, keys in repeats.items()}).most_common(2)
-    if most < _FEWEST_REPEATS or most < 3 * second:
+
+    def repeats(scale: int | Decimal) -> set[tuple[int, int]]:
+        return said.keys() & {(step, round(value * scale / step)) for value in values for step in steps}
+
+    scale, *others = sorted(_SCALES, key=lambda each: -len(repeats(each)))
+    by_chance = max(len(repeats(each)) for each in (*others, scale * _DECOY, scale / _DECOY))
+    if len(repeats(scale)) < _FEWEST_REPEATS + 2 * by_chance:
         return None
-    number, figure = said[max(repeats[scale])]
+    number, figure = said[max(repeats(scale))]
     return Unit(scale=scale, phrase=_line_with(figure, number, document))
 
 
@@ -125,7 +125,12 @@ def _currency(pages: Sequence[int], document: DocumentIR, rules: Rules) -> str |
             if currency := currency_in(text[match.start() : match.end() + 60], rules.units):
                 return currency
     usual = next(
-        (code for symbol, code in rules.units.shared_symbols.items() if symbol in "".join(texts[:3])), None
+        (
+            code
+            for symbol, code in rules.units.shared_symbols.items()
+            if symbol in "".join(texts[:-_FIRST_NOTES] or texts)
+        ),
+        None,
     )
     before = fold(" ".join(skim.text for skim in document.skims[max(pages[0] - 3, 0) : pages[0]]))
     return None if found(rules.units.foreign, before) else usual

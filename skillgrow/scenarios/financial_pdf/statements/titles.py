@@ -112,7 +112,7 @@ class Titles:
             and len(parts[-1].text) != 4
         ):
             return None
-        for candidate in [[part] for part in parts] + [words] * (len(parts) > 1):
+        for candidate in [*([part] for part in parts), words] if len(parts) > 1 else [parts]:
             if title := self._title(candidate, page, 1):
                 return title
         return None
