@@ -61,9 +61,7 @@ def excerpts(root: Path) -> None:
     peer = _cpu_seconds(root, "-c", PLUMBER, *PDFS)
     for output in (("--out", "profiles"), ("--table", "figures.csv")):
         ours = _cpu_seconds(root, *EXTRACT, *PDFS, *output)
-        say(
-            f"{output[0]}: {ours:.1f} s; pdfplumber {peer:.1f} s; {peer / ours:.1f} times as fast (target: 15)"
-        )
+        say(f"{output[0]}: {ours:.1f} s; pdfplumber {peer:.1f} s; ratio {peer / ours:.1f} (target: 15)")
 
 
 def whole(root: Path) -> None:
