@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from skillgrow.cases import load_cases
     from skillgrow.config.sandbox import SandboxConfig
     from skillgrow.errors import HarnessError, InputError, SkillGrowError
+    from skillgrow.files.bundled import BUNDLED
     from skillgrow.files.documents import parse_json, parse_yaml, read_document
     from skillgrow.files.hashing import digest, file_digest, source_digest
     from skillgrow.files.patterns import compile_pattern, search_pattern
@@ -76,7 +77,7 @@ if TYPE_CHECKING:
 
 # fmt: off
 __all__ = [
-    "Add", "Append", "Block", "Box", "Case", "CaseResult", "CaseSet", "Cell", "Check", "Command",
+    "BUNDLED", "Add", "Append", "Block", "Box", "Case", "CaseResult", "CaseSet", "Cell", "Check", "Command",
     "Completed", "Concurrency", "Context", "Create", "Diagnosis", "Difference", "Edit", "Evidence",
     "Failure", "Fault", "Figure", "HarnessError", "ImageBlock", "InputError", "JsonFlag", "Judge", "Mark",
     "ModelClient", "Output", "Patch", "Proposer", "Reading", "Record", "Remove", "Replace", "Runner",
@@ -96,6 +97,7 @@ _HOMES = {
     "cases": "load_cases",
     "config.sandbox": "SandboxConfig",
     "errors": "HarnessError InputError SkillGrowError",
+    "files.bundled": "BUNDLED",
     "files.documents": "parse_json parse_yaml read_document",
     "files.hashing": "digest file_digest source_digest",
     "files.patterns": "compile_pattern search_pattern",
