@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from skillgrow.terminal import JsonFlag, print_json, print_table, say, warn
+from skillgrow.kit import JsonFlag, print_json, print_table, say, warn
 
 if TYPE_CHECKING:
-    from skillgrow.llm import ModelClient
     from skillgrow.scenarios.financial_pdf.parsers.inputs import Backend
 
 app = typer.Typer(help="Extract figures from financial reports, and check them.", no_args_is_help=True)
@@ -59,8 +58,7 @@ def extract(
     as_json: JsonFlag = False,
 ) -> None:
     """Read financial statements, and write a standard profile for each document."""
-    from skillgrow.errors import InputError
-    from skillgrow.project.active import active_skill
+    from skillgrow.kit import InputError, active_skill
     from skillgrow.scenarios.financial_pdf.folders import find_documents
     from skillgrow.scenarios.financial_pdf.profile import batch
     from skillgrow.scenarios.financial_pdf.profile.read import RunMeta
@@ -102,7 +100,7 @@ def extract(
 def _open_backend(
     backend: _Backend, las_url: str | None, document_url: str | None, count: int, every_scan: bool
 ) -> "Backend":
-    from skillgrow.errors import InputError
+    from skillgrow.kit import InputError
     from skillgrow.scenarios.financial_pdf.report import read_report
 
     if backend != _Backend.las:
@@ -138,12 +136,13 @@ def check(
     as_json: JsonFlag = False,
 ) -> None:
     """Decide whether extracted figures can be relied on. Exits 1 if any document is rejected."""
-    from skillgrow.project.active import active_skill
+    from skillgrow.kit import active_skill, judging_model
     from skillgrow.scenarios.financial_pdf.quality.checking import Checker
     from skillgrow.scenarios.financial_pdf.quality.survey import check_path, combined
 
     active = active_skill(_SKILL, skill)
-    checker = Checker.load(active.folder, active.setup, truth, _judge(active.folder, model, base_url))
+    judge = judging_model(_SKILL, active.folder, model, base_url)
+    checker = Checker.load(active.folder, active.setup, truth, judge)
     reviews = check_path(checker, path, pdf)
     document = combined(reviews)
     if as_json:
@@ -155,17 +154,6 @@ def check(
     raise typer.Exit(
         int(document["decision"] != "accepted" if strict else document["decision"] == "rejected")
     )
-
-
-def _judge(skill: Path, model: str | None, base_url: str | None) -> "ModelClient | None":
-    """The project's judge, as the command line amends it."""
-    from skillgrow.llm import ModelClient
-    from skillgrow.project.project import Overrides, Project, Subject
-    from skillgrow.runners.agent_cli import ask_agent
-
-    with Project.find() or Project(Path.cwd()) as project:
-        config = Subject(project, _SKILL, skill, Overrides(model=model, base_url=base_url)).model("judge")
-    return ModelClient(config, ask_agent=ask_agent) if config else None
 
 
 def _print_reviews(reviews: Sequence[dict[str, Any]]) -> None:

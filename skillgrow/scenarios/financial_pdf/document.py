@@ -6,7 +6,7 @@ from functools import cached_property
 from operator import itemgetter
 from typing import Literal, NamedTuple, overload
 
-from skillgrow.records import Box
+from skillgrow.kit import Box
 
 Source = Literal["text", "ocr", "markup", "image", "garbled"]
 """Where a page's words came from."""

@@ -5,7 +5,7 @@ from decimal import Decimal
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
-from skillgrow.records import Box, Record
+from skillgrow.kit import Box, Record
 from skillgrow.scenarios.financial_pdf.document import Source
 
 Scope = Literal["consolidated", "parent", "unstated"]

@@ -1,6 +1,6 @@
 """The names of the statements, for sentences that may be translated."""
 
-from skillgrow.wording import phrase
+from skillgrow.kit import phrase
 
 _NAMES = {
     "income_statement": phrase("income statement"),

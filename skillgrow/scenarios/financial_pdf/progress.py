@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from skillgrow.terminal import console
+from skillgrow.kit import console
 
 Item = TypeVar("Item")
 

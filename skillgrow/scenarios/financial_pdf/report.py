@@ -3,7 +3,7 @@
 import gc
 from pathlib import Path
 
-from skillgrow.errors import InputError, SkillGrowError
+from skillgrow.kit import InputError, SkillGrowError
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.reading.file import PdfFile, Reader

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import digest, file_digest, source_digest
-from skillgrow.protocols import Concurrency
-from skillgrow.records import Output, Task
+from skillgrow.kit import Concurrency, InputError, Output, Task, digest, file_digest, source_digest
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers import extract_parsed
 from skillgrow.scenarios.financial_pdf.reading.file import Reader, reader_fingerprint

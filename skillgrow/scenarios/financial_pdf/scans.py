@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.financial_pdf import ocr
 from skillgrow.scenarios.financial_pdf.document import UNREAD
 from skillgrow.scenarios.financial_pdf.extraction import Extraction

@@ -5,10 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import get_args
 
-from skillgrow.errors import InputError
-from skillgrow.files.validation import suggest
-from skillgrow.protocols import Scenario
-from skillgrow.records import Block, Case, CaseResult, CaseSet
+from skillgrow.kit import Block, Case, CaseResult, CaseSet, InputError, Scenario, suggest
 from skillgrow.scenarios.financial_pdf import truth
 from skillgrow.scenarios.financial_pdf.grading.judge import PdfJudge
 from skillgrow.scenarios.financial_pdf.grading.scorer import PdfScorer

@@ -8,11 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, ClassVar
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import read_document
-from skillgrow.files.writing import write_atomic
-from skillgrow.protocols import Setup
-from skillgrow.records import Figure, Reading
+from skillgrow.kit import Figure, InputError, Reading, Setup, read_document, write_atomic
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.reading.file import Reader
 from skillgrow.scenarios.financial_pdf.reading.pdf import PYMUPDF, open_pdf

@@ -3,9 +3,19 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import file_digest
-from skillgrow.records import Block, Box, CaseResult, ImageBlock, Mark, TableBlock, TextBlock
+from skillgrow.kit import (
+    Block,
+    Box,
+    CaseResult,
+    ImageBlock,
+    InputError,
+    Mark,
+    TableBlock,
+    TextBlock,
+    file_digest,
+    joined,
+    phrase,
+)
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.profile.evidence import extraction_of, real_box
 from skillgrow.scenarios.financial_pdf.profile.markdown import tables_markdown
@@ -16,7 +26,6 @@ from skillgrow.scenarios.financial_pdf.quality.gates import Gates
 from skillgrow.scenarios.financial_pdf.quality.report import finding_rows
 from skillgrow.scenarios.financial_pdf.quality.truth import truth_findings
 from skillgrow.scenarios.financial_pdf.reading.pdf import PYMUPDF, open_pdf
-from skillgrow.wording import joined, phrase
 
 _PAGES_SHOWN = 6
 _TABLES_SHOWN = 12

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from skillgrow.records import CaseResult, Diagnosis, Evidence, Failure, Fault
+from skillgrow.kit import CaseResult, Diagnosis, Evidence, Failure, Fault, phrase
 from skillgrow.scenarios.financial_pdf.grading.locate import Hit, locate
 from skillgrow.scenarios.financial_pdf.grading.scorer import CONTRACT, FIGURES
 from skillgrow.scenarios.financial_pdf.grading.study import Study, studies
@@ -18,7 +18,6 @@ from skillgrow.scenarios.financial_pdf.runner import PdfRunner
 from skillgrow.scenarios.financial_pdf.statements.lines import span_of
 from skillgrow.scenarios.financial_pdf.statements.numbers import parse_number
 from skillgrow.scenarios.financial_pdf.truth import Entry, item_key, truth_of
-from skillgrow.wording import phrase
 
 _MOST_EVIDENCE = 12
 

@@ -5,14 +5,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from skillgrow.files.hashing import digest, source_digest
-from skillgrow.records import Case, Check, Output
+from skillgrow.kit import Case, Check, Output, digest, phrase, source_digest
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.grading.truth import truth_checks
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates
 from skillgrow.scenarios.financial_pdf.quality.identities import identity_checks
 from skillgrow.scenarios.financial_pdf.truth import truth_of
-from skillgrow.wording import phrase
 
 CONTRACT = "contract:extraction"
 FIGURES = "structure:figures"

@@ -6,8 +6,7 @@ from functools import cached_property
 
 from pydantic import ValidationError
 
-from skillgrow.errors import InputError
-from skillgrow.records import Case, CaseResult
+from skillgrow.kit import Case, CaseResult, InputError
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Table
 from skillgrow.scenarios.financial_pdf.grading.locate import Hit, by_item, locate

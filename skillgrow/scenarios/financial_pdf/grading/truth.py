@@ -4,11 +4,10 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from skillgrow.records import Check, Evidence
+from skillgrow.kit import Check, Evidence, phrase
 from skillgrow.scenarios.financial_pdf.extraction import Cell, Extraction, Metric
 from skillgrow.scenarios.financial_pdf.rules.labels import label_key
 from skillgrow.scenarios.financial_pdf.truth import Entry, Truth, item_key
-from skillgrow.wording import phrase
 
 _ASIDES = re.compile(r"[(（][^()（）]*[)）]|^\w{1,3}[、.．:：]")
 """Brackets, and numbering or a lead-in at the start."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import regex
 from pydantic import JsonValue
 
+from skillgrow.kit import joined, phrase
 from skillgrow.scenarios.financial_pdf.grading.study import Study
 from skillgrow.scenarios.financial_pdf.learning.keywords import learn_keywords
 from skillgrow.scenarios.financial_pdf.learning.lesson import Change, Lesson, listing, put
@@ -16,7 +17,6 @@ from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
 from skillgrow.scenarios.financial_pdf.rules.terms import has_keywords
 from skillgrow.scenarios.financial_pdf.statements.facts import choose
 from skillgrow.scenarios.financial_pdf.truth import item_key
-from skillgrow.wording import joined, phrase
 
 _WRONG_COSTS = 2
 """A value that goes from missing to wrong cancels this many that come right."""

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
+from skillgrow.kit import joined, phrase
 from skillgrow.scenarios.financial_pdf.extraction import Span, Table
 from skillgrow.scenarios.financial_pdf.grading.locate import Hit
 from skillgrow.scenarios.financial_pdf.grading.study import Study
@@ -21,7 +22,6 @@ from skillgrow.scenarios.financial_pdf.statements.periods import mentions
 from skillgrow.scenarios.financial_pdf.statements.titles import Titles
 from skillgrow.scenarios.financial_pdf.statements.units import currency_in, scale_in
 from skillgrow.scenarios.financial_pdf.truth import item_key
-from skillgrow.wording import joined, phrase
 
 _BRACKETED = re.compile(r"\(([^()]+)\)")
 _LONGEST = 60

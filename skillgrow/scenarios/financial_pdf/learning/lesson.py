@@ -7,11 +7,8 @@ from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from skillgrow.files.documents import read_document
-from skillgrow.files.text import read_text
-from skillgrow.records import Add, Append, Edit, Replace, Set
+from skillgrow.kit import Add, Append, Edit, Replace, Set, phrase, read_document, read_text
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
-from skillgrow.wording import phrase
 
 _NOTES = "references/lessons.md"
 

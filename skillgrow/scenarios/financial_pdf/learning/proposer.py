@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from skillgrow.protocols import Context
-from skillgrow.records import Diagnosis, Patch
+from skillgrow.kit import Context, Diagnosis, Patch, joined
 from skillgrow.scenarios.financial_pdf.grading.study import Study, studies
 from skillgrow.scenarios.financial_pdf.learning.concepts import concept_lesson
 from skillgrow.scenarios.financial_pdf.learning.layouts import layout_guesses
@@ -14,7 +13,6 @@ from skillgrow.scenarios.financial_pdf.learning.lesson import Lesson, changed, n
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.runner import PdfRunner
-from skillgrow.wording import joined
 
 _MOST_REPORTS = 60
 """Of those that fail, and of those that pass. It bounds the memory that a round takes."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from skillgrow.errors import HarnessError
+from skillgrow.kit import HarnessError
 from skillgrow.scenarios.financial_pdf.document import Page, Word
 
 if TYPE_CHECKING:

@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from skillgrow.errors import InputError
-from skillgrow.protocols import Setup
-from skillgrow.records import Case, CaseSet, Unreadable
+from skillgrow.kit import Case, CaseSet, InputError, Setup, Unreadable
 from skillgrow.scenarios.financial_pdf.folders import find_documents
 from skillgrow.scenarios.financial_pdf.parsers.inputs import is_markup
 from skillgrow.scenarios.financial_pdf.profile import layout

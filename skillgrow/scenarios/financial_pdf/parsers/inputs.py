@@ -3,9 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path, PurePosixPath
 
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import file_digest
-from skillgrow.files.text import read_text
+from skillgrow.kit import InputError, file_digest, read_text
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers.foreign import extract_profile

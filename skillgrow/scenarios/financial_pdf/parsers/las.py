@@ -16,9 +16,7 @@ from urllib.parse import quote, urlsplit
 
 from pydantic import BaseModel, Json, ValidationError
 
-from skillgrow import limits
-from skillgrow.errors import HarnessError, InputError
-from skillgrow.files.hashing import file_digest
+from skillgrow.kit import HarnessError, InputError, file_digest, limits
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers.markup import Part, parse_markdown

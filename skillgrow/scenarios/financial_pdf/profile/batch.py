@@ -6,8 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skillgrow.errors import InputError, SkillGrowError
-from skillgrow.files.tables import write_table
+from skillgrow.kit import InputError, SkillGrowError, warn, write_table
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.parsers.inputs import Backend, is_markup, read_input
@@ -22,7 +21,6 @@ from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, Decis
 from skillgrow.scenarios.financial_pdf.quality.report import write_review
 from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC
 from skillgrow.scenarios.financial_pdf.truth.sidecar import tags_of
-from skillgrow.terminal import warn
 
 
 class _Job(NamedTuple):

@@ -4,7 +4,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from skillgrow.records import Box, CaseResult
+from skillgrow.kit import Box, CaseResult
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Span
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from skillgrow.records import Box
+from skillgrow.kit import Box
 from skillgrow.scenarios.financial_pdf.document import DocumentIR, Page
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Span, Table
 from skillgrow.scenarios.financial_pdf.profile.tables import ShownTable, shown, title_of, within

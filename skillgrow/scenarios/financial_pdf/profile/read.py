@@ -8,9 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from skillgrow.files.documents import read_document
-from skillgrow.files.text import read_text
-from skillgrow.files.validation import validate
+from skillgrow.kit import read_document, read_text, validate
 from skillgrow.scenarios.financial_pdf.profile import layout
 
 _PageNumber = Annotated[int, Field(ge=0, lt=10_000)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from skillgrow.records import Box
+from skillgrow.kit import Box
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Table
 from skillgrow.scenarios.financial_pdf.tables.grid import around

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_json
 
-from skillgrow.files.writing import write_atomic
+from skillgrow.kit import write_atomic
 from skillgrow.scenarios.financial_pdf.document import DocumentIR
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Metric
 from skillgrow.scenarios.financial_pdf.profile import layout

@@ -5,11 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from skillgrow.files.documents import read_document
-from skillgrow.files.hashing import file_digest
-from skillgrow.files.validation import validate
-from skillgrow.llm import ModelClient
-from skillgrow.protocols import Setup
+from skillgrow.kit import ModelClient, Setup, file_digest, read_document, validate
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.grading.truth import truth_checks
 from skillgrow.scenarios.financial_pdf.parsers.foreign import extract_profile

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from skillgrow.kit import phrase
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.quality.doubts import doubt_findings, unsupported_findings
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, Decision, Finding, gravest
@@ -9,7 +10,6 @@ from skillgrow.scenarios.financial_pdf.quality.footing import footing_findings
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates, Policy
 from skillgrow.scenarios.financial_pdf.quality.identities import identity_findings
 from skillgrow.scenarios.financial_pdf.quality.inspection import inspect
-from skillgrow.wording import phrase
 
 
 def assess(extraction: Extraction, gates: Gates, more: Sequence[Finding] = ()) -> Assessment:

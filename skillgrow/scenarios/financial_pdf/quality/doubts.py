@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from statistics import median
 
+from skillgrow.kit import phrase
 from skillgrow.scenarios.financial_pdf.extraction import Doubt, Extraction, Table
 from skillgrow.scenarios.financial_pdf.names import statement_name
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, cite, some
-from skillgrow.wording import phrase
 
 
 def doubt_findings(extraction: Extraction) -> list[Finding]:

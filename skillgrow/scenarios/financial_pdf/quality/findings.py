@@ -4,11 +4,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Literal, get_args
 
-from skillgrow.records import Evidence, Record
-from skillgrow.records.base import Sentence
+from skillgrow.kit import Evidence, Record, Sentence, joined, phrase
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
 from skillgrow.scenarios.financial_pdf.profile.evidence import real_box
-from skillgrow.wording import joined, phrase
 
 Decision = Literal["accepted", "degraded", "needs_review", "rejected"]
 Kind = Literal["contract", "reading", "identity", "consistency", "evidence", "truth", "judge"]

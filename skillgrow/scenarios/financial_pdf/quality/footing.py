@@ -10,9 +10,9 @@ from itertools import product
 from operator import add, neg, sub
 from typing import NamedTuple
 
+from skillgrow.kit import phrase
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact, Table
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, cite
-from skillgrow.wording import phrase
 
 _MOST_TERMS = 40
 _MOST_MIXED = 3

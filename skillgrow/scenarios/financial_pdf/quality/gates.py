@@ -6,11 +6,7 @@ from typing import Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from skillgrow.files.bundled import BUNDLED
-from skillgrow.files.documents import read_document
-from skillgrow.files.hashing import digest
-from skillgrow.files.validation import validate
-from skillgrow.records import Record
+from skillgrow.kit import BUNDLED, Record, digest, read_document, validate
 from skillgrow.scenarios.financial_pdf.quality.findings import Kind
 
 _BUNDLED_GATES = BUNDLED / "skills" / "financial-pdf" / "gates"

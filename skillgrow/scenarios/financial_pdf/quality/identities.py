@@ -4,13 +4,11 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import combinations, product
 
-from skillgrow.files.patterns import search_pattern
-from skillgrow.records import Check
+from skillgrow.kit import Check, phrase, search_pattern
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, cite
 from skillgrow.scenarios.financial_pdf.quality.gates import Bound, Gates, Sum
 from skillgrow.scenarios.financial_pdf.truth import Truth, item_key
-from skillgrow.wording import phrase
 
 # The more rows may be combined to close a gap, the likelier it is that some do so by chance.
 _ROWS_SEARCHED = 8

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import combinations
 from math import log10
 
+from skillgrow.kit import joined, phrase
 from skillgrow.scenarios.financial_pdf.document import UNREAD
 from skillgrow.scenarios.financial_pdf.extraction import Extraction, Fact
 from skillgrow.scenarios.financial_pdf.profile.evidence import is_grounded, real_box
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, Status, cite, some
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates
-from skillgrow.wording import joined, phrase
 
 
 def inspect(extraction: Extraction, gates: Gates) -> list[Finding]:

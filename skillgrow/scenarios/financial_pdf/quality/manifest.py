@@ -5,10 +5,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from skillgrow.files.hashing import digest, file_digest
-from skillgrow.files.text import read_bytes
-from skillgrow.files.writing import write_atomic
-from skillgrow.records import Record
+from skillgrow.kit import Record, digest, file_digest, read_bytes, write_atomic
 from skillgrow.scenarios.financial_pdf.profile import layout
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, Decision
 

@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from skillgrow.errors import HarnessError
-from skillgrow.llm import ModelClient, clip, quoted
+from skillgrow.kit import HarnessError, ModelClient, clip, quoted
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.profile.markdown import tables_markdown
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, Status, cite

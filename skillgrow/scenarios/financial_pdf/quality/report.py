@@ -4,14 +4,13 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from skillgrow.files.writing import write_atomic
+from skillgrow.kit import phrase, write_atomic
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.profile import layout
 from skillgrow.scenarios.financial_pdf.profile.markdown import escape, pipe_table
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates
 from skillgrow.scenarios.financial_pdf.quality.manifest import Manifest, new_manifest, write_manifest
-from skillgrow.wording import phrase
 
 _STATUSES = {
     "failed": phrase("failed"),

@@ -7,11 +7,9 @@ from typing import Any
 
 from pydantic import Field, NonNegativeFloat
 
-from skillgrow.files.validation import validate
-from skillgrow.records import Block, CaseResult, Record, TableBlock
+from skillgrow.kit import Block, CaseResult, Record, TableBlock, percent, phrase, validate
 from skillgrow.scenarios.financial_pdf.profile.evidence import extraction_of, is_grounded
 from skillgrow.scenarios.financial_pdf.truth import SYNTHETIC, UNVERIFIED
-from skillgrow.wording import percent, phrase
 
 _KINDS = (phrase("Real"), phrase("Unverified truth"), phrase("Synthetic"))
 _NAMES = {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError, warn
 from skillgrow.scenarios.financial_pdf.folders import find_documents
 from skillgrow.scenarios.financial_pdf.parsers.inputs import read_input
 from skillgrow.scenarios.financial_pdf.profile import layout
@@ -12,7 +12,6 @@ from skillgrow.scenarios.financial_pdf.progress import with_progress
 from skillgrow.scenarios.financial_pdf.quality.checking import Checker
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, gravest
 from skillgrow.scenarios.financial_pdf.quality.report import write_review
-from skillgrow.terminal import warn
 
 
 class Review(Assessment):

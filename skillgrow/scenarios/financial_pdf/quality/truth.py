@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from skillgrow.records import Check
+from skillgrow.kit import Check, joined, phrase
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.quality.findings import Finding, Status, cite, some
-from skillgrow.wording import joined, phrase
 
 
 def truth_findings(extraction: Extraction, checks: Sequence[Check]) -> list[Finding]:

@@ -10,7 +10,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from skillgrow.files.writing import write_atomic
+from skillgrow.kit import write_atomic
 from skillgrow.scenarios.financial_pdf.document import Page, Word
 
 

@@ -8,8 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import digest, file_digest, source_digest
+from skillgrow.kit import InputError, digest, file_digest, source_digest
 from skillgrow.scenarios.financial_pdf import ocr
 from skillgrow.scenarios.financial_pdf.document import DocumentIR, LazyPages, Page, Skim
 from skillgrow.scenarios.financial_pdf.ocr import glance, recognition

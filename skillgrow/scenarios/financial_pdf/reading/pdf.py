@@ -4,8 +4,7 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skillgrow import limits
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError, limits
 
 if TYPE_CHECKING:
     import pymupdf

@@ -3,11 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from skillgrow import limits
-from skillgrow.errors import InputError
-from skillgrow.files.documents import parse_yaml
-from skillgrow.files.text import read_text
-from skillgrow.files.validation import validate
+from skillgrow.kit import InputError, limits, parse_yaml, read_text, validate
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import RuleError
 

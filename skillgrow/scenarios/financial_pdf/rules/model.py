@@ -5,9 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from skillgrow.errors import InputError
-from skillgrow.files.patterns import compile_pattern
-from skillgrow.records import Record
+from skillgrow.kit import InputError, Record, compile_pattern
 from skillgrow.scenarios.financial_pdf.rules.patterns import compiled
 
 

@@ -4,9 +4,7 @@ from functools import lru_cache
 
 import regex
 
-from skillgrow import limits
-from skillgrow.errors import InputError
-from skillgrow.files.patterns import compile_pattern
+from skillgrow.kit import InputError, compile_pattern, limits
 
 Sources = tuple[str, ...]
 

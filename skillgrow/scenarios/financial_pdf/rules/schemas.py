@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from skillgrow.files.bundled import BUNDLED
+from skillgrow.kit import BUNDLED
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 
 FOLDER = BUNDLED / "skills" / "financial-pdf" / "schemas"

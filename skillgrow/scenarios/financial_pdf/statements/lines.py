@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 from math import ceil, floor
 
-from skillgrow.records import Box
+from skillgrow.kit import Box
 from skillgrow.scenarios.financial_pdf.document import Line, Page, Word
 from skillgrow.scenarios.financial_pdf.extraction import Span
 from skillgrow.scenarios.financial_pdf.rules.labels import tight

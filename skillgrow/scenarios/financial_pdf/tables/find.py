@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skillgrow.records import Box
+from skillgrow.kit import Box
 from skillgrow.scenarios.financial_pdf.document import Page
 from skillgrow.scenarios.financial_pdf.reading.pdf import open_pdf
 from skillgrow.scenarios.financial_pdf.tables.grid import Grid, holds, is_figure

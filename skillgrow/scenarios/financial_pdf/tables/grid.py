@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from skillgrow.records import Box
+from skillgrow.kit import Box
 from skillgrow.scenarios.financial_pdf.document import Word, group_lines
 
 _FIGURE = re.compile(r"[-–−+(<>~$€£¥ ]*\.?\d[\d,. ]*[%)*万亿]*|[$€£¥ ]*[-–—†‡#]+|n/?a", re.IGNORECASE)

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.financial_pdf.document import Page, Word
 from skillgrow.scenarios.financial_pdf.tables.grid import Grid, is_amount
 

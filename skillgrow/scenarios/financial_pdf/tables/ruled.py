@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from skillgrow.records import Box
+from skillgrow.kit import Box
 from skillgrow.scenarios.financial_pdf.document import Word, group_lines
 from skillgrow.scenarios.financial_pdf.tables.grid import Grid, GridCell, is_amount, make_cell
 from skillgrow.scenarios.financial_pdf.tables.phrases import text_lines

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from skillgrow.records import Box
+from skillgrow.kit import Box
 from skillgrow.scenarios.financial_pdf.document import Page
 
 if TYPE_CHECKING:

@@ -7,8 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
-from skillgrow.errors import InputError
-from skillgrow.files.tables import Cell
+from skillgrow.kit import Cell, InputError
 
 Mark = Literal[".", ","]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.financial_pdf.truth.model import Entry, KeyedBy
 
 CASE_SETTINGS = ("critical", "tags", "split", "expect_error")

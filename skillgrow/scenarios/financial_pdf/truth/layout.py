@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from skillgrow.files.tables import Cell, Sheet
+from skillgrow.kit import Cell, Sheet
 from skillgrow.scenarios.financial_pdf.truth.amounts import (
     BRACKETED,
     is_amount,

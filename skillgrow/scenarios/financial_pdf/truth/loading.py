@@ -6,12 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from skillgrow import cases as general
-from skillgrow.errors import InputError
-from skillgrow.files.documents import read_document
-from skillgrow.files.validation import validate
-from skillgrow.protocols import Setup
-from skillgrow.records import Case, CaseSet, Unreadable
+from skillgrow import kit
+from skillgrow.kit import Case, CaseSet, InputError, Setup, Unreadable, read_document, validate
 from skillgrow.scenarios.financial_pdf.folders import is_pdf, visible_files
 from skillgrow.scenarios.financial_pdf.truth.claims import Claim
 from skillgrow.scenarios.financial_pdf.truth.model import Entry, Truth, item_key
@@ -107,7 +103,7 @@ class _Survey:
 
     def cases(self, pdfs: list[Path]) -> CaseSet:
         """The cases that the files make, and one with no truth for each of `pdfs` that they leave out."""
-        others = [general.load_cases(file) for file in self.case_files]
+        others = [kit.load_cases(file) for file in self.case_files]
         cases = [case for other in others for case in other.cases]
         unreadable = [Unreadable(id=file.name, message=str(error)) for file, error in self.broken.items()]
         unreadable += self.unmatched + [each for other in others for each in other.unreadable]

@@ -7,8 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from skillgrow.files.validation import validate
-from skillgrow.records import Case, Record
+from skillgrow.kit import Case, Record, validate
 
 SYNTHETIC = "synthetic"
 """The tag of a case whose PDF was generated."""

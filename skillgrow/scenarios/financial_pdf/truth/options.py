@@ -4,9 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field, field_validator
 
-from skillgrow.files.validation import validate
-from skillgrow.protocols import Setup
-from skillgrow.records import Record
+from skillgrow.kit import Record, Setup, validate
 from skillgrow.scenarios.financial_pdf.truth.amounts import parse_unit
 from skillgrow.scenarios.financial_pdf.truth.model import KeyedBy
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatch
 from pathlib import Path, PureWindowsPath
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.financial_pdf.truth.claims import Claim
 from skillgrow.scenarios.financial_pdf.truth.model import item_key
 from skillgrow.scenarios.financial_pdf.truth.options import WHERE, Options, Owner

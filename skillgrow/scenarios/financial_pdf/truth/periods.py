@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from dateutil import parser
 
-from skillgrow.files.tables import Cell
+from skillgrow.kit import Cell
 
 _YEAR = r"(?:19[5-9]|20\d)\d"
 _PART = (

@@ -7,11 +7,7 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import read_document
-from skillgrow.files.tables import Cell
-from skillgrow.files.validation import suggest, validate
-from skillgrow.records import Record
+from skillgrow.kit import Cell, InputError, Record, read_document, suggest, validate
 from skillgrow.scenarios.financial_pdf.truth.amounts import Mark, decimal_mark, is_blank, parse_amount
 from skillgrow.scenarios.financial_pdf.truth.claims import CASE_SETTINGS, Claim
 from skillgrow.scenarios.financial_pdf.truth.model import SYNTHETIC, UNVERIFIED, Entry, KeyedBy

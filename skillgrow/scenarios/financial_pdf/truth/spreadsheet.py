@@ -9,9 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from skillgrow.errors import InputError
-from skillgrow.files.tables import detect_delimiter, read_sheets
-from skillgrow.files.text import read_text
+from skillgrow.kit import InputError, detect_delimiter, read_sheets, read_text
 from skillgrow.scenarios.financial_pdf.truth.amounts import (
     BRACKETED,
     Mark,

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from pathlib import Path
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.financial_pdf.truth.amounts import Mark, decimal_mark, parse_amount
 
 
