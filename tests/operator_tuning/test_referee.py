@@ -95,6 +95,22 @@ def test_a_kernel_may_be_an_argument_of_the_one_script_that_checks_and_times(own
     assert owners(files, "python run.py gelu.py", "python run.py -t gelu.py")["kernel"] == {"gelu.py"}
 
 
+def test_a_kernel_may_be_an_argument_of_a_script_outside_the_folder(owners):
+    files = {"gelu.py": "#"}
+    assert owners(files, "python /lab/a.py gelu.py", "python /lab/b.py gelu.py")["kernel"] == {"gelu.py"}
+    prepared = "source /lab/env.sh && python gelu.py"
+    assert owners(files, prepared, prepared)["kernel"] == set()
+
+
+def test_one_file_that_is_both_kernel_and_referee_is_timed_but_kept_only_once_named(measure):
+    files, changes = {"all.sh": "echo 100 us"}, {"all.sh": "echo 50 us"}
+    steps = {"check": "sh all.sh", "benchmark": "sh all.sh"}
+    unnamed = measure(changes, files, **steps)
+    assert (unnamed.verdict, unnamed.timings[0].change_percent) == ("unproven", [-50, -50])
+    assert measure(changes, files, **steps, editable=["*"]).verdict == "unproven"
+    assert measure(changes, files, **steps, editable=["all.sh"]).verdict == "kept"
+
+
 @pytest.mark.parametrize(
     ("changes", "verdict", "words"),
     [

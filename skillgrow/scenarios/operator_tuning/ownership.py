@@ -59,6 +59,10 @@ class Ownership:
             return "kernel" if self.is_editable(name) else "referee"
         return inferred
 
+    def may_hold_kernel(self, name: str) -> bool:
+        """Whether it is a program of the referee's, and no other file could be the kernel."""
+        return name in self._programs and not self._shared
+
     def _inferred(self, name: str) -> Owner:
         if name in self._programs or self._loads_unasked(name):
             return "referee"

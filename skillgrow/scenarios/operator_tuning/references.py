@@ -11,6 +11,7 @@ HEADERS = frozenset({".h", ".hh", ".hpp", ".cuh"})
 MODULES = frozenset({".py", ".pyc", ".pyx", ".so", ".pyd"})
 CODE = C_FAMILY | HEADERS | MODULES | {".sh", ".bash", ".rs", ".go", ".jl", ".js", ".mk", ".cmake"}
 
+_SCRIPTS = (".py", ".sh", ".bash")
 _WORD = re.compile(r"[\w./+-]+")
 _MAIN = re.compile(r"\bmain\s*\(")
 _C_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
@@ -57,6 +58,8 @@ class References:
                 if any(map(self._text, found)):
                     return found
                 return found | set(filter(self.has_main, self._names))
+            if word.startswith(("/", "../")) and suffix(word) in _SCRIPTS and before not in ("source", "."):
+                break  # The script lies outside the folder, and what follows are its arguments.
         return set(filter(self.has_main, self._names))
 
     def has_main(self, name: str) -> bool:

@@ -81,7 +81,7 @@ def admit_changes(
             objections += _admit(name, old, new)
         elif owner == "kernel" or left_by_a_run:
             _restore(old, new)
-        elif owner == "unknown" or compiled:
+        elif owner == "unknown" or compiled or ownership.may_hold_kernel(name):
             unknown.append(name)
             objections += _admit(name, old, new)
         else:
