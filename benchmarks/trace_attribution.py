@@ -24,7 +24,7 @@ import typer
 
 from skillgrow.config.model import ModelConfig
 from skillgrow.judge.model import ModelJudge
-from skillgrow.judge.traces import TraceJudge
+from skillgrow.judge.traces.judge import TraceJudge
 from skillgrow.llm import ModelClient
 from skillgrow.project.project import Project
 from skillgrow.protocols import Judge

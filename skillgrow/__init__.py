@@ -1,12 +1,22 @@
 """SkillGrow turns an Agent Skill's failures into its next version, and shows that it is better."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from skillgrow.lazy import lazy_names
 
 if TYPE_CHECKING:
     from skillgrow.api import Result, compare, evolve
     from skillgrow.errors import HarnessError, InputError
     from skillgrow.records import Case, Check, Diagnosis, Output, Patch, Task
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "api": "Result compare evolve",
+            "errors": "HarnessError InputError",
+            "records": "Case Check Diagnosis Output Patch Task",
+        },
+    )
 
 __all__ = [
     "Case",
@@ -21,17 +31,3 @@ __all__ = [
     "compare",
     "evolve",
 ]
-_HOMES = {
-    "Result": "api",
-    "compare": "api",
-    "evolve": "api",
-    "HarnessError": "errors",
-    "InputError": "errors",
-}
-
-
-def __getattr__(name: str) -> Any:
-    """Loaded on first use, so that the command line starts quickly."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"skillgrow.{_HOMES.get(name, 'records')}"), name)

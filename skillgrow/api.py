@@ -1,39 +1,51 @@
 """What the command line, the dashboard, the MCP server and Python programs call.
 
 An operation that spends executions has two steps. Its `plan_` function spends nothing and gives an
-`estimate()`. Then `run_evolution` or `run_comparison` carries the plan out.
+`estimate()`. Then `run_evolution` or `run_comparison` carries the plan out. An operation's modules are
+loaded when it is first used.
 """
 
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any
 
-from skillgrow.config.project import BudgetConfig
 from skillgrow.errors import InputError
-from skillgrow.evolution import comparison
-from skillgrow.evolution.comparison import ComparisonPlan, Side, run_comparison
-from skillgrow.evolution.conclusion import version_folder
-from skillgrow.evolution.diagnose import run_diagnosis
-from skillgrow.evolution.loop import run_evolution
-from skillgrow.evolution.plan import Plan, make_plan
-from skillgrow.evolution.replay import run_replay
-from skillgrow.evolution.revision import plan_proof, plan_revision, wording_of
-from skillgrow.evolution.supplied import plan_patches
-from skillgrow.files.validation import validate
-from skillgrow.measure.arm import NO_SKILL
-from skillgrow.measure.session import Observer
-from skillgrow.measure.user_checks import FunctionScorer
-from skillgrow.project.parts import Parts
-from skillgrow.project.project import Overrides, Project, Subject
-from skillgrow.project.review import Note, apply_version, reject_version, roll_back
+from skillgrow.lazy import lazy_names
 from skillgrow.protocols import Judge, Runner
 from skillgrow.records import Case, Comparison, Output, Report, Task, Verdict
 from skillgrow.records.run import Goal
-from skillgrow.runners.function import FunctionRunner
 from skillgrow.wording import phrase
+
+if TYPE_CHECKING:
+    from skillgrow.evolution.comparison import ComparisonPlan, run_comparison
+    from skillgrow.evolution.diagnose import run_diagnosis
+    from skillgrow.evolution.loop import run_evolution
+    from skillgrow.evolution.plan import Plan, make_plan
+    from skillgrow.evolution.replay import run_replay
+    from skillgrow.evolution.revision import plan_proof, plan_revision, wording_of
+    from skillgrow.evolution.supplied import plan_patches
+    from skillgrow.measure.session import Observer
+    from skillgrow.project.parts import Parts
+    from skillgrow.project.project import Subject
+    from skillgrow.project.review import Note, apply_version, reject_version, roll_back
+else:
+    __getattr__ = lazy_names(
+        __name__,
+        {
+            "evolution.comparison": "ComparisonPlan run_comparison",
+            "evolution.diagnose": "run_diagnosis",
+            "evolution.loop": "run_evolution",
+            "evolution.plan": "Plan make_plan",
+            "evolution.replay": "run_replay",
+            "evolution.revision": "plan_proof plan_revision wording_of",
+            "evolution.supplied": "plan_patches",
+            "measure.session": "Observer",
+            "project.parts": "Parts",
+            "project.review": "Note apply_version reject_version roll_back",
+        },
+    )
 
 __all__ = [
     "ComparisonPlan",
@@ -112,17 +124,25 @@ def evolve(
         InputError: The skill, the cases or the settings cannot be used.
         HarnessError: The runner, a check or the proposer kept failing. Nothing was scored for it.
     """
+    from skillgrow.evolution.conclusion import version_folder
+    from skillgrow.evolution.loop import run_evolution
+    from skillgrow.evolution.plan import make_plan
+    from skillgrow.measure.user_checks import FunctionScorer
+    from skillgrow.project import arguments
+    from skillgrow.project.parts import Parts
+    from skillgrow.project.project import Overrides
+
     if goal not in ("better", "shorter"):
         raise InputError(
             phrase('there is no goal "{goal}".', goal=goal), hint=phrase('Use "better" or "shorter".')
         )
-    path, listed = _path_or_list(cases)
-    with _project(root) as project:
+    path, listed = arguments.path_or_list(cases)
+    with arguments.open_project(root) as project:
         subject = project.skill(Path(skill), Overrides(cases=path, workers=workers))
         scoring = FunctionScorer(scorer) if scorer else None
-        parts = Parts(subject, _as_runner(runner, deterministic), scoring, judge, proposer)
-        plan = make_plan(parts, listed, budget=_checked(budget), seed=seed, goal=goal)
-        report = run_evolution(plan, _Logged(), resume)
+        parts = Parts(subject, arguments.as_runner(runner, deterministic), scoring, judge, proposer)
+        plan = make_plan(parts, listed, budget=arguments.checked_budget(budget), seed=seed, goal=goal)
+        report = run_evolution(plan, arguments.LoggedObserver(), resume)
     folder = version_folder(subject, report.run, report.version) if report.version else None
     return Result(report.verdict, folder, report.holdout.gain, report.executions, report)
 
@@ -152,61 +172,43 @@ def compare(
 
     The other arguments and the errors are as for `evolve`.
     """
+    from skillgrow.evolution import comparison
+    from skillgrow.measure.arm import NO_SKILL
+    from skillgrow.measure.user_checks import FunctionScorer
+    from skillgrow.project import arguments
+    from skillgrow.project.parts import Parts
+    from skillgrow.project.project import Overrides
+
     folders = [Path(each) for each in (b, a) if each is not None]
     if not folders:
         raise InputError(phrase("neither side has a skill."), hint=phrase("Give a folder for at least one."))
     first, second = (
-        comparison.folder_side(Path(s)) if s is not None else Side("none", NO_SKILL) for s in (a, b)
+        comparison.folder_side(Path(s)) if s is not None else comparison.Side("none", NO_SKILL)
+        for s in (a, b)
     )
-    path, listed = _path_or_list(cases)
-    with _project(root) as project:
-        subject = _subject_among(project, folders, Overrides(cases=path, workers=workers))
-        parts = Parts(subject, _as_runner(runner, deterministic), FunctionScorer(scorer) if scorer else None)
+    path, listed = arguments.path_or_list(cases)
+    with arguments.open_project(root) as project:
+        subject = arguments.subject_among(project, folders, Overrides(cases=path, workers=workers))
+        parts = Parts(
+            subject, arguments.as_runner(runner, deterministic), FunctionScorer(scorer) if scorer else None
+        )
         if runner_b is not None:
-            second = replace(second, parts=Parts(subject, _as_runner(runner_b, deterministic)))
-        plan = comparison.plan_comparison(parts, first, second, listed, _checked(budget), seed)
-        return run_comparison(plan, _Logged(), cache)
+            second = replace(second, parts=Parts(subject, arguments.as_runner(runner_b, deterministic)))
+        plan = comparison.plan_comparison(
+            parts, first, second, listed, arguments.checked_budget(budget), seed
+        )
+        return comparison.run_comparison(plan, arguments.LoggedObserver(), cache)
 
 
 def plan_comparison(
-    subject: Subject, a: str, b: str, budget: int | None = None, seed: int = 0, model_b: str | None = None
-) -> ComparisonPlan:
+    subject: "Subject", a: str, b: str, budget: int | None = None, seed: int = 0, model_b: str | None = None
+) -> "ComparisonPlan":
     """`a` and `b` are each a version, `live`, a folder, `git:REF` or `none`. Only B runs on `model_b`."""
+    from skillgrow.evolution import comparison
+    from skillgrow.project.parts import Parts
+
     first, second = comparison.side(subject, a), comparison.side(subject, b)
     if model_b:
         other = replace(subject, overrides=replace(subject.overrides, model=model_b))
-        second = Side(f"{b} ({model_b})", second.tree, Parts(other))
+        second = comparison.Side(f"{b} ({model_b})", second.tree, Parts(other))
     return comparison.plan_comparison(Parts(subject), first, second, None, budget, seed)
-
-
-def _project(root: StrPath | None) -> Project:
-    return Project(Path(root)) if root else Project.find() or Project(Path.cwd())
-
-
-def _subject_among(project: Project, folders: Sequence[Path], overrides: Overrides) -> Subject:
-    """The project's skill that one of the folders is, or is a copy of. Else the first folder itself."""
-    known = project.skills()
-    names = [name for folder in folders for name, path in known.items() if path == folder.resolve()]
-    names += [folder.resolve().name for folder in folders if folder.resolve().name in known]
-    return project.skill(names[0] if names else folders[0].resolve(), overrides)
-
-
-def _as_runner(runner: AnyRunner | None, deterministic: bool) -> Runner | None:
-    if runner is None or hasattr(runner, "fingerprint"):
-        return cast(Runner | None, runner)
-    return FunctionRunner(runner, deterministic or bool(getattr(runner, "deterministic", False)))
-
-
-def _path_or_list(cases: Sequence[Case] | StrPath | None) -> tuple[Path | None, list[Case] | None]:
-    if isinstance(cases, str | PathLike):
-        return Path(cases), None
-    return None, None if cases is None else list(cases)
-
-
-def _checked(budget: int | None) -> int | None:
-    return validate(BudgetConfig, {"executions": budget}, "budget").executions
-
-
-class _Logged(Observer):
-    def notice(self, text: str) -> None:
-        logging.getLogger("skillgrow").warning(text)

@@ -10,7 +10,7 @@ from dashboard.location import address, choose, go_to, link, number, paged, para
 from dashboard.markup import Content, badge, brief, empty, muted, notice, show, table, tag
 from dashboard.records import command, evaluations_of, report_of, result_of, rows_of, versions_of
 from dashboard.views.timeline import timeline
-from skillgrow.judge.traces import TraceJudge
+from skillgrow.judge.traces.judge import TraceJudge
 from skillgrow.judge.traces.remarks import remarks_on
 from skillgrow.project.drafting import draft_traces
 from skillgrow.project.project import Subject

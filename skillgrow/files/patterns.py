@@ -1,12 +1,14 @@
 """Regular expressions that a user or a model wrote, run under a time limit."""
 
 from functools import lru_cache
-
-import regex
+from typing import TYPE_CHECKING
 
 from skillgrow import limits
 from skillgrow.errors import InputError
 from skillgrow.wording import phrase
+
+if TYPE_CHECKING:
+    import regex
 
 _ORDINARY_CHARACTERS = 100_000
 
@@ -17,6 +19,8 @@ class TooLongToSearch(InputError):
 
 @lru_cache(maxsize=4096)
 def compile_pattern(pattern: str) -> "regex.Pattern[str]":
+    import regex
+
     try:
         return regex.compile(pattern)
     except (regex.error, RecursionError) as error:

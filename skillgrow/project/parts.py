@@ -13,7 +13,6 @@ from skillgrow.config.agent_cli import AgentCliConfig
 from skillgrow.config.runner import CommandConfig, PythonConfig
 from skillgrow.errors import InputError
 from skillgrow.judge.plain import PlainJudge
-from skillgrow.judge.traces import TraceJudge
 from skillgrow.measure import suite_code
 from skillgrow.measure.grader import Grader
 from skillgrow.patch.lessons import LessonProposer
@@ -157,6 +156,8 @@ class Parts:
             if left := [f for f in failures if not (f.result and f.result.case.id in explained)]:
                 found += judge(skill, left)
         if traced := [f for f in failures if f.trace or (f.result and f.result.output.trajectory)]:
+            from skillgrow.judge.traces.judge import TraceJudge
+
             found += TraceJudge()(skill, traced)
         return found
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
+from skillgrow import traces
 from skillgrow.errors import InputError
 from skillgrow.project.project import Subject
 from skillgrow.project.suite import Suite
 from skillgrow.records import Trajectory
-from skillgrow.traces import is_of_case, read_traces
 
 _MOST = 2000
 
@@ -26,7 +26,7 @@ def gather_transcripts(
 ) -> Transcripts:
     found, holdout, seen = Transcripts(), suite.of("holdout"), set[str]()
     stored = subject.project.store.traces
-    named = read_traces(paths, lambda error: found.problems.append(str(error)))
+    named = traces.read_traces(paths, lambda error: found.problems.append(str(error))) if paths else ()
     labelled = (stored.labelled(subject.name, subject.redactor.hide(trace)) for trace in named)
     for trace in chain(labelled, stored.of(subject.name) if imported else ()):
         # A file that has grown since its import has another digest, and the same id.
@@ -36,7 +36,7 @@ def gather_transcripts(
         if len(found.traces) == _MOST:
             found.problems.append(f"Only the first {_MOST:,} traces are read; name fewer to choose which.")
             break
-        if any(is_of_case(trace, case) for case in holdout):
+        if any(traces.is_of_case(trace, case) for case in holdout):
             found.withheld += 1
         else:
             found.traces.append(trace)

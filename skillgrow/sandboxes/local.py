@@ -1,21 +1,15 @@
 """Run a process tree on this machine, within limits, and leave none of it behind."""
 
 import os
-import signal
 import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-import psutil
-
 from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import HarnessError
-from skillgrow.limits import MB
 from skillgrow.records import Command, Completed
-from skillgrow.records.process import Limit
 from skillgrow.sandboxes.watch import Watch, in_background
 from skillgrow.wording import phrase
 
@@ -26,9 +20,11 @@ def run_local(
     config: SandboxConfig, command: Command, scratch: Path, pass_fds: Sequence[int] = ()
 ) -> Completed:
     """Run `command` as it stands: its `env` is the whole environment."""
+    from skillgrow.sandboxes.process_tree import ProcessTree
+
     watch = Watch(config, command, writable=(command.workdir, scratch))
     process = _start(command, pass_fds)
-    tree = _Tree(process.pid, config)
+    tree = ProcessTree(process.pid, config)
     readers = [
         in_background(_read, pipe, n, watch) for n, pipe in enumerate((process.stdout, process.stderr))
     ]
@@ -78,38 +74,3 @@ def _read(pipe: IO[bytes], stream: int, watch: Watch) -> None:
 def _write(pipe: IO[bytes], text: str) -> None:
     with suppress(OSError), pipe:  # A command need not read its input.
         pipe.write(text.encode(errors="replace"))
-
-
-class _Tree:
-    """A process and its descendants. One that has been seen is remembered after its parent is gone."""
-
-    def __init__(self, pid: int, config: SandboxConfig) -> None:
-        self._pid, self._config = pid, config
-        self._seen: set[psutil.Process] = set()
-
-    def exceeded(self) -> Limit | None:
-        self._refresh()
-        memory = threads = 0
-        for process in self._seen:
-            with suppress(psutil.Error):
-                memory += process.memory_info().rss
-                threads += process.num_threads()
-        if threads > self._config.processes:
-            return "processes"
-        return "memory" if memory > self._config.memory_mb * MB else None
-
-    def kill(self, *, alive: bool) -> None:
-        if alive:
-            self._refresh()
-        if sys.platform != "win32":
-            with suppress(OSError):
-                os.killpg(self._pid, signal.SIGKILL)
-        for process in self._seen:
-            with suppress(psutil.Error):
-                process.kill()
-
-    def _refresh(self) -> None:
-        self._seen = {process for process in self._seen if process.is_running()}
-        with suppress(psutil.Error):
-            root = psutil.Process(self._pid)
-            self._seen.update([root, *root.children(recursive=True)])

@@ -10,7 +10,7 @@ from skillgrow import evolve
 from skillgrow.cases import load_cases
 from skillgrow.cli.traces import app
 from skillgrow.errors import InputError
-from skillgrow.judge.traces import TraceJudge
+from skillgrow.judge.traces.judge import TraceJudge
 from tests.traces.transcripts import SKILL, claude_stream, write_lines, write_skill
 
 REGIONS = [f"region{number}" for number in range(21)]

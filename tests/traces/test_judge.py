@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillgrow.judge.traces import TraceJudge
+from skillgrow.judge.traces.judge import TraceJudge
 from skillgrow.judge.traces.remarks import remarks_on
 from skillgrow.patch.lessons import LessonProposer
 from skillgrow.protocols import Context
