@@ -40,6 +40,7 @@ def called(*tools):
         ({"type": "not_contains_pattern", "pattern": "sk-[0-9]+"}, "no key", "sk-123"),
         ({"type": "output-not-contains", "value": "TODO", "case_sensitive": False}, "done", "todo"),
         ({"type": "contains_any", "values": ["c++", "rust"]}, "in c++", "in ccc"),
+        ({"type": "contains_any", "text": "It names a language", "terms": ["go", "c"]}, "in go", "in lua"),
         ({"not_contains": "sorry"}, "done", "sorry"),
         ({"type": "file_exists", "path": "**/*.md"}, wrote(a_md=""), wrote(a_txt="")),
         ({"type": "file_not_exists", "path": "build/"}, wrote(a_md=""), wrote(build__a_o="")),
@@ -85,6 +86,32 @@ def test_what_cannot_be_run_is_named(tmp_path):
     ]
 
 
+def test_checks_under_an_authors_own_keys_are_kept(tmp_path):
+    case = one_eval(
+        tmp_path,
+        expected={"shouldTrigger": True, "assertions": ["It is brief"]},
+        executableAssertions=[{"type": "MUST_CONTAIN", "value": "total"}],
+        should_avoid=["Guessing the currency"],
+        must_have=[r"\d+ EUR"],
+        forbidden_phrases=["sorry"],
+        expected_libraries=["pandas"],
+    )
+    assert (case.should_trigger, case.unsupported) == (True, ("expected_libraries",))
+    assert [(check.type, check.value, check.negate) for check in case.checks] == [
+        ("rubric", "It is brief", False),
+        ("contains", "total", False),
+        ("rubric", "Should avoid: Guessing the currency", False),
+        ("regex", r"\d+ EUR", False),
+        ("contains", "sorry", True),
+    ]
+
+
+def test_a_path_on_the_authors_machine_is_found_by_its_end(tmp_path):
+    write(tmp_path, {"evals/inputs/a.md": "x", "b.md": "y"})
+    case = one_eval(tmp_path, files=[r"C:\Users\x\skill\evals\inputs\a.md", "/home/x/b.md"])
+    assert case.files == (tmp_path / "evals" / "inputs" / "a.md",) and "/home/x/b.md" in case.obstacle
+
+
 def test_an_unchanged_input_is_still_checked(tmp_path, passes):
     write(tmp_path, {"src/a.py": "eval(x)"})
     assertion = {"type": "file_not_contains", "path": "src/a.py", "value": "eval("}
@@ -99,6 +126,11 @@ def test_triggers_in_every_form(tmp_path):
         "s/1.json": [{"id": 1, "question": "a", "expected_skill": None, "ground_truth": "It answers"}],
         "s/2.json": {"cases": [{"id": 1, "query": "a", "should_trigger": True}]},
         "s/3.jsonl": routes,
+        "s/5.json": [
+            {"query": "a", "should_trigger": "kit:echo"},
+            {"query": "b", "should_trigger": "kit:x"},
+            {"query": "c", "skill": "x", "expect": {"should_trigger": True}},
+        ],
         "s/4.yaml": "should_trigger_prompts: [{prompt: a}]\nshould_not_trigger_prompts: [b]",
     }
     found = load_cases(write(tmp_path, files) / "s", tmp_path / "echo")
@@ -109,6 +141,9 @@ def test_triggers_in_every_form(tmp_path):
         "3-2": False,
         "trigger-1": True,
         "no-trigger-1": False,
+        "5-1": True,
+        "5-2": False,
+        "5-3": False,
     }
 
 
@@ -125,7 +160,11 @@ def test_waza(tmp_path, passes):
     task = """
         id: greet
         inputs: {prompt: Greet, files: [{path: src/a.txt}]}
-        expected: {behavior: {max_tool_calls: 1}, outcomes: [{type: task_completed}]}
+        expected:
+          behavior: {max_tool_calls: 1}
+          outcomes: [{type: task_completed}]
+          output_excludes: [fatal]
+          graders: [{type: regex, config: {must_match: [there]}}]
     """
     files = {
         "eval.yaml": suite,
@@ -137,10 +176,10 @@ def test_waza(tmp_path, passes):
         write(tmp_path, files | {"check.sh": 'grep -q there && test -f "$WAZA_WORKSPACE_DIR/src/a.txt"'})
     )
     [case] = found.cases
-    assert [check.weight for check in case.checks] == [1, 1.5, 1.5, 1, 1]
+    assert [check.weight for check in case.checks] == [1, 1, 1.5, 1.5, 1, 1, 1]
     assert (case.unsupported, found.unreadable) == (("code: duration_ms < 9", "diff: edits"), ())
-    assert passes(case, "Hello there") == [True] * 5
-    assert passes(case, called("a", "b").model_copy(update={"value": "Fatal"})) == [False] * 5
+    assert passes(case, "Hello there") == [True] * 7
+    assert passes(case, called("a", "b").model_copy(update={"value": "Fatal"})) == [False] * 7
 
 
 def test_dotnet(tmp_path, passes):
@@ -164,6 +203,39 @@ def test_dotnet(tmp_path, passes):
     first, second = load_cases(tmp_path / "tests" / "eval.yaml", tmp_path / "skills" / "echo").cases
     assert passes(first, Output(value="the cause", triggered=True)) == [True] * 3
     assert second.checks[0].value == "Says: it built" and "setup commands" in second.obstacle
+
+
+def test_vally(tmp_path, passes):
+    suite = """
+        environment: {skills: [..], files: [{src: a.txt, dest: src/a.txt}]}
+        graders: [{type: output-not-contains, config: {substring: azd up}}]
+        stimuli:
+          - name: Lists
+            prompt: List them
+            tags: {area: [routing]}
+            graders:
+              - {type: skill-invocation, config: {required: [echo]}}
+              - {type: tool-calls, config: {required: [{name: '(?i)^(bash|pwsh)$', command: ^ls}]}}
+              - {type: tool-calls, config: {disallowed: [delete]}}
+              - {type: diff-empty}
+          - name: Elsewhere
+            prompt: Deploy
+            rubric: [It declines]
+            graders:
+              - {type: skill-invocation, config: {required: [deploy]}}
+              - {type: prompt, config: {scoring: binary}}
+              - {type: plug-in, config: {level: 2}}
+    """
+    write(
+        tmp_path, {"echo/SKILL.md": skill_md("echo"), "echo/evals/eval.yaml": suite, "echo/evals/a.txt": "x"}
+    )
+    first, second = load_cases(tmp_path / "echo" / "evals" / "eval.yaml", tmp_path / "echo").cases
+    assert (first.tags, first.fixtures[0].path, first.unsupported) == (("area:routing",), "src/a.txt", ())
+    assert passes(first, called("shell").model_copy(update={"triggered": True})) == [True] * 5
+    wrong = {"value": "azd up", "triggered": False, "files": {"b.txt": b""}}
+    assert passes(first, called("mcp_delete_all").model_copy(update=wrong)) == [False] * 5
+    assert (second.should_trigger, second.unsupported) == (False, ("plug-in",))
+    assert [check.type for check in second.checks] == ["contains", "rubric"]
 
 
 def test_promptfoo(tmp_path, passes):
@@ -236,7 +308,7 @@ def test_a_fixture_cannot_leave_the_executions_folder(tmp_path):
 
 KEYS = """evals prompt assertions type value path files tests vars assert tasks skill graders config inputs
 expected scenarios setup checklist should_trigger expected_skill weight providers prompts id
-command source content $ref"""
+command source content $ref required args"""
 WORDS = [
     "contains",
     "command",
@@ -265,6 +337,10 @@ FRAMES = [
         "skill": "s",
         "graders": x,
         "tasks": [{"inputs": {"prompt": "p", "files": y}, "expected": y}],
+    },
+    lambda x, y: {
+        "graders": y,
+        "stimuli": [{"prompt": "p", "graders": {"type": "tool-calls", "config": x}}, x],
     },
     lambda x, y: {"scenarios": [{"prompt": "p", "assertions": x, "setup": y}, x]},
 ]

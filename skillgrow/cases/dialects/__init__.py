@@ -5,17 +5,23 @@ evals       `assertions`, `expectations`, `expected_behavior` and `files`; `expe
 triggers    whether the skill should be chosen
 waza        `expected`, fixtures, and the text, file, code, prompt, program, schema, tool and trigger graders
 dotnet      assertions, `rubric`, `setup.files`, `expect_activation` and tools
+vally       as dotnet, and the graders of skills invoked, tool calls, completion and an empty diff
 promptfoo   `defaultTest`, and the text, regex, JSON, rubric, Python, JavaScript and `skill-used` assertions
 tessl       the checklist, weighted by `max_score`; `inputs/` and `resources/`
 
-An assertion of an unknown type is a rubric only if it holds nothing but a sentence. A promptfoo case's
-input is the first prompt filled in with its `vars`, less the system message and SKILL.md, since the runner
-loads the version under test.
+An assertion of an unknown type is a rubric only if it holds nothing but a sentence. So are the sentences
+under a key of the author's own, such as `expected_coverage`. A promptfoo case's input is the first prompt
+filled in with its `vars`, less the system message and SKILL.md, since the runner loads the version under
+test.
+
+A suite's models, timeouts, repeats and rubric thresholds are not used. These checks cannot be run:
+similarity, limits on cost, latency or tokens, snapshots, sequences of actions, transforms, templates with
+logic, a tool's plug-in graders, and triggers where a program runs the skill.
 """
 
 from typing import Any
 
-from skillgrow.cases.dialects import dotnet, evals, promptfoo, tessl, triggers, waza
+from skillgrow.cases.dialects import dotnet, evals, promptfoo, tessl, triggers, vally, waza
 from skillgrow.cases.reading import CaseFile
 from skillgrow.errors import InputError
 
@@ -23,7 +29,7 @@ from skillgrow.errors import InputError
 def read_suite(file: CaseFile, data: Any) -> bool:
     """Add a suite's cases to `file`. False if the data is in none of the dialects."""
     dialect = next(
-        (d for d in (tessl, promptfoo, waza, dotnet, evals) if d.recognises(file.path, data)), None
+        (d for d in (tessl, promptfoo, waza, vally, dotnet, evals) if d.recognises(file.path, data)), None
     )
     builders = [*(dialect.read(file, data) if dialect else ()), *triggers.read(file, data)]
     for builder in builders:

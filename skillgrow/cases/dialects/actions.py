@@ -32,10 +32,11 @@ def add_code(case: CaseBuilder, code: dict[str, Any], **options: Any) -> None:
 
 
 def add_tool(case: CaseBuilder, tool: Any, **options: Any) -> None:
-    """A tool's name, or `{tool, command_pattern}`, that must be called."""
+    """A tool that must be called: its name, a pattern of names, or `{tool, command_pattern}`."""
     entry = tool if isinstance(tool, dict) else {"tool": tool}
     name = str(first(entry, ("tool", "name")) or "")
-    names = next((group for group in _TOOLS if name.lower() in group.split("|")), name or r"\S+")
+    choices = {choice.strip("()") for choice in name.lower().split("|")}
+    names = "|".join([name or r"\S+", *(group for group in _TOOLS if choices & set(group.split("|")))])
     arguments = first(entry, ("command_pattern", "path_pattern", "pattern"))
     pattern = rf"^(?:{names}) " + (f".*(?:{str(arguments).removeprefix('^')})" if arguments else "")
     case.check("tool_called", pattern, **options | {"ignore_case": True})

@@ -26,12 +26,14 @@ _PATHS = ("path", "file", "glob", "filename", "file_path")
 _COMMANDS = ("command", "cmd", "command_to_run", "run")
 _REMARKS = {"id", "name", "type", "kind", "weight", "trap", "category", "critical", "required", "severity"}
 _REMARKS |= {"note", "notes", "reason", "rationale", "priority", "passed", "evidence", "label", "tags"}
+_UNDERSTOOD = {*_SENTENCES, *_VALUES, *_PATTERNS, *_PATHS, *_REMARKS, "config", "flags", "negate"}
+_UNDERSTOOD |= {"case_sensitive", "ignore_case", "case_insensitive", "message", "comment", "why", "scope"}
 
 _NEGATIONS = {"not", "no", "absent", "excludes"}
 _FILLERS = {"output", "response", "text", "string", "must", "should", "does", "phrase", "keyword", "check"}
 """Words in a type's name that add nothing: `output_not_contains` is `contains`, negated."""
 
-_LIKE_A_SENTENCE = re.compile(r"[A-Z][a-z]*,? \S|(?:\S+\s+){5}|.*[\u3040-\u9fff]{6}")
+LIKE_A_SENTENCE = re.compile(r"[A-Z][a-z]*,? \S|(?:\S+\s+){5}|.*[\u3040-\u9fff]{6}")
 """An assertion's `text` describes it, or else is what to look for."""
 
 
@@ -48,8 +50,10 @@ class _Assertion:
         found = first(self.entry, keys)
         if found == self.entry.get("target") and found in ("output", "response"):
             found = None  # It says where to look, not what for.
+        if found is None and len(others := self.entry.keys() - _UNDERSTOOD) == 1:
+            found = self.entry[others.pop()]  # Under a name of the author's own, such as `terms`.
         text = str(self.entry.get("text", ""))
-        if found is None and not _LIKE_A_SENTENCE.match(text):
+        if found is None and not LIKE_A_SENTENCE.match(text):
             found = text
         return [str(item) for item in listed(found) if not isinstance(item, dict | list | bool)]
 

@@ -15,6 +15,7 @@ from skillgrow.records import Case, Expectation
 from skillgrow.wording import joined, phrase
 
 _LEVELS_UP = 5
+_EVAL_FOLDERS = ("evals", "eval", "evaluations", "fixtures", "files", "inputs")
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
@@ -39,6 +40,12 @@ def keyword(value: Any) -> str:
 
 def truth(value: Any) -> bool | None:
     return _TRUTHS.get(keyword(str(value)))
+
+
+def _tails(name: str) -> list[str]:
+    """What a path on its author's machine may be here: `/home/a/skill/evals/x.md` may be `evals/x.md`."""
+    parts = PureWindowsPath(name).parts
+    return ["/".join(parts[start:]) for start, part in enumerate(parts) if start and part in _EVAL_FOLDERS]
 
 
 @dataclass
@@ -85,7 +92,8 @@ class CaseBuilder:
         return next((path.resolve() for path in paths if os.path.exists(path)), None)  # noqa: PTH110
 
     def required(self, name: str, nearest: Sequence[Path] = ()) -> Path | None:
-        path = self.locate(name, nearest)
+        found = (self.locate(each, nearest) for each in (name, *_tails(name)))
+        path = next(filter(None, found), None)
         if path is None:
             self.cannot_run(phrase('the input file "{name}" is missing', name=name[:200]))
         return path

@@ -1,6 +1,6 @@
-"""The eval.yaml of .NET's skill validator: `scenarios`, or the `stimuli` that later took their place."""
+"""The eval.yaml of .NET's skill validator: a list of `scenarios`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,29 +11,24 @@ from skillgrow.wording import phrase
 
 
 def recognises(path: Path, data: Any) -> bool:
-    return any("prompt" in mapping(entry) for entry in _entries(data))
-
-
-def _entries(data: Any) -> list[Any]:
-    return listed(first(mapping(data), ("scenarios", "stimuli")))
+    return any("prompt" in mapping(entry) for entry in listed(mapping(data).get("scenarios")))
 
 
 def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
-    for number, (place, item) in enumerate(numbered(_entries(data)), 1):
-        entry = mapping(item) | mapping(mapping(item).get("constraints"))
+    for number, (place, item) in enumerate(numbered(listed(data["scenarios"])), 1):
+        entry = mapping(item)
         case = CaseBuilder(file, str(first(entry, ("id", "name")) or f"{file.path.stem}-{number}"), place)
-        graders = [mapping(grader) for grader in listed(entry.pop("graders", None))]
-        # A bare `prompt` grader only says that the rubric is to be graded.
-        typed = [
-            g | mapping(g.get("config")) for g in graders if g.get("type") != "prompt" or g.get("config")
-        ]
-        entry["assertions"] = [_with_case(item) for item in (*listed(entry.get("assertions")), *typed)]
-        read_entry(case, entry, set(), ignore_case=True)
-        _set_up(case, mapping(first(entry, ("setup", "environment"))))
-        for key in ("max_turns", "max_tokens"):
-            if key in entry:
-                case.cannot_check(key)
+        read_scenario(case, entry)
+        set_up(case, mapping(entry.get("setup")))
         yield case
+
+
+def read_scenario(case: CaseBuilder, entry: Mapping[str, Any], more_assertions: Sequence[Any] = ()) -> None:
+    assertions = [_with_case(item) for item in (*listed(entry.get("assertions")), *more_assertions)]
+    read_entry(case, {**entry, "assertions": assertions}, set(), ignore_case=True)
+    for key in ("max_turns", "max_tokens"):
+        if key in entry:
+            case.cannot_check(key)
 
 
 def _with_case(assertion: Any) -> Any:
@@ -42,7 +37,7 @@ def _with_case(assertion: Any) -> Any:
     return {"case_sensitive": True} | assertion if in_file else assertion
 
 
-def _set_up(case: CaseBuilder, setup: Mapping[str, Any]) -> None:
+def set_up(case: CaseBuilder, setup: Mapping[str, Any]) -> None:
     suite, skill = case.file.path, case.file.skill
     if truth(setup.get("copy_test_files")):
         for path in sorted(suite.parent.iterdir()):
@@ -53,8 +48,8 @@ def _set_up(case: CaseBuilder, setup: Mapping[str, Any]) -> None:
     if setup.get("commands"):
         case.cannot_run(phrase("it needs setup commands, which are not run"))
     for name in map(str, listed(first(setup, ("additional_required_skills", "skills")))):
-        folder = case.locate(name, [skill.parent] if skill else [])
+        folder = case.locate(name, [skill.parent] if skill and not name.startswith(".") else [suite.parent])
         if folder is None or not (folder / "SKILL.md").is_file():
             case.cannot_run(phrase('it needs the skill "{name}", which was not found', name=name))
-        elif folder != skill:
+        elif folder != skill and folder not in case.companions:
             case.companions.append(folder)

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
+from skillgrow.cases.dialects import own_keys
 from skillgrow.cases.dialects.actions import add_tool
 from skillgrow.cases.dialects.assertions import add_assertion, any_of, is_type
 from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
@@ -57,9 +58,7 @@ _TRIGGERS = ("should_trigger", "expect_activation", "expected_trigger", "should_
 _FILES = ("files", "input_files", "fixtures")
 _KNOWN = {*_ASSERTIONS, *_FORBIDDEN, *_TYPED, *_ANSWERS, *_TRIGGERS, "expected_skill", "expected_script"}
 _KNOWN |= {"should_not_trigger", "expect_tools"}
-_LIKE_A_CHECK = re.compile(
-    r"expect|assert|must|should|forbid|required|grader|negative_|anti_|.*(?:criteria|rubric|checks)"
-)
+_MORE_ASSERTIONS = re.compile(r"(?!neg|anti|forbid|fail|must_not|should_not)\w+_(?:assertions|expectations)")
 _MARKS = {*_PROMPTS, "assertions", "expected_behavior", "expected_output", "expected_skill"}
 """No case in our own form has any of these keys."""
 
@@ -68,7 +67,8 @@ def recognises(path: Path, data: Any) -> bool:
     if isinstance(mapping(data).get("evals"), list):
         return True
     entries = [mapping(entry) for entry in _entries(data)]
-    return any(_MARKS & entry.keys() for entry in entries) and not any(map(_is_our_own, entries))
+    marked = any(_MARKS.intersection(map(_snake_case, entry)) for entry in entries)
+    return marked and not any(map(_is_our_own, entries))
 
 
 def _is_our_own(entry: Mapping[str, Any]) -> bool:
@@ -78,32 +78,51 @@ def _is_our_own(entry: Mapping[str, Any]) -> bool:
 def _entries(data: Any) -> list[Any]:
     if not isinstance(data, dict):
         return data if isinstance(data, list) else []
-    lists = [data[key] for key in _LISTS if isinstance(data.get(key), list)]
+    named = {_snake_case(key): value for key, value in data.items()}
+    lists = [named[key] for key in _LISTS if isinstance(named.get(key), list)]
     return [entry for entries in lists for entry in entries] if lists else [data]
 
 
 def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
     entries = _entries(data)
     names = _skill_names(file, data, entries)
+    routes = is_named([_skill_in(mapping(entry)) for entry in entries], names)
+    if any(mapping(entry).get("setup") for entry in entries):
+        file.warn(phrase('the "setup" of its cases is not carried out. Give them input files instead.'))
     for number, (place, entry) in enumerate(numbered(entries), 1):
         if entry is None or (mapping(entry) and all(key.startswith(("_", "//", "$")) for key in entry)):
             continue  # An unreadable line, which is reported already, or a comment.
         default_id = file.path.stem if entry is data else f"{file.path.stem}-{number}"
         name = first(mapping(entry), ["id"])
         case = CaseBuilder(file, default_id if name is None else str(name), place)
-        read_entry(case, mapping(entry), names)
+        read_entry(case, _as_route(mapping(entry), names) if routes else mapping(entry), names)
         yield case
+
+
+def _skill_in(entry: Mapping[str, Any]) -> Any:
+    """A suite of several skills names the one to be chosen, in `should_trigger` or beside it."""
+    stated = _flattened(entry).get("should_trigger")
+    return stated if truth(stated) is None else entry.get("skill") if truth(stated) else None
+
+
+def _as_route(entry: dict[str, Any], names: set[str]) -> dict[str, Any]:
+    skill = _skill_in(entry)
+    if skill is None:
+        return entry
+    return _flattened(entry) | {"should_trigger": is_named(listed(skill), names)}
 
 
 def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **options: Any) -> None:
     """`names` are what the suite calls this skill."""
+    entry = _flattened(entry)
     case.input = first(entry, (*_PROMPTS, "input"))
     if first(entry, ("turns", "follow_ups", "follow_up_prompts")):
         case.cannot_run(phrase("it has several turns"))
     case.tags = [str(tag) for tag in (*listed(entry.get("tags")), *listed(entry.get("category")))]
     _read_files(case, first(entry, _FILES))
     _read_trigger(case, entry, names)
-    for key in _ASSERTIONS:
+    assertion_keys = [*_ASSERTIONS, *filter(_MORE_ASSERTIONS.fullmatch, sorted(entry.keys() - _KNOWN))]
+    for key in assertion_keys:
         for item in _items(entry.get(key)):
             add_assertion(case, item, **options)
     # The expected output sums the assertions up, except in NVIDIA's form, which grades both.
@@ -121,8 +140,24 @@ def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **o
     for tool in listed(entry.get("reject_tools")):
         add_tool(case, tool, negate=True)
     for key in entry:
-        if key not in _KNOWN and _LIKE_A_CHECK.match(key) and first(entry, [key]) is not None:
-            case.cannot_check(key)
+        unread = key not in _KNOWN and key not in assertion_keys
+        if unread and own_keys.LIKE_A_CHECK.match(key) and first(entry, [key]) is not None:
+            own_keys.add_checks(case, key, listed(entry[key]))
+
+
+def _flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """With keys in snake case, and with the checks that stand under `expected` beside the others."""
+    flat = {_snake_case(key): value for key, value in entry.items()}
+    for name in ("expected", "expect"):
+        inner = {_snake_case(key): value for key, value in mapping(flat.get(name)).items()}
+        if inner.keys() & _KNOWN and inner.keys().isdisjoint(flat):
+            del flat[name]
+            flat |= {key if key in _KNOWN else f"expected_{key}": value for key, value in inner.items()}
+    return flat
+
+
+def _snake_case(key: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", key).lower()
 
 
 def _items(value: Any) -> list[Any]:
@@ -141,7 +176,7 @@ def _read_trigger(case: CaseBuilder, entry: Mapping[str, Any], names: set[str]) 
     case.should_trigger = truth(stated)
     routed = "expected_skill" in entry and (case.should_trigger is None or entry["expected_skill"])
     if routed and case.should_trigger is not False:
-        case.should_trigger = any(str(name) in names for name in listed(entry["expected_skill"]))
+        case.should_trigger = is_named(listed(entry["expected_skill"]), names)
     elif case.should_trigger is None and truth(entry.get("should_not_trigger")) is not None:
         case.should_trigger = not truth(entry["should_not_trigger"])
     elif case.should_trigger is None and stated is not None:
@@ -157,6 +192,11 @@ def _skill_names(file: CaseFile, data: Any, entries: list[Any]) -> set[str]:
     )
     siblings = {folder.name for folder in file.skill.parent.iterdir()} if file.skill else set()
     return names | (expected - siblings if len(expected) == 1 else set())
+
+
+def is_named(given: list[Any], names: set[str]) -> bool:
+    """Whether one of these names the skill, perhaps after its plugin's name: `plugin:skill`."""
+    return any(names & {str(name), str(name).rpartition(":")[2]} for name in given)
 
 
 def skill_names(skill: Path) -> set[str]:

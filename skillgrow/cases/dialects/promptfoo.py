@@ -11,7 +11,7 @@ from skillgrow.cases.dialects import templates
 from skillgrow.cases.dialects.actions import add_code
 from skillgrow.cases.dialects.assertions import add_assertion
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping
-from skillgrow.cases.dialects.evals import skill_names
+from skillgrow.cases.dialects.evals import is_named, skill_names
 from skillgrow.cases.dialects.templates import FILE
 from skillgrow.cases.reading import DOCUMENTS, CaseFile, numbered
 from skillgrow.errors import InputError
@@ -210,8 +210,7 @@ def _filled(value: Any, values: Mapping[str, Any]) -> Any:
 
 
 def _names_this_skill(skill: Path, value: Any) -> bool:
-    names = [str(mapping(name).get("name", name)).rpartition(":")[2] for name in listed(value)]
-    return not skill_names(skill).isdisjoint(names)
+    return is_named([mapping(name).get("name", name) for name in listed(value)], skill_names(skill))
 
 
 def _value_in_file(case: CaseBuilder, name: str) -> Any:

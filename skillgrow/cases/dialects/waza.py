@@ -24,6 +24,7 @@ _TEXT_RULES = {  # The type of assertion, and whether case is ignored.
     "must_not_contain": ("not_contains", True),
     "output_contains": ("contains", True),
     "output_not_contains": ("not_contains", True),
+    "output_excludes": ("not_contains", True),
     "output_contains_any": ("contains_any", True),
     "regex_match": ("regex", False),
     "regex_not_match": ("not_regex", False),
@@ -35,7 +36,8 @@ _TEXT_RULES = {  # The type of assertion, and whether case is ignored.
 _UNKNOWN_VARIABLES = re.compile(
     r"(?<![\w'\".])(duration_ms|outcome|tool_events|command_invocations)\b(?!['\"])"
 )
-_NOT_CHECKS = {"type", "name", "weight", "config", "description", "path", "should_trigger", "outcomes"}
+_NOT_CHECKS = {"type", "name", "weight", "config", "description", "path", "should_trigger"}
+_NOT_CHECKS |= {"outcomes", "graders"}  # Both are read elsewhere.
 
 
 def recognises(path: Path, data: Any) -> bool:
@@ -100,8 +102,9 @@ def _case(file: CaseFile, suite: Mapping[str, Any], task: Mapping[str, Any], pat
         # A task that does not complete fails whatever its checks are.
         if (kind := mapping(outcome).get("type", outcome)) != "task_completed":
             case.cannot_check("outcome", kind)
-    for grader in map(mapping, (*listed(suite.get("graders")), *listed(task.get("graders")))):
-        _grader(case, grader, str(suite.get("skill")))
+    for owner in (suite, task, expected):
+        for grader in listed(owner.get("graders")):
+            _grader(case, mapping(grader), str(suite.get("skill")))
     return case
 
 
