@@ -59,6 +59,13 @@ def templates():
                     yield node.args[0], path.relative_to(ROOT).as_posix()
 
 
+def test_every_template_has_its_chinese():
+    found = [(node, path) for node, path in templates() if path != "dashboard/language.py"]
+    assert len(found) > 500
+    assert [(path, node.lineno) for node, path in found if not isinstance(node, ast.Constant)] == []
+    assert {node.value for node, _ in found} - wording.catalogue("zh").keys() == set()
+
+
 def test_the_chinese_has_the_same_blanks_and_no_english_noun():
     def blanks(template):
         return {name: spec for _, name, spec, _ in string.Formatter().parse(template) if name}
