@@ -3,8 +3,9 @@
 A name's module is loaded when the name is first used, so a scenario pays only for what it imports.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from skillgrow.lazy import lazy_names
 
 if TYPE_CHECKING:
     from skillgrow import limits, workflow
@@ -92,7 +93,6 @@ __all__ = [
 ]
 # fmt: on
 
-_MODULES = ("limits", "workflow")
 _HOMES = {
     "cases": "load_cases",
     "config.sandbox": "SandboxConfig",
@@ -121,12 +121,5 @@ _HOMES = {
     "wording": "count joined percent phrase",
 }
 
-if not TYPE_CHECKING:  # Hidden from type checkers, which would otherwise accept any name.
-
-    def __getattr__(name):
-        if name in _MODULES:
-            return import_module(f"skillgrow.{name}")
-        for home, names in _HOMES.items():
-            if name in names.split():
-                return getattr(import_module(f"skillgrow.{home}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+if not TYPE_CHECKING:
+    __getattr__ = lazy_names(__name__, _HOMES, modules=("limits", "workflow"))

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from skillgrow import kit
 from skillgrow.config.project import ProjectConfig
 from tests.release.pages import PAGES, READMES, ROOT, blocks, prose
 
@@ -85,6 +86,12 @@ def test_a_strangers_scenario_plugs_in_as_the_docs_say(cli, tmp_path, monkeypatc
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
+    assert set(re.findall(r"skillgrow[.\w]*", files["site/my_package.py"])) == {"skillgrow.kit"}
     monkeypatch.syspath_prepend(site)
     report = cli("evolve", "expand", "--json").json
     assert (report["verdict"], report["holdout"]["gain"]) == ("accepted", 1)
+
+
+def test_the_kits_manual_has_each_of_its_names():
+    table = (ROOT / "docs" / "scenarios.md").read_text(encoding="utf-8").partition("## The kit")[2]
+    assert set(re.findall(r"`(\w+)`", table)) == set(kit.__all__)

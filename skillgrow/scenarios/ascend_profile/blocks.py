@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from skillgrow.records import TableBlock, TextBlock
+from skillgrow.kit import TableBlock, TextBlock, joined, phrase
 from skillgrow.scenarios.ascend_profile.changes import ProfileChanges
 from skillgrow.scenarios.ascend_profile.mfu import Mfu
 from skillgrow.scenarios.ascend_profile.ranks import Ranks
 from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, ProfileFinding
 from skillgrow.scenarios.ascend_profile.totals import Total, Totals, short_name
 from skillgrow.scenarios.ascend_profile.validation import Validation
-from skillgrow.wording import joined, phrase
 
 Blocks = Iterator[TableBlock | TextBlock]
 

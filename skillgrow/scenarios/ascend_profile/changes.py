@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
-from skillgrow.records import Record
+from skillgrow.kit import Record, phrase
 from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, Rules
 from skillgrow.scenarios.ascend_profile.totals import Totals, short_name, totals
-from skillgrow.wording import phrase
 
 _WORTH_A_FINDING = 0.1
 _MOST_KERNELS = 0.8

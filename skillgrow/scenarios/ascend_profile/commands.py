@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from skillgrow.terminal import JsonFlag, print_blocks, print_json, print_table, warn
+from skillgrow.kit import JsonFlag, print_blocks, print_json, print_table, warn
 
 if TYPE_CHECKING:
-    from skillgrow.records import Block, Record
+    from skillgrow.kit import Block, Record
     from skillgrow.scenarios.ascend_profile.rules import Rules
 
 app = typer.Typer(help="Analyse NPU and GPU profiles, and compare operators.")
@@ -49,7 +49,7 @@ def totals(
     as_json: JsonFlag = False,
 ) -> None:
     """Add up device time by operator type or kernel name, and name the hot spots."""
-    from skillgrow.files.tables import write_table
+    from skillgrow.kit import write_table
     from skillgrow.scenarios.ascend_profile import totals as analysis
     from skillgrow.scenarios.ascend_profile.blocks import totals_blocks
 
@@ -84,8 +84,8 @@ def mfu(
     as_json: JsonFlag = False,
 ) -> None:
     """Show the FLOPs, time and share of the chip's peak of each matmul and attention kernel."""
-    from skillgrow.errors import InputError
-    from skillgrow.files.validation import validate as validated
+    from skillgrow.kit import InputError
+    from skillgrow.kit import validate as validated
     from skillgrow.scenarios.ascend_profile import mfu as analysis
     from skillgrow.scenarios.ascend_profile.blocks import mfu_blocks
     from skillgrow.scenarios.ascend_profile.flops import Attention
@@ -170,7 +170,7 @@ def query(
 
 
 def _rules(skill: Path | None) -> "Rules":
-    from skillgrow.project.active import active_skill
+    from skillgrow.kit import active_skill
     from skillgrow.scenarios.ascend_profile.rules import load_rules
 
     return load_rules(active_skill("ascend-profile", skill).folder)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 
 
 def is_database(path: Path) -> bool:

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from skillgrow.errors import InputError
-from skillgrow.wording import phrase
+from skillgrow.kit import InputError, phrase
 
 OUTPUT_FOLDERS = ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output")
 FRAMEWORK_SUFFIXES = ("_ascend_pt", "_ascend_ms")

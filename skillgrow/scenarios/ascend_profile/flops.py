@@ -8,7 +8,7 @@ from typing import Literal
 
 from pydantic import Field, PositiveInt
 
-from skillgrow.records import Record
+from skillgrow.kit import Record
 
 Shape = tuple[int, ...]
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from skillgrow.errors import InputError
-from skillgrow.records import Case
+from skillgrow.kit import Case, InputError
 from skillgrow.scenarios.ascend_profile import mfu, steps, totals
 from skillgrow.scenarios.ascend_profile.database import is_database
 from skillgrow.scenarios.ascend_profile.replay import (

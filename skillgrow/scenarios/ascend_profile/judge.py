@@ -7,13 +7,12 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from skillgrow.records import CaseResult, Diagnosis, Evidence, Failure
+from skillgrow.kit import CaseResult, Diagnosis, Evidence, Failure, phrase
 from skillgrow.scenarios.ascend_profile.headings import gaps
 from skillgrow.scenarios.ascend_profile.mfu import Mfu
 from skillgrow.scenarios.ascend_profile.ranks import Ranks
 from skillgrow.scenarios.ascend_profile.replay import Expected, expected_of
 from skillgrow.scenarios.ascend_profile.rules import Rules, load_rules
-from skillgrow.wording import phrase
 
 _SUGGESTIONS = {
     "renamed_column": phrase("Add the heading to rules/columns.yaml."),

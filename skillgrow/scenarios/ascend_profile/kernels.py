@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.ascend_profile.database import is_database, open_database, table_names
 from skillgrow.scenarios.ascend_profile.listings import Listed, Listing
 from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, Rules

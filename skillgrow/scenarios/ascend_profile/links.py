@@ -7,8 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
 
-from skillgrow.files.documents import read_document
-from skillgrow.records import Record
+from skillgrow.kit import Record, read_document
 from skillgrow.scenarios.ascend_profile.database import is_database, open_database, table_names
 from skillgrow.scenarios.ascend_profile.dump import find
 from skillgrow.scenarios.ascend_profile.rules import Thresholds

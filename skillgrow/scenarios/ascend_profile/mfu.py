@@ -9,15 +9,13 @@ from typing import Any
 
 from pydantic import Field
 
-from skillgrow.errors import InputError
-from skillgrow.records import Record
+from skillgrow.kit import InputError, Record, phrase
 from skillgrow.scenarios.ascend_profile import flops
 from skillgrow.scenarios.ascend_profile.dump import LEVEL_1
 from skillgrow.scenarios.ascend_profile.kernels import read_kernels, records_shapes
 from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, Rules
 from skillgrow.scenarios.ascend_profile.sources import kernel_files
 from skillgrow.scenarios.ascend_profile.totals import totals
-from skillgrow.wording import phrase
 
 REQUIRED = ("op_type", "duration", "input_shapes", "input_dtypes", "output_shapes")
 OPTIONAL = ("task_id", "input_formats", "output_formats", "hf32")

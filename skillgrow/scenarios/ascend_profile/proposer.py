@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from skillgrow.protocols import Context
-from skillgrow.records import Add, Diagnosis, Patch, Set
+from skillgrow.kit import Add, Context, Diagnosis, Patch, Set, joined, phrase
 from skillgrow.scenarios.ascend_profile.judge import Signal, signals
 from skillgrow.scenarios.ascend_profile.rules import load_rules
-from skillgrow.wording import joined, phrase
 
 _HEADROOM = 1.25
 """How far a threshold goes above the healthy figures when no slow one bounds it."""

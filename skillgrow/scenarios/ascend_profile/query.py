@@ -5,8 +5,7 @@ import sqlite3
 import time
 from pathlib import Path
 
-from skillgrow.errors import InputError
-from skillgrow.records import Record
+from skillgrow.kit import InputError, Record
 from skillgrow.scenarios.ascend_profile.database import open_database
 from skillgrow.scenarios.ascend_profile.dump import check_exists, find
 

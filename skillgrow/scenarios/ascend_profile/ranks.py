@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import median_low
 
-from skillgrow.records import Record
+from skillgrow.kit import Record, phrase
 from skillgrow.scenarios.ascend_profile.dump import find, profile_of
 from skillgrow.scenarios.ascend_profile.links import Link, read_links
 from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, Rules
@@ -14,7 +14,6 @@ from skillgrow.scenarios.ascend_profile.step_times import StepTime
 from skillgrow.scenarios.ascend_profile.steps import move_token_exchange, read_cluster, step_files
 from skillgrow.scenarios.ascend_profile.stragglers import Cause, Stall, parts, stalls, steady_stragglers
 from skillgrow.scenarios.ascend_profile.totals import totals
-from skillgrow.wording import phrase
 
 _WORDS = {
     "host": phrase("host dispatch"),

@@ -7,11 +7,19 @@ from typing import Any, Literal
 
 from pydantic import Field, PositiveInt, model_validator
 
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import source_digest
-from skillgrow.files.validation import validate
-from skillgrow.protocols import Concurrency
-from skillgrow.records import Case, Check, Evidence, Output, Record, Task
+from skillgrow.kit import (
+    Case,
+    Check,
+    Concurrency,
+    Evidence,
+    InputError,
+    Output,
+    Record,
+    Task,
+    phrase,
+    source_digest,
+    validate,
+)
 from skillgrow.scenarios.ascend_profile.flops import Attention
 from skillgrow.scenarios.ascend_profile.mfu import mfu
 from skillgrow.scenarios.ascend_profile.ranks import ranks
@@ -20,7 +28,6 @@ from skillgrow.scenarios.ascend_profile.stragglers import Cause
 from skillgrow.scenarios.ascend_profile.tables import MissingColumn
 from skillgrow.scenarios.ascend_profile.totals import totals
 from skillgrow.scenarios.ascend_profile.validation import Status, validate_profiles
-from skillgrow.wording import phrase
 
 _ENGINE = source_digest(Path(__file__).parent)
 TOTAL_TOLERANCE_US = 0.01

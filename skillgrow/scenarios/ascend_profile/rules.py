@@ -6,11 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import read_document
-from skillgrow.files.validation import validate
-from skillgrow.records import Record
-from skillgrow.records.base import Sentence
+from skillgrow.kit import InputError, Record, Sentence, read_document, validate
 
 UNKNOWN = "N/A"
 

@@ -2,8 +2,18 @@
 
 from collections.abc import Sequence
 
-from skillgrow.protocols import Judge, Proposer, Runner, Scenario, Scorer
-from skillgrow.records import Block, Case, CaseResult, TextBlock
+from skillgrow.kit import (
+    Block,
+    Case,
+    CaseResult,
+    Judge,
+    Proposer,
+    Runner,
+    Scenario,
+    Scorer,
+    TextBlock,
+    phrase,
+)
 from skillgrow.scenarios.ascend_profile import blocks
 from skillgrow.scenarios.ascend_profile.judge import judge
 from skillgrow.scenarios.ascend_profile.mfu import Mfu
@@ -12,7 +22,6 @@ from skillgrow.scenarios.ascend_profile.ranks import Ranks
 from skillgrow.scenarios.ascend_profile.replay import ProfileRunner, ProfileScorer, expected_of, request_of
 from skillgrow.scenarios.ascend_profile.totals import Totals
 from skillgrow.scenarios.ascend_profile.validation import Validation
-from skillgrow.wording import phrase
 
 
 class AscendProfile(Scenario):

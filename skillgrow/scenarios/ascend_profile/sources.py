@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.ascend_profile.database import is_database
 from skillgrow.scenarios.ascend_profile.dump import check_exists, find
 from skillgrow.scenarios.ascend_profile.listings import KINDS, Listing, find_listing

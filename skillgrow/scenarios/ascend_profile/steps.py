@@ -9,8 +9,7 @@ from statistics import fmean
 
 import pandas as pd
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import read_document
+from skillgrow.kit import InputError, read_document
 from skillgrow.scenarios.ascend_profile.database import is_database, open_database, table_names
 from skillgrow.scenarios.ascend_profile.dump import check_exists, find, profile_of, rank_of
 from skillgrow.scenarios.ascend_profile.rules import Rules

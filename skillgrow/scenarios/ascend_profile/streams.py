@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
-from skillgrow.errors import InputError
-from skillgrow.files.text import detect_encoding
+from skillgrow.kit import InputError, detect_encoding
 
 _SAMPLE = 1 << 16
 

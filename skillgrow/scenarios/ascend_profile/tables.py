@@ -13,9 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from skillgrow.errors import InputError
-from skillgrow.files.tables import detect_delimiter
-from skillgrow.files.text import detect_encoding
+from skillgrow.kit import InputError, detect_delimiter, detect_encoding
 
 TIMES = frozenset({"duration", "computing", "communication", "free", "bubble"})
 """The fields that are read as microseconds. All others are text."""

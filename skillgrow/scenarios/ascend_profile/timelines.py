@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TextIO
 
 import ijson
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.ascend_profile.streams import open_text
 
 _CHUNK = 1 << 16

@@ -8,13 +8,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from skillgrow.errors import InputError
-from skillgrow.records import Record
+from skillgrow.kit import InputError, Record, joined, phrase
 from skillgrow.scenarios.ascend_profile.dump import LEVEL_1
 from skillgrow.scenarios.ascend_profile.kernels import read_kernels
 from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, ProfileFinding, Rules
 from skillgrow.scenarios.ascend_profile.sources import kernel_files, other_form
-from skillgrow.wording import joined, phrase
 
 REQUIRED, OPTIONAL = ("op_type", "duration"), ("core", "name")
 

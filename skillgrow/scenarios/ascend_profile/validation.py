@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import read_document
-from skillgrow.records import Record
+from skillgrow.kit import InputError, Record, read_document
 from skillgrow.scenarios.ascend_profile.dump import (
     FRAMEWORK_SUFFIXES,
     LEVEL_1,

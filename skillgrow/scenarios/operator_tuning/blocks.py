@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from skillgrow.records import TableBlock, TextBlock
+from skillgrow.kit import TableBlock, TextBlock, joined, phrase
 from skillgrow.scenarios.operator_tuning.comparison import Ruling
 from skillgrow.scenarios.operator_tuning.speed import Speed
-from skillgrow.wording import joined, phrase
 
 _COLUMNS = (
     *(phrase("Case"), phrase("Order"), phrase("Baseline (us)"), phrase("Candidate (us)")),

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from skillgrow.terminal import JsonFlag, print_blocks, print_json, warn
+from skillgrow.kit import JsonFlag, print_blocks, print_json, warn
 
 if TYPE_CHECKING:
     from skillgrow.scenarios.operator_tuning.comparison import Ruling
@@ -39,7 +39,7 @@ def compare(
     as_json: JsonFlag = False,
 ) -> None:
     """Decide from reports whether a candidate is correct and really faster."""
-    from skillgrow.errors import InputError
+    from skillgrow.kit import InputError
     from skillgrow.scenarios.operator_tuning import comparison
     from skillgrow.scenarios.operator_tuning.reports import read_reports
 
@@ -85,10 +85,7 @@ def measure(
     as_json: JsonFlag = False,
 ) -> None:
     """Build both folders, check the candidate, then time both in forward and reverse order."""
-    from skillgrow.config.sandbox import SandboxConfig
-    from skillgrow.files.validation import validate
-    from skillgrow.runners.folder import scratch_folder
-    from skillgrow.sandboxes import open_sandbox
+    from skillgrow.kit import SandboxConfig, open_sandbox, scratch_folder, validate
     from skillgrow.scenarios.operator_tuning import comparison, live
     from skillgrow.scenarios.operator_tuning.reports import write_report
     from skillgrow.scenarios.operator_tuning.trees import copy_trees

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from skillgrow.records import Record
-from skillgrow.records.base import Sentence
+from skillgrow.kit import Record, Sentence, joined, phrase
 from skillgrow.scenarios.operator_tuning.faults import PrecisionFault, group_failures
 from skillgrow.scenarios.operator_tuning.measured import Measured, Objection, Pair, Pipes, PrecisionCase
 from skillgrow.scenarios.operator_tuning.speed import (
@@ -16,7 +15,6 @@ from skillgrow.scenarios.operator_tuning.speed import (
     speed,
     unchecked_speedup,
 )
-from skillgrow.wording import joined, phrase
 
 Verdict = Literal["kept", "unproven", "rejected"]
 

@@ -11,18 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
-from skillgrow.errors import HarnessError
-from skillgrow.files.hashing import digest, file_digest
-from skillgrow.files.writing import write_atomic
-from skillgrow.protocols import Sandbox
-from skillgrow.records import Command, Record
-from skillgrow.runners.folder import scratch_folder
+from skillgrow.kit import (
+    Command,
+    HarnessError,
+    Record,
+    Sandbox,
+    digest,
+    file_digest,
+    phrase,
+    scratch_folder,
+    write_atomic,
+)
 from skillgrow.scenarios.operator_tuning.live import failure_of, timing_lock
 from skillgrow.scenarios.operator_tuning.measured import Measured, Objection, Pair, PrecisionCase, Timing
 from skillgrow.scenarios.operator_tuning.precision import compare_arrays
 from skillgrow.scenarios.operator_tuning.strategy import variables
 from skillgrow.scenarios.operator_tuning.trees import BASELINE, CANDIDATE
-from skillgrow.wording import phrase
 
 DRIVER = Path(__file__).with_name("equal_driver.c")
 

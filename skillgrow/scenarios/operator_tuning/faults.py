@@ -4,10 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
-from skillgrow.records import Record
-from skillgrow.records.base import Sentence
+from skillgrow.kit import Record, Sentence, phrase
 from skillgrow.scenarios.operator_tuning.measured import PrecisionCase
-from skillgrow.wording import phrase
 
 _Cause = Literal["special_value", "shape", "dtype", "general"]
 

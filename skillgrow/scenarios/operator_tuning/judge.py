@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from skillgrow.records import CaseResult, Diagnosis, Evidence, Failure
+from skillgrow.kit import CaseResult, Diagnosis, Evidence, Failure, phrase
 from skillgrow.scenarios.operator_tuning.comparison import Ruling
-from skillgrow.wording import phrase
 
 _QUOTED = 10
 

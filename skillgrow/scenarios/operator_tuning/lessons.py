@@ -6,9 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from statistics import geometric_mean
 
-from skillgrow.files.text import read_text
-from skillgrow.records import Append, CaseResult, Create, Patch, Trial
-from skillgrow.wording import count, phrase
+from skillgrow.kit import Append, CaseResult, Create, Patch, Trial, count, phrase, read_text
 
 LESSONS = "references/tuning-lessons.md"
 

@@ -15,10 +15,7 @@ import psutil
 from filelock import FileLock
 from pydantic import Field, field_validator
 
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import digest
-from skillgrow.protocols import Sandbox
-from skillgrow.records import Command, Completed, Record
+from skillgrow.kit import Command, Completed, InputError, Record, Sandbox, digest, phrase
 from skillgrow.scenarios.operator_tuning.measured import Measured, Objection, Pair, PrecisionCase, Timing
 from skillgrow.scenarios.operator_tuning.ownership import Ownership
 from skillgrow.scenarios.operator_tuning.precision import Rule
@@ -34,7 +31,6 @@ from skillgrow.scenarios.operator_tuning.trees import (
     is_compiled,
     listed,
 )
-from skillgrow.wording import phrase
 
 _LOG_CHARACTERS = 600
 _MOST_BATCHES = 6

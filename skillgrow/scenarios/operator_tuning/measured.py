@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from skillgrow.records import Record
-from skillgrow.records.base import Sentence
+from skillgrow.kit import Record, Sentence
 
 Status = Literal["passed", "failed", "skipped"]
 Metric = Literal["device", "latency", "primary"]

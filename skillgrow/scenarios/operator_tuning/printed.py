@@ -5,8 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import parse_json
+from skillgrow.kit import InputError, parse_json
 from skillgrow.scenarios.operator_tuning.reports import read_report
 from skillgrow.scenarios.operator_tuning.timing_reports import MICROSECONDS, as_samples
 

@@ -7,9 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillgrow.files.text import read_text
-from skillgrow.protocols import Context
-from skillgrow.records import Append, Diagnosis, Patch, Set
+from skillgrow.kit import Append, Context, Diagnosis, Patch, Set, phrase, read_text
 from skillgrow.scenarios.operator_tuning.strategy import (
     SCHEMA,
     STRATEGY,
@@ -17,7 +15,6 @@ from skillgrow.scenarios.operator_tuning.strategy import (
     alternatives,
     read_strategy,
 )
-from skillgrow.wording import phrase
 
 _log = logging.getLogger(__name__)
 

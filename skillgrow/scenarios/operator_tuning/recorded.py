@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from skillgrow.cases import load_cases
-from skillgrow.errors import InputError
-from skillgrow.records import Case, CaseSet
+from skillgrow.kit import Case, CaseSet, InputError, load_cases, read_traces
 from skillgrow.scenarios.operator_tuning.comparison import Ruling, compare
 from skillgrow.scenarios.operator_tuning.reports import read_reports
-from skillgrow.traces import read_traces
 
 RECORDED = "recorded"
 """The key of a case's `input` that names its candidate in the reports."""

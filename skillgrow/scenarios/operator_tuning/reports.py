@@ -12,12 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic_core import to_json
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import parse_json, read_document
-from skillgrow.files.tables import Cell, read_sheets
-from skillgrow.files.text import read_text
-from skillgrow.files.validation import validate
-from skillgrow.files.writing import write_atomic
+from skillgrow.kit import (
+    Cell,
+    InputError,
+    parse_json,
+    read_document,
+    read_sheets,
+    read_text,
+    validate,
+    write_atomic,
+)
 from skillgrow.scenarios.operator_tuning import timing_reports
 from skillgrow.scenarios.operator_tuning.comparison import Ruling
 from skillgrow.scenarios.operator_tuning.measured import Measured, PrecisionCase

@@ -8,13 +8,20 @@ from typing import Any
 
 from pydantic import Field
 
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import digest, file_digest, source_digest
-from skillgrow.files.validation import validate
-from skillgrow.protocols import Concurrency, Runner, Sandbox
-from skillgrow.records import Output, Task
-from skillgrow.runners.folder import scratch_folder
-from skillgrow.sandboxes import sandbox_fingerprint
+from skillgrow.kit import (
+    Concurrency,
+    InputError,
+    Output,
+    Runner,
+    Sandbox,
+    Task,
+    digest,
+    file_digest,
+    sandbox_fingerprint,
+    scratch_folder,
+    source_digest,
+    validate,
+)
 from skillgrow.scenarios.operator_tuning.comparison import compare
 from skillgrow.scenarios.operator_tuning.equal import DRIVER, EqualCase, measure_equal
 from skillgrow.scenarios.operator_tuning.live import Commands, LiveHarness

@@ -3,9 +3,22 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from skillgrow.errors import InputError
-from skillgrow.protocols import Judge, Proposer, Runner, Scenario, Scorer
-from skillgrow.records import Block, Case, CaseResult, CaseSet, Patch, TableBlock, Trial
+from skillgrow.kit import (
+    Block,
+    Case,
+    CaseResult,
+    CaseSet,
+    InputError,
+    Judge,
+    Patch,
+    Proposer,
+    Runner,
+    Scenario,
+    Scorer,
+    TableBlock,
+    Trial,
+    phrase,
+)
 from skillgrow.scenarios.operator_tuning.blocks import comparison_blocks
 from skillgrow.scenarios.operator_tuning.comparison import Ruling
 from skillgrow.scenarios.operator_tuning.judge import judge
@@ -14,7 +27,6 @@ from skillgrow.scenarios.operator_tuning.proposer import KernelProposer
 from skillgrow.scenarios.operator_tuning.recorded import recorded_cases
 from skillgrow.scenarios.operator_tuning.runner import KernelRunner
 from skillgrow.scenarios.operator_tuning.scorer import KernelScorer, target_of
-from skillgrow.wording import phrase
 
 _UNSANDBOXED = "allow_unsandboxed"
 

@@ -6,11 +6,8 @@ from statistics import geometric_mean
 
 from pydantic import Field
 
-from skillgrow.files.hashing import source_digest
-from skillgrow.files.validation import validate
-from skillgrow.records import Case, Check, Evidence, Output, Record
+from skillgrow.kit import Case, Check, Evidence, Output, Record, joined, phrase, source_digest, validate
 from skillgrow.scenarios.operator_tuning.comparison import Ruling
-from skillgrow.wording import joined, phrase
 
 
 class Target(Record):

@@ -6,14 +6,9 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, median, variance
 from typing import Literal, NamedTuple, get_args
 
-from skillgrow.errors import InputError
-from skillgrow.files.validation import suggest
-from skillgrow.records import Record
-from skillgrow.records.base import Sentence
+from skillgrow.kit import InputError, Record, Sentence, phrase, suggest, t_critical, welch
 from skillgrow.scenarios.operator_tuning.measured import Metric, Pair, Timing
 from skillgrow.scenarios.operator_tuning.places import BASELINES, own_words
-from skillgrow.stats import t_critical, welch
-from skillgrow.wording import phrase
 
 Outcome = Literal["faster", "slower", "unclear", "incomparable"]
 

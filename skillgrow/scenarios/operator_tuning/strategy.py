@@ -8,9 +8,7 @@ from typing import Any
 
 from pydantic import RootModel
 
-from skillgrow.files.documents import read_document
-from skillgrow.files.schemas import violation
-from skillgrow.files.validation import validate
+from skillgrow.kit import read_document, validate, violation
 
 STRATEGY = "rules/strategy.yaml"
 SCHEMA = "schemas/strategy.schema.json"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError
 from skillgrow.scenarios.operator_tuning.measured import Metric, Pair, Timing
 from skillgrow.scenarios.operator_tuning.places import (
     ReportPlace,

@@ -6,12 +6,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillgrow.errors import InputError
+from skillgrow.kit import InputError, phrase
 from skillgrow.scenarios.operator_tuning.measured import Objection
 from skillgrow.scenarios.operator_tuning.ownership import Ownership
 from skillgrow.scenarios.operator_tuning.references import CODE, suffix
 from skillgrow.scenarios.operator_tuning.tricks import new_tricks
-from skillgrow.wording import phrase
 
 BASELINE, CANDIDATE = "baseline", "candidate"
 REPORTS = ".skillgrow-reports"

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from skillgrow.wording import phrase
+from skillgrow.kit import phrase
 
 _EXITS = {"sys.exit", "os._exit", "exit", "quit", "SystemExit"}
 _LOOKS_AT_CALLER = {"sys.argv", "sys._getframe", "sys.modules", "sys.settrace", "sys.setprofile"}

@@ -6,17 +6,21 @@ import tempfile
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
-from skillgrow.config.sandbox import SandboxConfig
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import digest
-from skillgrow.files.text import read_bytes, read_text
-from skillgrow.records import Command, Completed
-from skillgrow.sandboxes import open_sandbox
+from skillgrow.kit import (
+    Command,
+    Completed,
+    InputError,
+    SandboxConfig,
+    digest,
+    open_sandbox,
+    read_bytes,
+    read_text,
+    warn,
+    workflow,
+)
 from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, Build, DivePlan
 from skillgrow.scenarios.perf_deepdive.results import read_results
 from skillgrow.scenarios.perf_deepdive.sides import load_rules
-from skillgrow.terminal import warn
-from skillgrow.workflow import Artifacts
 
 _DUMPS = ("dump-final-hir", "dump-hir-stats", "dump-lir", "dump-asm", "log-file=jit.log")
 _SAMPLES_A_SECOND = 2000
@@ -34,7 +38,7 @@ def collect_evidence(skill: Path, run: Path, plan: DivePlan, redo: Collection[st
             file=run / PLAN_FILE,
             hint="Add them, as the skill's references/collecting.md shows.",
         )
-    collector = _Collector(skill, run, plan, plan.workload, plan.function, Artifacts(run, redo))
+    collector = _Collector(skill, run, plan, plan.workload, plan.function, workflow.Artifacts(run, redo))
     builds = {"base": plan.base, "head": plan.head}
     collector.time({f"{side}/pyperf.json": build for side, build in builds.items()})
     means = {side: collector.mean(f"{side}/pyperf.json") for side in builds}
@@ -52,7 +56,7 @@ def collect_evidence(skill: Path, run: Path, plan: DivePlan, redo: Collection[st
 
 class _Collector:
     def __init__(
-        self, skill: Path, run: Path, plan: DivePlan, workload: str, function: str, made: Artifacts
+        self, skill: Path, run: Path, plan: DivePlan, workload: str, function: str, made: workflow.Artifacts
     ) -> None:
         self._run, self._processes, self._made = run.resolve(), plan.processes, made
         self._scripts = ((skill / "scripts" / "drive.py").resolve(), self._run / workload)

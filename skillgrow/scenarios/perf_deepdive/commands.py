@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from skillgrow.terminal import JsonFlag, print_blocks, print_json, print_table, say, warn
+from skillgrow.kit import JsonFlag, print_blocks, print_json, print_table, say, warn
 
 app = typer.Typer(help="Compare benchmark results, and explain a gap in CPython.", no_args_is_help=True)
 
@@ -57,7 +57,7 @@ def deepdive(
     json: JsonFlag = False,
 ) -> None:
     """Check one benchmark's evidence and rank the options. Exit 1 if a conclusion lacks its evidence."""
-    from skillgrow.project.active import active_skill
+    from skillgrow.kit import active_skill
     from skillgrow.scenarios.perf_deepdive.dive import dive_folder
     from skillgrow.scenarios.perf_deepdive.report import report_blocks
 

@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-from skillgrow.errors import InputError
-from skillgrow.files.writing import write_atomic
+from skillgrow.kit import InputError, workflow, write_atomic
 from skillgrow.scenarios.perf_deepdive.collect import collect_evidence
 from skillgrow.scenarios.perf_deepdive.facts import compute_facts
 from skillgrow.scenarios.perf_deepdive.options import rank_options
@@ -12,25 +11,21 @@ from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, DivePlan, read_pla
 from skillgrow.scenarios.perf_deepdive.report import DiveReport, markdown
 from skillgrow.scenarios.perf_deepdive.sides import load_rules
 from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts
-from skillgrow.workflow import RunFolder, build_table
-from skillgrow.workflow.readings import read_stage
-from skillgrow.workflow.spec import require_workflow
-from skillgrow.workflow.table import TABLE_FILE
 
 
-def dive(skill: Path, run: RunFolder, plan: DivePlan, noise_band: float | None = None) -> DiveReport:
+def dive(skill: Path, run: workflow.RunFolder, plan: DivePlan, noise_band: float | None = None) -> DiveReport:
     """Reads the run and writes nothing."""
-    workflow = require_workflow(skill)
+    declared = workflow.require_workflow(skill)
     if noise_band is not None:
-        workflow = workflow.model_copy(
-            update={"parameters": workflow.parameters | {"noise_band": noise_band}}
+        declared = declared.model_copy(
+            update={"parameters": declared.parameters | {"noise_band": noise_band}}
         )
     study = DiveStudy(run, load_rules(skill), plan)
     facts = compute_facts(study)
     files = run.with_files(_fact_files(facts))
-    table = build_table(workflow, files)
+    table = workflow.build_table(declared, files)
     judgements = {
-        s.id: read_stage(s, files).documents.get("judgement") for s in workflow.stages if s.judgement
+        s.id: workflow.read_stage(s, files).documents.get("judgement") for s in declared.stages if s.judgement
     }
     return DiveReport(
         table=table,
@@ -44,7 +39,7 @@ def dive_folder(
     skill: Path, run: Path, *, benchmark: str | None, noise_band: float | None, collect: bool
 ) -> DiveReport:
     """Dive into a folder, collecting first if asked, and leave the facts and the report in it."""
-    files = RunFolder(run)
+    files = workflow.RunFolder(run)
     if not any(name == PLAN_FILE or name.startswith(("base/", "head/")) for name in files):
         raise InputError(
             f"there is no base/, head/ or {PLAN_FILE} here.",
@@ -55,10 +50,10 @@ def dive_folder(
     plan = plan.model_copy(update={"benchmark": benchmark or plan.benchmark})
     if collect:
         collect_evidence(skill, run, plan, redo=_sent_back(skill, run, plan))
-    report = dive(skill, RunFolder(run), plan, noise_band)
+    report = dive(skill, workflow.RunFolder(run), plan, noise_band)
     for name, content in _fact_files(report.facts).items():
         write_atomic(run / name, content)
-    write_atomic(run / TABLE_FILE, report.table.model_dump_json(indent=2))
+    write_atomic(run / workflow.TABLE_FILE, report.table.model_dump_json(indent=2))
     write_atomic(run / "report.json", report.model_dump_json(indent=2))
     write_atomic(run / "report.md", markdown(report))
     return report
@@ -67,8 +62,8 @@ def dive_folder(
 def _sent_back(skill: Path, run: Path, plan: DivePlan) -> list[str]:
     """The files of the stages that are sent back. Their hashes are saved, to tell the new from the old."""
     # The plan may name a new benchmark, which the results that are about to be replaced do not have.
-    table = dive(skill, RunFolder(run), plan.model_copy(update={"benchmark": None})).table
-    write_atomic(run / TABLE_FILE, table.model_dump_json(indent=2))
+    table = dive(skill, workflow.RunFolder(run), plan.model_copy(update={"benchmark": None})).table
+    write_atomic(run / workflow.TABLE_FILE, table.model_dump_json(indent=2))
     return [name for row in table.rows if row.status == "sent_back" for name in row.evidence]
 
 

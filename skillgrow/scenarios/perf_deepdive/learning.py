@@ -6,14 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from skillgrow.protocols import Context
-from skillgrow.records import Add, CaseResult, Diagnosis, Evidence, Failure, Patch
+from skillgrow.kit import Add, CaseResult, Context, Diagnosis, Evidence, Failure, Patch, phrase, workflow
 from skillgrow.scenarios.perf_deepdive.facts import STAGES
 from skillgrow.scenarios.perf_deepdive.report import DiveReport
 from skillgrow.scenarios.perf_deepdive.sides import KINDS, RULES_FILE, Kind, Stray
-from skillgrow.wording import phrase
-from skillgrow.workflow import diagnose_gaps
-from skillgrow.workflow.scoring import checked_rows
 
 _CAUSE = "uncollected_evidence"
 
@@ -37,14 +33,16 @@ def judge(skill: Path, failures: Sequence[Failure]) -> list[Diagnosis]:
         diagnosis.model_copy(
             update={"fault": "expectation" if diagnosis.cause == "gap_not_reported" else "agent"}
         )
-        for diagnosis in diagnose_gaps(skill, unexplained)
+        for diagnosis in workflow.diagnose_gaps(skill, unexplained)
     ]
     return learnable + others
 
 
 def _strays(result: CaseResult) -> Iterator[tuple[str, Stray, list[str]]]:
     """Each file that a failed stage lacked, with those stages. Two candidates for one place teach nothing."""
-    failed = [row.stage for check, row in checked_rows(result) if not check.passed and row.stage in STAGES]
+    failed = [
+        row.stage for check, row in workflow.checked_rows(result) if not check.passed and row.stage in STAGES
+    ]
     strays = DiveReport.model_validate(result.output.value).strays if failed else ()
     candidates = Counter((stray.side, stray.kind) for stray in strays)
     for stray in strays:

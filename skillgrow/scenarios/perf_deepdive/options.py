@@ -2,12 +2,10 @@
 
 from typing import Any, Literal
 
-from skillgrow.records import Record
+from skillgrow.kit import Record, workflow
 from skillgrow.scenarios.perf_deepdive.code_facts import OUTSIDE
 from skillgrow.scenarios.perf_deepdive.dumps import FRAME, UNASSIGNED
 from skillgrow.scenarios.perf_deepdive.study import Facts
-from skillgrow.workflow import EvidenceTable
-from skillgrow.workflow.readings import select
 
 _LEADS = 5
 _PLACES = {
@@ -26,12 +24,14 @@ class Option(Record):
     cost: str | None = None
 
 
-def rank_options(table: EvidenceTable, facts: dict[str, Facts], judgements: dict[str, Any]) -> list[Option]:
+def rank_options(
+    table: workflow.EvidenceTable, facts: dict[str, Facts], judgements: dict[str, Any]
+) -> list[Option]:
     """Nothing is taken from a stage that has not passed."""
     passed = {row.stage for row in table.rows if row.status == "passed"}
     if "E7" not in passed:
         return _leads(facts) if {"S0", "S1", "E1", "E2", "E4"} <= passed else []
-    costed = select(judgements, "E9.options.*") if "E9" in passed else []
+    costed = workflow.select(judgements, "E9.options.*") if "E9" in passed else []
     costs = {item["strategy"]: str(item["cost"]) for _, item in costed}
     options = [
         Option(
@@ -41,7 +41,7 @@ def rank_options(table: EvidenceTable, facts: dict[str, Facts], judgements: dict
             gain_percent=facts["E8b"]["trials"][item["id"]]["gain_percent"] if item["id"] in costs else None,
             cost=costs.get(item["id"]),
         )
-        for _, item in select(judgements, "E7.strategies.*")
+        for _, item in workflow.select(judgements, "E7.strategies.*")
     ]
     return sorted(options, key=lambda option: -(option.gain_percent or 0))
 

@@ -5,11 +5,7 @@ from typing import Annotated
 
 from pydantic import ConfigDict, Field
 
-from skillgrow.files.documents import parse_yaml
-from skillgrow.files.text import decode
-from skillgrow.files.validation import validate
-from skillgrow.records import Record
-from skillgrow.workflow.run_files import RunFiles
+from skillgrow.kit import Record, decode, parse_yaml, validate, workflow
 
 PLAN_FILE = "deepdive.yaml"
 
@@ -40,6 +36,6 @@ class DivePlan(Record):
     profile_seconds: float = Field(default=3, gt=0)
 
 
-def read_plan(files: RunFiles) -> DivePlan:
+def read_plan(files: workflow.RunFiles) -> DivePlan:
     source = Path(PLAN_FILE)
     return validate(DivePlan, parse_yaml(decode(files.get(PLAN_FILE, b""), source)[0], source) or {}, source)

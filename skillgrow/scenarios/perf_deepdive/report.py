@@ -2,20 +2,17 @@
 
 import re
 
-from skillgrow.records import Record, TableBlock
+from skillgrow.kit import Record, TableBlock, phrase, workflow
 from skillgrow.scenarios.perf_deepdive.options import Option
 from skillgrow.scenarios.perf_deepdive.sides import Stray
 from skillgrow.scenarios.perf_deepdive.study import Facts
-from skillgrow.wording import phrase
-from skillgrow.workflow import EvidenceTable
-from skillgrow.workflow.view import files_block, table_blocks
 
 _MARKUP = re.compile(r"[\\`*|<>\[\]&]|(?<!\w)_|_(?!\w)")
 _SECTIONS = 15
 
 
 class DiveReport(Record):
-    table: EvidenceTable
+    table: workflow.EvidenceTable
     options: tuple[Option, ...]
     facts: dict[str, Facts]
     strays: tuple[Stray, ...]
@@ -38,7 +35,7 @@ def report_blocks(report: DiveReport) -> list[TableBlock]:
             for rank, o in enumerate(report.options, 1)
         ),
     )
-    return [block for block in (*table_blocks(report.table.rows), options) if block.rows]
+    return [block for block in (*workflow.table_blocks(report.table.rows), options) if block.rows]
 
 
 def detail_blocks(report: DiveReport) -> list[TableBlock]:
@@ -60,7 +57,7 @@ def detail_blocks(report: DiveReport) -> list[TableBlock]:
         ),
         _pairs(phrase("Nanoseconds for each call, outside it"), "symbol", facts["E4"].get("outside_ns", {})),
         _pairs(phrase("Counters"), "event", facts["E6"].get("counters", {}), same=True),
-        files_block(report.table.rows),
+        workflow.files_block(report.table.rows),
     ]
     return [block for block in blocks if block.rows]
 

@@ -11,10 +11,7 @@ from typing import Any
 
 import pyperf
 
-from skillgrow import limits
-from skillgrow.errors import InputError
-from skillgrow.files.text import decode
-from skillgrow.stats import Difference, t_critical, welch
+from skillgrow.kit import Difference, InputError, decode, limits, t_critical, welch
 
 _GZIP = b"\x1f\x8b"
 _PYPERF_TABLE_ROWS = (100, 80, 60, 50, 40, 30)

@@ -3,11 +3,24 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from skillgrow import workflow
-from skillgrow.errors import InputError
-from skillgrow.files.hashing import digest, source_digest
-from skillgrow.protocols import Concurrency, Judge, Proposer, Runner, Scenario, Scorer
-from skillgrow.records import Block, Case, CaseResult, Check, Output, Task
+from skillgrow.kit import (
+    Block,
+    Case,
+    CaseResult,
+    Check,
+    Concurrency,
+    InputError,
+    Judge,
+    Output,
+    Proposer,
+    Runner,
+    Scenario,
+    Scorer,
+    Task,
+    digest,
+    source_digest,
+    workflow,
+)
 from skillgrow.scenarios.perf_deepdive import learning
 from skillgrow.scenarios.perf_deepdive.dive import dive
 from skillgrow.scenarios.perf_deepdive.plan import read_plan

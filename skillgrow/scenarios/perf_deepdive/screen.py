@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import parse_json
-from skillgrow.files.text import read_bytes
-from skillgrow.records import Record, TableBlock
+from skillgrow.kit import InputError, Record, TableBlock, parse_json, read_bytes, welch_summaries
 from skillgrow.scenarios.perf_deepdive.other_results import TimeSummary, read_summaries
 from skillgrow.scenarios.perf_deepdive.results import (
     PyperfResult,
@@ -17,7 +14,6 @@ from skillgrow.scenarios.perf_deepdive.results import (
     read_results,
     result_text,
 )
-from skillgrow.stats import welch_summaries
 
 PYPERF = "pyperf"
 

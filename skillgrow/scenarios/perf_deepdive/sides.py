@@ -8,15 +8,10 @@ from typing import Literal
 
 from pydantic import Field
 
-from skillgrow.errors import InputError
-from skillgrow.files.documents import parse_json, read_document
-from skillgrow.files.text import decode
-from skillgrow.files.validation import validate
-from skillgrow.records import Record
+from skillgrow.kit import InputError, Record, decode, parse_json, read_document, validate, workflow
 from skillgrow.scenarios.perf_deepdive.dumps import Compiled, read_dumps
 from skillgrow.scenarios.perf_deepdive.perf_text import PerfSample, read_counters, read_samples
 from skillgrow.scenarios.perf_deepdive.results import PyperfResult, read_results
-from skillgrow.workflow.run_files import RunFiles
 
 RULES_FILE = "rules/collection.yaml"
 
@@ -64,7 +59,7 @@ def load_rules(skill: Path) -> CollectionRules:
 
 
 class Side:
-    def __init__(self, name: str, files: RunFiles, rules: CollectionRules) -> None:
+    def __init__(self, name: str, files: workflow.RunFiles, rules: CollectionRules) -> None:
         self.name = name
         self._files = files
         self._own = sorted(path for path in files if path.startswith(f"{name}/"))

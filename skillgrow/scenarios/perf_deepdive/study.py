@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from skillgrow.errors import InputError
-from skillgrow.files.validation import suggest
+from skillgrow.kit import InputError, suggest, workflow
 from skillgrow.scenarios.perf_deepdive.dumps import Compiled
 from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, DivePlan
 from skillgrow.scenarios.perf_deepdive.results import PyperfResult
 from skillgrow.scenarios.perf_deepdive.sides import CollectionRules, Side
-from skillgrow.workflow.run_files import RunFiles
 
 Facts = dict[str, Any]
 
@@ -18,7 +16,7 @@ class MissingEvidence(Exception):
 
 
 class DiveStudy:
-    def __init__(self, files: RunFiles, rules: CollectionRules, plan: DivePlan) -> None:
+    def __init__(self, files: workflow.RunFiles, rules: CollectionRules, plan: DivePlan) -> None:
         self.files = files
         self.plan = plan
         self.base, self.head = self.sides = Side("base", files, rules), Side("head", files, rules)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from skillgrow.kit import Difference
 from skillgrow.scenarios.perf_deepdive.results import (
     PyperfResult,
     between_processes,
@@ -10,7 +11,6 @@ from skillgrow.scenarios.perf_deepdive.results import (
     read_results,
 )
 from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts, MissingEvidence, rounded
-from skillgrow.stats import Difference
 
 # Where two results disagree on one of these, they did not measure the same work.
 _WORK = ("benchmark_hash", "inner_loops", "performance_version")
