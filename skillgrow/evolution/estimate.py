@@ -1,14 +1,16 @@
 """What a run is likely to cost, before it spends anything."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from pydantic import Field
 
 from skillgrow.config.project import BudgetConfig
-from skillgrow.project.parts import Parts
 from skillgrow.records import Record
 from skillgrow.records.base import Sentence
 from skillgrow.wording import phrase
+
+if TYPE_CHECKING:
+    from skillgrow.project.parts import Parts
 
 _PAID_BUDGET = 80
 
@@ -39,7 +41,7 @@ class Rates(NamedTuple):
     seconds: float
 
 
-def rates(parts: Parts) -> Rates:
+def rates(parts: "Parts") -> Rates:
     """From this skill's latest run, else from the runner's own price."""
     subject = parts.subject
     runs = subject.store.runs
@@ -52,7 +54,7 @@ def rates(parts: Parts) -> Rates:
     return Rates(last.usage.tokens / last.executions, dollars or parts.price, seconds)
 
 
-def estimate(parts: Parts, limits: BudgetConfig) -> Estimate:
+def estimate(parts: "Parts", limits: BudgetConfig) -> Estimate:
     executions, rate = limits.executions or 0, rates(parts)
 
     def capped(amount: float, limit: float | None) -> float | None:
@@ -79,14 +81,14 @@ def unknown_price(executions: int) -> str:
     )
 
 
-def budget_for(parts: Parts, cases: int, executions: int | None) -> BudgetConfig:
+def budget_for(parts: "Parts", cases: int, executions: int | None) -> BudgetConfig:
     """The skill's configured limits, with the executions that were asked for or a default."""
     configured = parts.subject.config.budget
     executions = executions or configured.executions or _default_executions(parts, cases)
     return configured.model_copy(update={"executions": executions})
 
 
-def _default_executions(parts: Parts, cases: int) -> int:
+def _default_executions(parts: "Parts", cases: int) -> int:
     scenario, runner = parts.subject.scenario, parts.runner
     if _is_billed(parts):
         return _PAID_BUDGET
@@ -97,6 +99,6 @@ def _default_executions(parts: Parts, cases: int) -> int:
     return max(300, min(25 * cases, 1500), 4 * cases)
 
 
-def _is_billed(parts: Parts) -> bool:
+def _is_billed(parts: "Parts") -> bool:
     """Whether executions cost money, at a known price or not."""
     return bool(parts.price or getattr(parts.runner, "billed", False))

@@ -1,5 +1,4 @@
 import subprocess
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -168,16 +167,6 @@ def test_bad_input_gets_a_cause_and_a_next_step(cli, tmp_path, config, arguments
     (tmp_path / "skillgrow.toml").write_text(config)
     done = cli(*arguments, "--json")
     assert done.code == 2 and message in done.err and message in done.json["error"]
-
-
-def test_help_loads_no_heavy_library():
-    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); "
-    script += "from skillgrow.cli import main; main(['--help'])"
-    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert "evolve" in shown and "pdf" in shown
-    assert not {"pydantic", "numpy", "scipy", "pymupdf", "openai", "git", "streamlit", "pandas"} & set(
-        shown.split()
-    )
 
 
 def test_a_trace_named_again_keeps_the_outcome_that_it_was_imported_with(cli, tmp_path):

@@ -60,6 +60,9 @@ WORKING = [
     "apply ascend-profile",
     "replay ascend-profile",
     "diagnose perf-deepdive",
+    "replay perf-deepdive",
+    "replay financial-pdf",
+    "replay operator-tuning",
     f"operator ranks {PROFILES}/slow-host-1",
     f"operator totals {PROFILES}/totals-1",
     f"operator mfu {PROFILES}/mfu-1 --chip 910B2",
@@ -174,6 +177,15 @@ def test_a_command_keeps_its_exit_code_and_its_fields(tours, command):
     old, new = (tour["commands"][command] for tour in tours)
     assert new["code"] == old["code"], new["stderr"]
     assert set(fields(old["json"])) - set(fields(new["json"])) == set()
+
+
+def test_the_script_that_it_copied_into_a_skill_still_runs(old_python, tours, folder):
+    def facts(python):
+        script = [python, "skills/financial-pdf/scripts/extract.py", PDF, "--metrics"]
+        printed = subprocess.run(script, cwd=folder / "made", stdout=subprocess.PIPE, check=True).stdout
+        return {(fact["concept"], fact["year"], fact["amount"]) for fact in json.loads(printed)["facts"]}
+
+    assert facts(sys.executable) >= facts(old_python) != set()
 
 
 def test_its_splits_and_its_correction_hold(tours):
