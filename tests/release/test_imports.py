@@ -53,7 +53,7 @@ def test_a_command_loads_only_what_it_uses(tmp_path):
         "lint skills/words": {"pydantic"},
         "cases list words": {"pydantic"},
         "replay words": RUNS,
-        "evolve words": RUNS | {"numpy", "skillgrow.evolution.loop"},
+        "evolve words": RUNS | {"numpy", "mpmath", "skillgrow.evolution.loop"},
         "show latest": {"pydantic"},
         "diff words v1 v2": {"pydantic"},
         "apply words": {"pydantic"},
