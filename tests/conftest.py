@@ -1,10 +1,14 @@
 import json
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 import pytest
 
 from skillgrow.cli import main
 from skillgrow.project.host import AGENT_VARIABLES
+
+# Playwright is in the `browser` group, which the README's test command does not install.
+collect_ignore = [] if find_spec("playwright") else ["dashboard/in_browser"]
 
 
 @dataclass
