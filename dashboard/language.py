@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 import streamlit as st
 
-from skillgrow.wording import catalogue, phrase, translated
+from skillgrow.report.comparison import side_name
+from skillgrow.wording import phrase, term, translated
 
 PROJECT_LANGUAGE = "project language"
 """The key under which the session holds the project's `language` setting."""
@@ -28,13 +29,12 @@ def t(template: str, /, **values: object) -> str:
 
 def word(name: str) -> str:
     """A value of an enumeration, such as `needs_review`, or a cause of failure."""
-    english = name.replace("_", " ")
-    return catalogue(language()).get(english, english)
+    return local(term(name))
 
 
 def version_name(name: str) -> str:
     """A version, or what stands in for one: `live`, `candidate`, or `none` for no skill."""
-    return t("no skill") if name == "none" else word(name)
+    return word(side_name(name))
 
 
 def moment(stamp: str) -> str:

@@ -14,8 +14,7 @@ import streamlit as st
 from dashboard.language import local, t, word
 from skillgrow.measure.checks import as_text
 from skillgrow.records import Usage
-from skillgrow.report.page import shorten
-from skillgrow.wording import Phrase, percent
+from skillgrow.wording import Phrase, percent, shorten
 
 
 class Html(str):

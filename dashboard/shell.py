@@ -80,7 +80,7 @@ def _header(page: str, names: list[str], name: str | None) -> None:
         tag(
             "nav",
             tag("b.brand", "SkillGrow"),
-            tabs,
+            tag("div.tabs", tabs),
             tag("span.spring"),
             tag("span.badge.warn", t("read-only"), title=hint) if reviewer is None else reviewer,
             tag("details.menu", tag("summary", name), others) if len(names) > 1 else tag("b", name),

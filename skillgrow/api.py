@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from skillgrow.measure.session import Observer
     from skillgrow.project.parts import Parts
     from skillgrow.project.project import Subject
-    from skillgrow.project.review import Note, apply_version, reject_version, roll_back
+    from skillgrow.project.review import Note, apply_version, reject_version, roll_back, undo_rejection
 else:
     __getattr__ = lazy_names(
         __name__,
@@ -43,7 +43,7 @@ else:
             "evolution.supplied": "plan_patches",
             "measure.session": "Observer",
             "project.parts": "Parts",
-            "project.review": "Note apply_version reject_version roll_back",
+            "project.review": "Note apply_version reject_version roll_back undo_rejection",
         },
     )
 
@@ -68,6 +68,7 @@ __all__ = [
     "run_diagnosis",
     "run_evolution",
     "run_replay",
+    "undo_rejection",
     "wording_of",
 ]
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 _CATALOGUES = Path(__file__).with_name("locales")
-_JOINED = "{parts}"
+_JOINED, _SHORTENED = "{parts}", "{text}…"
 
 
 class Phrase(str):
@@ -39,6 +39,22 @@ def joined(parts: Iterable[str], separator: str = " ") -> Phrase:
     return _made(separator.join(kept), _JOINED, {"parts": kept, "separator": separator})
 
 
+def term(name: str) -> Phrase:
+    """A name from a fixed list, such as a cause of failure, as words: `unknown_label` is "unknown label"."""
+    words = name.replace("_", " ")
+    return _made(words, words.replace("{", "{{").replace("}", "}}"), {})
+
+
+def shorten(text: str, most: int = 140) -> str:
+    """On one line, of at most so many characters. A Phrase is cut only after it has been translated."""
+    line = " ".join(text.split())
+    if len(line) > most:
+        line = f"{line[: most - 1]}…"
+    if line == text:
+        return text
+    return _made(line, _SHORTENED, {"text": text, "most": most}) if isinstance(text, Phrase) else line
+
+
 def translated(text: str, language: str) -> str:
     """A Phrase in that language, where the catalogue has it. Any other text stays as it was written."""
     if not isinstance(text, Phrase) or language == "en":
@@ -46,6 +62,8 @@ def translated(text: str, language: str) -> str:
     if text.template == _JOINED:
         parts = [translated(part, language) for part in text.values["parts"]]
         return _rejoined(parts, text.values["separator"], language)
+    if text.template == _SHORTENED:
+        return shorten(translated(text.values["text"], language), text.values["most"])
     values = {key: translated(value, language) for key, value in text.values.items()}
     return _Formatter().format(catalogue(language).get(text.template, text.template), **values)
 
@@ -95,6 +113,8 @@ def from_stored(stored: Any) -> Any:
     if not isinstance(stored, dict):
         return [from_stored(item) for item in stored] if isinstance(stored, list) else stored
     values = {key: from_stored(value) for key, value in stored["values"].items()}
+    if stored["key"] == _SHORTENED:
+        return shorten(**values)
     return joined(**values) if stored["key"] == _JOINED else phrase(stored["key"], **values)
 
 

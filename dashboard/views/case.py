@@ -55,10 +55,11 @@ def section(subject: Subject, name: str, evaluations: Mapping[str, Evaluation]) 
     critical = tag("span.badge.bad", t("critical")) if case.critical else None
     labels = split(latest.split), critical, tag("span.muted", ", ".join(case.tags))
     cards = (_score(subject, version, evaluations[version], result) for version, result in shown.items())
+    absent = (card(version_name(version), muted(t("not run"))) for version in found if version not in results)
     show(
         tag("div.row", tag("h2", name), labels, tag("span.spring"), back),
         _unlike(results),
-        tag("div.columns", card(t("Task"), _task(case)), cards),
+        tag("div.columns", card(t("Task"), _task(case)), absent, cards),
         executions.section(repeats, shown),
         _checks(case, shown),
     )
@@ -111,7 +112,7 @@ def _score(subject: Subject, version: str, evaluation: Evaluation, result: CaseR
     return card(
         version_name(version),
         tag("p.row", tag("span.big", percent(result.score)), badge(result.status)),
-        bars(layers, "good"),
+        bars(layers, "good") if len(layers) > 1 else None,
         muted(t("A required check failed, so the score is 0.")) if voided else None,
         muted(t("The mean of its executions was {score}.", score=percent(mean))) if repeated else None,
         notice("bad", problem) if (problem := result.error or result.output.failure) else None,

@@ -147,7 +147,7 @@ def _line(row: Row, gain: float, columns: Sequence[Mapping[str, Row]], changed: 
     return [
         link(here(case=row.case), row.case),
         word(row.split),
-        tag("span.muted", ", ".join(json.loads(row.tags))),
+        tag("span.muted", ", ".join(tags)) if (tags := json.loads(row.tags)) else None,
         *(score(cell.score, cell.status) if cell else tag("span.muted", t("not run")) for cell in cells),
         tag("span.badge.warn", t("the case changed")) if changed else change,
     ]

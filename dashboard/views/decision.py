@@ -10,9 +10,9 @@ from dashboard.actions import button
 from dashboard.language import moment, t
 from dashboard.location import address, link
 from dashboard.markup import badge, muted, notice, show, tag
+from skillgrow import api
 from skillgrow.errors import InputError
 from skillgrow.project.project import Subject
-from skillgrow.project.review import Note, apply_version, reject_version
 from skillgrow.records import Event, Version
 from skillgrow.store.live import AlreadyDoneError
 
@@ -61,7 +61,11 @@ def _undecided(subject: Subject, version: Version, versions: Sequence[Version], 
     note, share = (_key(field, subject, version) for field in ("note", "share"))
     st.text_area(t("Note, stored with your decision"), key=note, height=80, persist_state="session")
     st.checkbox(t("Pass the note to the proposer"), key=share, persist_state="session")
-    show(muted(t("You have seen the held-out cases, so once it is passed on they can prove nothing more.")))
+    warning = t(
+        "The proposer writes the next edits. Your note could give the held-out cases away to it, "
+        "so a later proof will need new ones."
+    )
+    show(muted(warning))
     with st.container(horizontal=True):
         approve, reject = partial(_decide, version, True), partial(_decide, version, False)
         name = version.version
@@ -75,7 +79,8 @@ def _decide(seen: Version, approve: bool, subject: Subject, reviewer: str) -> st
         raise InputError(t("a later run has tested {version} again. Read its results first.", version=name))
     text, share = (st.session_state[_key(field, subject, seen)] for field in ("note", "share"))
     try:
-        (apply_version if approve else reject_version)(subject, name, Note(text, share, reviewer))
+        decide = api.apply_version if approve else api.reject_version
+        decide(subject, name, api.Note(text, share, reviewer))
     except AlreadyDoneError:
         if text and text != _last_event(subject, seen).note:
             return t("That had been done already, so your note was not stored.")
@@ -105,5 +110,5 @@ def _decided(subject: Subject, version: Version) -> None:
 def _restore(version: Version, subject: Subject, reviewer: str) -> str:
     st.query_params["version"] = version.version
     with suppress(AlreadyDoneError):
-        subject.live.restore(version.version, actor=reviewer)
+        api.undo_rejection(subject, version.version, api.Note(actor=reviewer))
     return t("{version} is no longer rejected.", version=version.version)

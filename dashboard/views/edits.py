@@ -15,7 +15,7 @@ from skillgrow.patch.apply import Refused, apply_edit
 from skillgrow.project.project import Subject
 from skillgrow.records import Patch, Report, Trial, Version
 from skillgrow.skill import Tree
-from skillgrow.wording import points
+from skillgrow.wording import joined, phrase, points
 
 _WHOLE = "all"
 _DIAGNOSES, _LISTED = 4, 12
@@ -26,8 +26,8 @@ def section(subject: Subject, version: Version, report: Report, shape: shaping.S
     number = next((n for n, trial in enumerate(edits, 1) if trial.patch.id == param("patch")), 1)
     if param("patch") == _WHOLE or not edits:
         number = 0
-    show(tag("h3", t("What changed, and why")))
-    with st.container():
+    with st.container(gap=None):
+        show(tag("h3", t("What changed, and why")))
         if shape and edits:
             shaping.measuring(subject, version, shape)
     listing, detail = st.columns([1, 3])
@@ -38,7 +38,7 @@ def section(subject: Subject, version: Version, report: Report, shape: shaping.S
         numbers, pager = paged(range(1, len(edits) + 1), _LISTED, "patches", max(number - 1, 0))
         entries = (_entry(n, edits[n - 1], shape, n == number) for n in numbers)
         show(tag("div.list", whole, entries), pager)
-    with detail, st.container(gap="small"):
+    with detail, st.container(gap="xsmall"):
         if not number:
             show(diffs.render(files))
             return
@@ -59,10 +59,11 @@ def _entry(number: int, trial: Trial, shape: shaping.Shape | None, chosen: bool)
 
 
 def _worth(trial: Trial) -> Content:
-    needed = t("It is needed by {n:train case}.", n=len(trial.mends)) if trial.mends else None
+    needed = phrase("It is needed by {n:train case}.", n=len(trial.mends)) if trial.mends else ""
     if trial.worth is None:
-        return t("Its own worth was not measured."), " ", needed
-    return t("It adds about {gain} points on the train cases.", gain=points(trial.worth)), " ", needed
+        return joined([phrase("Its own worth was not measured."), needed])
+    worth = phrase("It adds about {gain} points on the train cases.", gain=points(trial.worth))
+    return joined([worth, needed])
 
 
 def as_written(patch: Patch) -> Html:

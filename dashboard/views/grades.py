@@ -33,9 +33,9 @@ def section(subject: Subject, results: Mapping[str, CaseResult]) -> None:
     reviewed, agreed = subject.project.store.rulings(subject.name).agreement()
     agreement = t("People agreed with the grader on {agreed} of {n:grade}.", agreed=agreed, n=reviewed)
     show(tag("h3", t("Rubric")), muted(t("A model gave these grades."), " ", agreement if reviewed else None))
+    st.text_input(t("Why you overrule a grade, if you do"), key=_NOTE, width=520)
     for number, (text, grades) in enumerate(rubrics.items()):
         _rubric(subject, f"rubric {number}", text, grades, list(results))
-    st.text_input(t("Why you overrule a grade, if you do"), key=_NOTE)
 
 
 def _rubric(

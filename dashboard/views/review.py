@@ -45,13 +45,12 @@ def page(subject: Subject) -> None:
             verdict.answers(report),
             _settling(subject, version, report) if waiting and report.verdict == "needs_review" else None,
         )
-    with aside:
-        decision.section(subject, version, versions, reshaped=bool(shape and shape.changed))
-    with st.container():
         if param("start") == "prove" and not version.live:
             plan = partial(api.plan_proof, api.Parts(subject), version.version)
             more = report.settle.executions if report.settle else 0
             offer(subject, Request("prove", plan, [version.version], budget=more or None), t("Start"))
+    with aside:
+        decision.section(subject, version, versions, reshaped=bool(shape and shape.changed))
     harm_first = bool(verdict.harm(report))
     show(verdict.checks(report) if harm_first else None)
     edits.section(subject, version, report, shape)
@@ -120,7 +119,7 @@ def _origin(subject: Subject, report: Report) -> Content:
 def _settling(subject: Subject, version: Version, report: Report) -> Content:
     settle = report.settle
     if settle and settle.executions:
-        what = t("More executions of the same cases can settle it. Those already paid for count.")
+        what = t("More executions of the cases that you have can settle it. Those already paid for count.")
     elif settle:
         what = t("More executions cannot settle it: there are too few held-out cases that it could mend.")
     elif report.gate == "none":
@@ -132,7 +131,11 @@ def _settling(subject: Subject, version: Version, report: Report) -> Content:
     onward = link(here(start="prove", version=version.version), label, kind="button") if offered else None
     advice = page_of_run(subject, report.run).advice[:1] if settle else ()
     return card(
-        t("What would settle it?"), tag("p", what), map(muted, advice), tag("p", onward) if onward else None
+        t("What would settle it?"),
+        tag("p", what),
+        map(muted, advice),
+        tag("p", onward) if onward else None,
+        kind="settle",
     )
 
 

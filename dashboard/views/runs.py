@@ -7,7 +7,7 @@ import streamlit as st
 from dashboard.language import moment, t, word
 from dashboard.location import address, link, paged, param
 from dashboard.markup import Content, badge, brief, cost, empty, show, table, tag
-from dashboard.records import command
+from dashboard.records import command, comparison_of
 from dashboard.views import progress, report
 from dashboard.views.start import Request, offer
 from dashboard.views.verdict import evidence_badge
@@ -36,7 +36,10 @@ def page(subject: Subject) -> None:
         return
     shown, pager = paged([run for run in runs if run.state != "running"])
     columns = t("Run"), t("Kind"), t("Started"), t("Result"), t("Version"), t("Holdout gain")
-    show(table((*columns, t("Executions"), t("Tokens"), t("Cost")), map(_line, shown)), pager)
+    show(
+        table((*columns, t("Executions"), t("Tokens"), t("Cost")), (_line(subject, run) for run in shown)),
+        pager,
+    )
 
 
 def _offer(subject: Subject, runs: Sequence[Run]) -> None:
@@ -54,16 +57,18 @@ def _offer(subject: Subject, runs: Sequence[Run]) -> None:
         offer(subject, evolving("better", "--resume", budget=runs[0].progress.budget or None), t("Go on"))
 
 
-def _line(run: Run) -> tuple[Content, ...]:
+def _line(subject: Subject, run: Run) -> tuple[Content, ...]:
     outcome = run.outcome
     version, gain = (outcome.version, outcome.holdout.gain) if outcome else (None, None)
     usage = outcome.usage if outcome else run.progress.usage
+    compared = run.kind == "compare" and run.state == "finished"
+    state = comparison_of(subject, run.id).outcome if compared else run.state
     return (
         link(address("runs", run=run.id), run.id) if run.state == "finished" else run.id,
         word(run.kind),
         tag("span.nowrap", moment(run.started)),
         (
-            evidence_badge(outcome.verdict) if outcome else badge(run.state),
+            evidence_badge(outcome.verdict) if outcome else badge(state),
             tag("p.muted", brief(run.failure, 200)) if run.failure else None,
         ),
         link(address("review", version=version), version) if version else None,

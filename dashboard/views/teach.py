@@ -94,7 +94,7 @@ def _page(classroom: Classroom, document: str, reading: Reading, page: int, chos
             place = f"left:{left:.3%};top:{top:.3%};width:{right - left:.3%};height:{bottom - top:.3%}"
             title = f"{figure.label} {figure.period}: {figure.text}"
             boxes.append(tag(f"a.box.{kind}", href=here(figure=index), title=title, style=place))
-    return tag("div.zoom", tag("div.picture", tag("img", src=source, alt=t("Page {n}", n=page)), boxes))
+    return tag("div.picture", tag("img", src=source, alt=t("Page {n}", n=page)), boxes)
 
 
 def _naming(classroom: Classroom, document: str, reading: Reading, figure: Figure) -> None:

@@ -48,7 +48,7 @@ def tested(verdict: str) -> str:
 
 
 def answers(report: Report) -> Html:
-    cards = tag("div.columns", _failed(report), _changed(report), _better(report), _broke(report))
+    cards = tag("div.columns.answers", _failed(report), _changed(report), _better(report), _broke(report))
     return tag("div", cards, tag("p.muted.footnote", splits_explained()))
 
 
@@ -182,9 +182,10 @@ def _broke(report: Report) -> Html:
             if worse
             else t("Every check that passed still passes.")
         )
+    nothing = t("None found") if _noisy(report) else t("Nothing")
     return card(
         title,
-        tag("p.big.bad", figure) if worse else tag("p.big.good", t("Nothing")),
+        tag("p.big.bad", figure) if worse else tag("p.big.good", nothing),
         detail,
         None if _noisy(report) else muted(t("{n:check} fixed", n=kinds["fixed"])),
         kind="bad" if worse else "",
@@ -193,6 +194,8 @@ def _broke(report: Report) -> Html:
 
 def _change(report: Report, change: Change) -> tuple[Content, ...]:
     def side(actual: object, score: float) -> Content:
+        if change.was is None and change.now is None:  # A rubric has a grade, and no value.
+            return percent(score) if 0 < score < 1 else word("passed" if score else "failed")
         return value(actual), tag("span.muted", f" ({percent(score)})") if 0 < score < 1 else None
 
     return (

@@ -13,6 +13,7 @@ from dashboard.location import address, choose, link, paged, param
 from dashboard.markup import Content, badge, empty, muted, notice, show, table, tag
 from dashboard.records import command, evaluations_of, versions_of
 from dashboard.views.verdict import tested
+from skillgrow import api
 from skillgrow.errors import InputError
 from skillgrow.project.project import Subject
 from skillgrow.records import Version
@@ -113,6 +114,7 @@ def _roll_back(seen: Version, target: Version, subject: Subject, reviewer: str) 
     if (live := subject.live.sync().version) not in (seen.version, target.version):
         raise InputError(t("{live} has become live since this page was drawn. Look again.", live=live))
     with suppress(AlreadyDoneError):
-        subject.live.rollback(target.version, note=st.session_state.get("rollback note", ""), actor=reviewer)
+        note = api.Note(st.session_state.get("rollback note", ""), actor=reviewer)
+        api.roll_back(subject, target.version, note)
     st.query_params.pop("rollback", None)
     return t("{version} is live again.", version=target.version)

@@ -55,8 +55,8 @@ def diagnose(
 
 
 def _print(diagnosis: "Diagnosis", lines: list[str]) -> None:
-    from skillgrow.report.page import shorten
     from skillgrow.report.sections import place
+    from skillgrow.wording import shorten
 
     blame = "" if diagnosis.fault == "skill" else f"; the fault of the {diagnosis.fault}, so no patch"
     terminal.say(f"{diagnosis.category} / {diagnosis.cause} (explains {len(diagnosis.cases)}{blame})", "bold")

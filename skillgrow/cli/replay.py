@@ -120,7 +120,7 @@ def _print(skill: str, done: "Replay") -> None:
 
 def _failure_row(result: "CaseResult") -> tuple[object, ...]:
     from skillgrow.measure.checks import as_text
-    from skillgrow.report.page import shorten
+    from skillgrow.wording import shorten
 
     failed = [check for check in result.checks if not check.passed]
     first = failed[0]

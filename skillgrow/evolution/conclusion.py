@@ -1,5 +1,6 @@
 """The end of a run: its version, its results for review, and its report."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,10 +13,11 @@ from skillgrow.measure.pairs import Pairs
 from skillgrow.measure.session import Session
 from skillgrow.project.project import Subject
 from skillgrow.records import CaseResult, Decision, Diagnosis, Report, Scores, Trial, Unreadable, Version
-from skillgrow.report.page import shorten
 from skillgrow.report.sections import next_command
 from skillgrow.skill import SKILL_FILE
-from skillgrow.wording import phrase
+from skillgrow.wording import joined, phrase, shorten, term
+
+_LONGEST_TITLE = 140
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,7 @@ def conclude(plan: Plan, findings: Findings, session: Session | None) -> Report:
         goal=plan.goal,
         baseline=plan.baseline.version,
         version=version.version if version else None,
-        title=_title(plan, finalist) if finalist else "",
+        title=_title(plan, finalist, advisor) if finalist else "",
         source=plan.given.source if plan.given else None,
         dropped=tuple(plan.given.dropped) if plan.given else (),
         executions=session.executions if session else 0,
@@ -96,27 +98,29 @@ def _snapshot(plan: Plan, findings: Findings, finalist: Candidate) -> Version | 
     live.reconsider(finalist.tree, plan.baseline, findings.run, verdict)
     if verdict not in ("accepted", "needs_review"):
         return None
-    version = live.propose(finalist.tree, plan.baseline, _title(plan, finalist), findings.run, verdict)
+    title = _title(plan, finalist, findings.advisor)
+    version = live.propose(finalist.tree, plan.baseline, title, findings.run, verdict)
     finalist.tree.write(version_folder(plan.subject, findings.run, version.version))
     return version
 
 
-def _title(plan: Plan, finalist: Candidate) -> str:
+def _title(plan: Plan, finalist: Candidate, advisor: Advisor) -> str:
     """What the version does as a whole."""
     if plan.goal == "shorter":
         before, after = (len(tree.text(SKILL_FILE)) for tree in (plan.tree, finalist.tree))
         return phrase("Shortens SKILL.md from {before} to {after:character}", before=before, after=after)
-    first, *others = finalist.patches
-    if not others:
-        return shorten(first.reason, 120)
-    files = sorted({edit.path for patch in finalist.patches for edit in patch.edits})
-    where = ", ".join(files) if len(files) <= 2 else phrase("{n:file}", n=len(files))
-    return phrase(
-        "{n:edit} to {where}, such as: {first}",
-        n=len(finalist.patches),
-        where=where,
-        first=shorten(first.reason, 90),
-    )
+    patches = finalist.patches
+    titles = joined([patch.reason for patch in patches], " · ")
+    if len(patches) == 1 or len(titles) <= _LONGEST_TITLE:
+        return shorten(titles, _LONGEST_TITLE)
+    answered = (advisor.diagnoses.get(name) for patch in patches for name in patch.diagnoses)
+    causes = Counter(diagnosis.cause for diagnosis in answered if diagnosis)
+    if causes:
+        named = joined([term(cause) for cause, _ in causes.most_common()], ", ")
+        title = phrase("{n:edit} for these causes of failure: {causes}", n=len(patches), causes=named)
+    else:
+        title = phrase("{n:edit}: {titles}", n=len(patches), titles=titles)
+    return shorten(title, _LONGEST_TITLE)
 
 
 def _save_results(plan: Plan, findings: Findings, session: Session) -> None:

@@ -97,7 +97,9 @@ def _outcome_parts(result: CaseResult) -> Iterator[tuple[str, str, str, tuple[Ev
     failed = (check for check in result.checks if not check.passed)
     for number, check in enumerate(islice(failed, _MOST_CHECKS), 1):
         facts = check.model_dump(include={"id", "expected", "actual", "message"}, exclude_defaults=True)
-        yield f"check{number}", "Failed check", as_text(facts), check.evidence
+        seen = check.message if check.actual is None else as_text(check.actual)
+        quoted = (Evidence(source=result.case.id, quote=_safe(seen)[:_LONGEST_QUOTE]),) if seen else ()
+        yield f"check{number}", "Failed check", as_text(facts), check.evidence or quoted
 
 
 def _trace_parts(trace: Trajectory) -> dict[str, str]:

@@ -21,6 +21,7 @@ from skillgrow.runners.user_code import path_digest
 from skillgrow.skill import SKILL_FILE
 from skillgrow.store.observations import Execution, Observations, Slot
 from skillgrow.store.workspaces import Workspaces
+from skillgrow.wording import phrase
 
 _Kept = TypeVar("_Kept")
 
@@ -188,8 +189,15 @@ class Harness:
                     break
         if broken is None or self._stop.is_set():
             return None
-        cause = str(broken) if isinstance(broken, HarnessError) else f"{type(broken).__name__}: {broken}"
+        cause = broken.message if isinstance(broken, HarnessError) else f"{type(broken).__name__}: {broken}"
         raise HarnessError(
-            f'the runner failed on case "{task.id}" ({attempts} tries): {cause}',
-            hint="That says nothing about the skill, so nothing was scored. Finished executions are kept.",
+            phrase(
+                'the runner failed on case "{case}" ({n} tries): {cause}',
+                case=task.id,
+                n=attempts,
+                cause=cause,
+            ),
+            hint=phrase(
+                "That says nothing about the skill, so nothing was scored. Finished executions are kept."
+            ),
         ) from broken

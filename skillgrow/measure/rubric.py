@@ -117,8 +117,8 @@ class RubricGrader:
         )
         if grade is None:
             raise HarnessError(
-                f"the judging model gave no usable grade for case {case.id}.",
-                hint="Give [models.judge] a stronger model or a larger max_tokens.",
+                phrase("the judging model gave no usable grade for case {case}.", case=case.id),
+                hint=phrase("Give [models.judge] a stronger model or a larger max_tokens."),
             )
         return grade
 

@@ -7,6 +7,7 @@ from skillgrow.errors import InputError
 from skillgrow.project.project import Subject
 from skillgrow.project.suite import update_ledger
 from skillgrow.records import Version
+from skillgrow.wording import phrase
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,11 @@ def reject_version(subject: Subject, version: str, note: Note | None = None) -> 
     return rejected
 
 
+def undo_rejection(subject: Subject, version: str, note: Note | None = None) -> Version:
+    note = note or Note()
+    return subject.live.restore(version, note=note.text, actor=note.actor)
+
+
 def roll_back(subject: Subject, version: str | None = None, note: Note | None = None) -> Version:
     note = note or Note()
     return subject.live.rollback(version, note=note.text, actor=note.actor)
@@ -43,7 +49,9 @@ def shared_notes(subject: Subject) -> list[str]:
 
 def _checked(note: Note | None) -> Note:
     if note and note.share and not note.text.strip():
-        raise InputError("there is no note to pass to the proposer.", hint="Write one, or do not share it.")
+        raise InputError(
+            phrase("there is no note to pass to the proposer."), hint=phrase("Write one, or do not share it.")
+        )
     return note or Note()
 
 

@@ -8,7 +8,7 @@ from skillgrow.wording import joined, percent, phrase, points
 
 
 def comparison_page(comparison: Comparison, brief: bool = False) -> Page:
-    names = {"skill": comparison.skill, "a": comparison.a, "b": comparison.b}
+    names = {"skill": comparison.skill, "a": side_name(comparison.a), "b": side_name(comparison.b)}
     headlines: dict[str, tuple[str, Tone]] = {
         "better": (phrase("{skill}: {b} is better than {a}", **names), "good"),
         "worse": (phrase("{skill}: {b} is worse than {a}", **names), "bad"),
@@ -26,8 +26,12 @@ def comparison_page(comparison: Comparison, brief: bool = False) -> Page:
     )
 
 
+def side_name(name: str) -> str:
+    return phrase("no skill") if name == "none" else name
+
+
 def _sections(comparison: Comparison, most: int) -> Iterator[Section]:
-    scores = comparison.scores
+    scores, a, b = comparison.scores, side_name(comparison.a), side_name(comparison.b)
     if scores.low is not None and scores.high is not None:
         text = phrase(
             "{gain} points on these cases. On other tasks like them, expect {low} to {high} (95% interval).",
@@ -39,7 +43,7 @@ def _sections(comparison: Comparison, most: int) -> Iterator[Section]:
     if differing := [case for case in comparison.cases if case.a != case.b]:
         differing.sort(key=lambda case: (case.case not in comparison.worse, -abs(case.b - case.a)))
         rows = tuple((case.case, percent(case.a), percent(case.b), case.repeats) for case in differing)
-        columns = (phrase("Case"), comparison.a, comparison.b, phrase("Repeats"))
+        columns = (phrase("Case"), a, b, phrase("Repeats"))
         yield cut(TableBlock(title=phrase("Cases that differ"), columns=columns, rows=rows), most)
     if comparison.worse:
         yield TextBlock(title=phrase("Reliably worse"), text=", ".join(comparison.worse))
@@ -47,7 +51,7 @@ def _sections(comparison: Comparison, most: int) -> Iterator[Section]:
         title = phrase("These cases pass with no skill, so they tell nothing about it")
         yield TextBlock(title=title, text=", ".join(comparison.uninformative))
     if used(comparison.usage_a) or used(comparison.usage_b):
-        sides = ((comparison.a, comparison.usage_a), (comparison.b, comparison.usage_b))
+        sides = ((a, comparison.usage_a), (b, comparison.usage_b))
         lines = [joined([name, used(usage)], ": ") for name, usage in sides]
         yield TextBlock(title=phrase("What each used, on the same cases"), text=joined(lines, "\n"))
     if comparison.unreadable:

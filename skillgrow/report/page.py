@@ -52,14 +52,6 @@ def unreadable_table(unreadable: Sequence[Unreadable]) -> TableBlock:
     )
 
 
-def shorten(text: str, most: int = 140) -> str:
-    """On one line. Text that needs no change is returned as it is, so that a Phrase stays one."""
-    line = " ".join(text.split())
-    if len(line) > most:
-        return f"{line[: most - 1]}…"
-    return text if line == text else line
-
-
 def cut(table: TableBlock, most: int, total: int = 0) -> TableBlock:
     """`total` is the number of rows in all, where the table was built with only the first."""
     total = total or len(table.rows)

@@ -17,8 +17,8 @@ from skillgrow.records import (
     TurnedDown,
 )
 from skillgrow.report.comparison import comparison_page
-from skillgrow.report.page import DiffBlock, Page, Section, Tone, cut, shorten, spent, unreadable_table
-from skillgrow.wording import joined, percent, phrase, points
+from skillgrow.report.page import DiffBlock, Page, Section, Tone, cut, spent, unreadable_table
+from skillgrow.wording import joined, percent, phrase, points, shorten
 
 _BRIEF_ROWS, _BRIEF_DIFF_LINES, _FULL_ROWS = 8, 60, 200
 _VERDICTS: dict[str, tuple[str, Tone]] = {

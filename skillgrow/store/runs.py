@@ -80,7 +80,8 @@ class Runs:
         try:
             lock = FileLock(self._locks / f"run-{run}.lock").acquire(timeout=2)
         except Timeout as error:
-            raise InputError(f"run {run} is still going.", hint="Wait for it, or stop it first.") from error
+            cause = phrase("run {run} is still going.", run=run)
+            raise InputError(cause, hint=phrase("Wait for it, or stop it first.")) from error
         with lock:
             yield
 

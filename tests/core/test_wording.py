@@ -9,7 +9,7 @@ from skillgrow import wording
 from skillgrow.errors import InputError
 from skillgrow.records import Decision
 from skillgrow.records.base import STORED
-from skillgrow.wording import joined, phrase, translated
+from skillgrow.wording import from_stored, joined, phrase, shorten, term, to_stored, translated
 from tests.core.kit import make_project
 
 ROOT = Path(__file__).parents[2]
@@ -40,6 +40,18 @@ def test_an_error_keeps_its_phrases(monkeypatch):
         "a.csv: the holdout\nLook.",
         "a.csv: 留出集\nLook.",
     )
+
+
+def test_a_long_phrase_is_cut_after_it_is_translated_and_stored():
+    cut = shorten(phrase("No held-out case could screen it for harm."), 12)
+    for each in (cut, from_stored(json.loads(json.dumps(to_stored(cut))))):
+        assert (each, translated(each, "zh")) == ("No held-out…", "没有留出用例可用来排查…")
+    assert translated(shorten("No held-out\n case, typed", 12), "zh") == "No held-out…"
+
+
+def test_a_term_is_words_whatever_a_model_called_it():
+    assert translated(term("wrong_label"), "zh") == "标签错误"
+    assert translated(from_stored(to_stored(term("no_{x}_rule"))), "zh") == "no {x} rule"
 
 
 def test_chinese_sentences_and_lists_are_joined_as_chinese_is_written():

@@ -87,8 +87,8 @@ def test_any_two_versions_or_no_skill_are_compared(noisy):
     follow(page, "See the cost")
     finish(page)
     follow(page, "See the report")
-    sees(page, "v2 is better than none", "Cases that differ", "What each used")
-    sees(noisy.open("compare", a="none", b="v2"), "v2 is better than none", "v2 against no skill")
+    sees(page, "v2 is better than no skill", "Cases that differ", "What each used")
+    sees(noisy.open("compare", a="none", b="v2"), "v2 is better than no skill", "v2 against no skill")
 
 
 def test_a_run_is_watched_stopped_resumed_and_exported_with_the_same_facts(noisy, model):

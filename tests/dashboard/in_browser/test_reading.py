@@ -12,7 +12,7 @@ pytestmark = pytest.mark.integration
 
 PHONE = 390
 OUT_OF_SIGHT = """() => [...document.querySelectorAll(".sg a, button, input")]
-    .filter((each) => !each.closest(".zoom, .scroll") && each.getBoundingClientRect().right > innerWidth)
+    .filter((each) => !each.closest(".scroll") && each.getBoundingClientRect().right > innerWidth)
     .map((each) => each.outerHTML)"""
 OUR_TEXT = """() => {
     const page = document.querySelector("[data-testid=stMain]").cloneNode(true);
