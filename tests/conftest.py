@@ -1,4 +1,5 @@
 import json
+import shutil
 from dataclasses import dataclass
 from importlib.util import find_spec
 
@@ -32,6 +33,13 @@ def _outside_any_agent(monkeypatch):
     """The tests may be started by a coding agent, whose transcript they must not read."""
     for name in AGENT_VARIABLES:
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def no_agents(monkeypatch):
+    """With a coding agent on PATH, the next step is to set it up."""
+    which = shutil.which
+    monkeypatch.setattr(shutil, "which", lambda name: None if name in ("claude", "codex") else which(name))
 
 
 @pytest.fixture

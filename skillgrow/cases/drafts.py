@@ -147,7 +147,11 @@ def _answer(typed: JsonValue) -> JsonValue:
 def _read(path: Path) -> dict[str, Any]:
     data = read_document(path)
     if not isinstance(data, dict) or "cases" in data:
-        raise InputError(phrase("this is not one case."), file=path, hint="Set `draft` in the file by hand.")
+        raise InputError(
+            phrase("this file does not hold exactly one case, so it cannot be confirmed as a draft."),
+            file=path,
+            hint="Remove `draft: true` from its cases by hand.",
+        )
     return {"id": path.stem} | _stated(data)
 
 

@@ -49,7 +49,7 @@ def _read_workbook(file: CaseFile) -> bool:
             file.warn(
                 phrase(
                     'the date in row {row} of the sheet "{name}" looks different in each region, '
-                    "so it is read as 2025-01-31 would be. Give it a format such as dd/mm/yyyy.",
+                    "so it is read as year-month-day. Give it a format such as dd/mm/yyyy.",
                     row=str(dated[0]),
                     name=sheet.name,
                 )

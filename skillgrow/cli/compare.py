@@ -13,12 +13,12 @@ _SIDE = "A version, `live`, a folder, git:REF, or `none` for no skill."
 def compare(
     skill: options.SkillArgument,
     a: Annotated[str, typer.Argument(metavar="A", help=_SIDE)],
-    b: Annotated[str, typer.Argument(metavar="B", help="The same, for the one in question.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="What to measure against A, in the same forms.")],
     cases: options.CasesOption = None,
     budget: options.BudgetOption = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Sets the order of the cases.")] = 0,
     model_b: Annotated[str | None, typer.Option(metavar="NAME", help="Run B on this model instead.")] = None,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Let no earlier execution count.")] = False,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Do not reuse earlier executions.")] = False,
     dry_run: options.DryRunFlag = False,
     model: options.ModelOption = None,
     base_url: options.BaseUrlOption = None,
@@ -29,7 +29,7 @@ def compare(
     blind: options.BlindFlag = False,
     json: terminal.JsonFlag = False,
 ) -> None:
-    """Measure B against A: a hand edit, the skill against none, or another model."""
+    """Measure B against A. Use it for a hand edit, the skill against none, or another model."""
     from skillgrow import api
     from skillgrow.cli import display
     from skillgrow.cli.reader import for_reader

@@ -22,7 +22,7 @@ def correct(
     ] = "",
     json: terminal.JsonFlag = False,
 ) -> None:
-    """List what a case expects, or correct one value. The case's own file is not written."""
+    """List what a case expects, or correct one value. The case's file is left as it is."""
     from skillgrow.cases.corrections import describe, expectations
     from skillgrow.files.validation import suggest
     from skillgrow.measure.checks import as_text
@@ -33,7 +33,10 @@ def correct(
     from skillgrow.records import CaseResult
 
     if value and number is None:
-        raise InputError(phrase("no expectation is chosen."), hint=phrase("Give its number after the case."))
+        raise InputError(
+            phrase("--value needs the number of the value to correct."),
+            hint=phrase("Run the command without --value to list them, then give the number after the case."),
+        )
     with Project.require() as project:
         subject = project.skill(skill)
         cases = {each.id: each for each in read_cases(subject).cases}

@@ -11,7 +11,7 @@ def dashboard(
     port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
     address: Annotated[
         str,
-        typer.Option(help="Any but a loopback address is read-only without SKILLGROW_DASHBOARD_PASSWORD."),
+        typer.Option(help="Beyond loopback, it is read-only unless SKILLGROW_DASHBOARD_PASSWORD is set."),
     ] = "127.0.0.1",
 ) -> None:
     """Open the review dashboard."""

@@ -50,7 +50,8 @@ def diagnose(
     for remark in found.remarks:
         terminal.say(remark)
     more = f" The first {_SHOWN} are shown; --json has all." if len(found.diagnoses) > _SHOWN else ""
-    read = f"{count(found.cases, 'train case')} and {count(found.traces, 'trace')}"
+    sources = {"train case": found.cases, "trace": found.traces}
+    read = " and ".join(count(number, noun) for noun, number in sources.items() if number) or "0 cases"
     terminal.say(f"{count(len(found.diagnoses), 'cause')} of failure in {read}.{more}", "bold")
 
 
@@ -58,8 +59,9 @@ def _print(diagnosis: "Diagnosis", lines: list[str]) -> None:
     from skillgrow.report.sections import place
     from skillgrow.wording import shorten
 
-    blame = "" if diagnosis.fault == "skill" else f"; the fault of the {diagnosis.fault}, so no patch"
-    terminal.say(f"{diagnosis.category} / {diagnosis.cause} (explains {len(diagnosis.cases)}{blame})", "bold")
+    explained = count(len(diagnosis.cases), "failure")
+    blame = "" if diagnosis.fault == "skill" else f"; the {diagnosis.fault} is at fault, so no patch is made"
+    terminal.say(f"{diagnosis.category} / {diagnosis.cause} (explains {explained}{blame})", "bold")
     terminal.say(f"  {diagnosis.summary}")
     for evidence in diagnosis.evidence[:_QUOTES]:
         terminal.say(f"  {place(evidence)}: {shorten(evidence.quote)}", "dim")

@@ -95,6 +95,7 @@ def confirm(
     """Confirm drafts, so that they count. For a single one, options replace what it suggests."""
     from skillgrow.cases.drafts import draft_path
     from skillgrow.project.drafting import Confirmations, confirm_draft, confirm_drafts, drafts_folder
+    from skillgrow.project.next_step import next_command
     from skillgrow.project.project import Project
 
     single: dict[str, object] = {}
@@ -116,7 +117,10 @@ def confirm(
             done = Confirmations([confirmed.id])
             single = {"case": confirmed, "path": draft_path(drafts_folder(subject), case[0])}
         elif prompt or expected or contains or file or no_files:
-            raise InputError("these options change a single draft.", hint="Name exactly one.")
+            raise InputError(
+                "--input, --expected, --contains and the file options change one draft.",
+                hint="Give the id of that draft, and no other.",
+            )
         else:
             done = confirm_drafts(subject, case or _chosen(subject, every, as_json))
     for reason in done.refused.values():
@@ -127,9 +131,7 @@ def confirm(
         left = f" {len(done.refused)} could not be." if done.refused else ""
         say(f"Confirmed {count(len(done.confirmed), 'case')}.{left}")
         if done.confirmed:
-            is_set_up = subject.model("run") or subject.config.runner or subject.scenario_name
-            model = "" if is_set_up else " --model NAME --base-url URL"
-            say(f"Next: skillgrow evolve {shlex.quote(skill)}{model}")
+            say(f"Next: {next_command(subject)}")
     if done.refused and (case or not done.confirmed):
         raise typer.Exit(InputError.exit_code)
 

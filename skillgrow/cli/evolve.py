@@ -40,7 +40,9 @@ def evolve(
     ] = None,
     goal: Annotated[_Goal, typer.Option(help="`shorter` removes what the cases do not need.")] = _Goal.better,
     budget: options.BudgetOption = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Steers the search, never the split.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Seeds the search. It does not change which cases are held out.")
+    ] = 0,
     apply: _ApplyFlag = False,
     dry_run: options.DryRunFlag = False,
     resume: _ResumeFlag = False,

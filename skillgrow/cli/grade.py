@@ -28,7 +28,7 @@ def grade(
     version: Annotated[str, typer.Option(metavar="V", help="The version whose output is graded.")] = "live",
     json: terminal.JsonFlag = False,
 ) -> None:
-    """Show how a model graded a case's rubrics, or confirm or overrule a grade."""
+    """Show, confirm or overrule a model's grade of a rubric."""
     from skillgrow.measure.checks import as_text
     from skillgrow.project.exposure import note_shown
     from skillgrow.project.project import Project

@@ -12,10 +12,7 @@ from skillgrow.cli.cases import summary
 from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
-    from skillgrow.project.project import Subject
     from skillgrow.records import CaseSet
-
-_MODEL_OPTIONS = "--model NAME --base-url URL"
 
 
 def init(
@@ -51,19 +48,19 @@ def init(
     if sys.stdin.isatty() and not (json or example):
         agent, offered = agent or next(filter(_wanted, offered), None), []
     notes = agents.use_agent(folder, agent) if agent else []
-    step = "skillgrow " + _next_step(folder, names, offered)
+    step = _next_step(folder, names, offered)
     if json:
         found = [{"path": path, "cases": len(cases.cases)} for path, cases in suites.items()]
         document = {"root": folder.resolve(), "skills": names, "suites": found}
         terminal.print_json(document | {"agents": offered, "notes": notes, "next": step})
         return
     contents = f", with {' and '.join(names)}" if names else ""
-    terminal.say(f"The project in {folder} is ready{contents}.")
+    terminal.say(f"The project in {folder.resolve()} is ready{contents}.")
     if adopted:
         _say_what_was_found(names[-1], suites)
     if not (names or agent):
         examples = ", ".join(scaffold.example_names())
-        terminal.say(f"Adopt a skill with --skill, or start from one with --example: {examples}.")
+        terminal.say(f"Add your skill with --skill, or an example with --example: {examples}.")
     for note in (*notes, *(_offer(folder, name) for name in offered)):
         terminal.say(note)
     enter = "" if folder.resolve() == Path.cwd() else f"cd {shlex.quote(str(folder))} && "
@@ -91,43 +88,20 @@ def _say_what_was_found(name: str, suites: dict[Path, "CaseSet"]) -> None:
     if suites:
         terminal.say(f"They are read in place. To see them: skillgrow cases list {shlex.quote(name)}")
     else:
-        terminal.say(f"No eval suite was found. Cases go in replay_cases/{name}/.")
+        terminal.say(f"No eval suite was found. Your own cases go in replay_cases/{name}/.")
 
 
 def _next_step(root: Path, added: list[str], offered: list[str]) -> str:
     """For the skill that was added last, or else the project's first."""
     from skillgrow.errors import SkillGrowError
+    from skillgrow.project.next_step import next_command
     from skillgrow.project.project import Project
 
     with Project(root) as project:
         names = added[::-1] or list(project.skills())
         if not names:
-            return "init . --skill PATH"
+            return "skillgrow init . --skill PATH"
         try:
-            return _step_for(project.skill(names[0]), offered)
+            return next_command(project.skill(names[0]), offered)
         except SkillGrowError:
-            return "doctor"
-
-
-def _step_for(subject: "Subject", offered: list[str]) -> str:
-    from skillgrow.project.cases import read_cases
-
-    name = shlex.quote(subject.name)
-    if subject.scenario_name:  # Its cases may be slow to read, and it needs no model.
-        return f"evolve {name}" if subject.case_paths else "doctor"
-    found = read_cases(subject)
-    ready = [case for case in found.cases if not (case.draft or case.obstacle)]
-    if ready:
-        step = f"evolve {name}"
-        graded = any(check.type == "rubric" for case in ready for check in case.checks)
-        unrun = subject.config.runner is None and not subject.model("run")
-        lacks_model = unrun or (graded and not subject.model("judge"))
-    elif any(case.draft for case in found.cases):
-        return f"cases confirm {name}"
-    elif found.cases or found.unreadable:
-        return f"cases list {name}"
-    else:
-        step, lacks_model = f"cases suggest {name}", not (subject.model("propose") or subject.model("judge"))
-    if lacks_model:
-        return f"init . --agent {offered[0]}" if offered else f"{step} {_MODEL_OPTIONS}"
-    return step
+            return "skillgrow doctor"

@@ -12,7 +12,7 @@ def mcp(
         Path, typer.Argument(metavar="[DIR]", help="The project. By default, this one.")
     ] = Path(),
 ) -> None:
-    """Serve SkillGrow's operations to an MCP client, over standard input and output."""
+    """Serve SkillGrow to an MCP client. It speaks over standard input and output."""
     from skillgrow.mcp_server.server import build_server
 
     os.chdir(folder)

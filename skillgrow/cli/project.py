@@ -44,7 +44,7 @@ def doctor(
     api_key_env: options.ApiKeyEnvOption = None,
     json: terminal.JsonFlag = False,
 ) -> None:
-    """Verify the store, and try the endpoint and one case."""
+    """Check the project, try its model, and name the next step."""
     from contextlib import nullcontext
 
     from skillgrow.project.health import examine, next_step

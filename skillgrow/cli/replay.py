@@ -28,7 +28,7 @@ def replay(
     ] = None,
     budget: options.BudgetOption = None,
     junit: Annotated[Path | None, typer.Option(help="Write JUnit XML to this file.")] = None,
-    no_cache: Annotated[bool, typer.Option("--no-cache", help="Execute even what is cached.")] = False,
+    no_cache: Annotated[bool, typer.Option("--no-cache", help="Do not reuse earlier executions.")] = False,
     model: options.ModelOption = None,
     base_url: options.BaseUrlOption = None,
     api_key_env: options.ApiKeyEnvOption = None,

@@ -27,7 +27,8 @@ def run(
         Path | None, typer.Option("--dir", exists=True, file_okay=False, help="Work in this folder.")
     ] = None,
     allow: Annotated[
-        list[str] | None, typer.Option(metavar="RULE", help="Do this unasked, such as 'write(out/*)'.")
+        list[str] | None,
+        typer.Option(metavar="RULE", help="Allow this without asking, such as 'write(out/*)'."),
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with this skill's last run.")] = False,
     to_case: Annotated[bool, typer.Option("--to-case", help="Make a case of its last run.")] = False,
@@ -41,9 +42,11 @@ def run(
     if to_case and (task or resume):
         raise InputError("--to-case takes the last run as it is.", hint="Leave out the task and --resume.")
     if expected is not None and not to_case:
-        raise InputError("--expected is for a case.", hint="Run the task first, then use it with --to-case.")
+        raise InputError(
+            "--expected needs --to-case.", hint="Run the task first, then use it with --to-case."
+        )
     if folder and (resume or to_case):
-        raise InputError("an earlier run keeps its folder.", hint="Leave out --dir.")
+        raise InputError("--dir cannot change the folder of an earlier run.", hint="Leave out --dir.")
     with Project.find() or Project(Path.cwd()) as project:
         subject = project.skill(skill, Overrides(model=model, base_url=base_url, api_key_env=api_key_env))
         if to_case:

@@ -22,7 +22,7 @@ def show(
     blind: options.BlindFlag = False,
     json: terminal.JsonFlag = False,
 ) -> None:
-    """Show a run: its verdict, its numbered edits, the diff and the evidence."""
+    """Show a run's verdict, numbered edits, diff and evidence."""
     from skillgrow.cli import display
     from skillgrow.cli.reader import for_reader
     from skillgrow.project.host import is_agent

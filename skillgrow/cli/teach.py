@@ -26,12 +26,14 @@ def teach(
     ] = "",
     json: terminal.JsonFlag = False,
 ) -> None:
-    """List the figures in a document, or name one as truth for the next evolve."""
+    """List a document's figures, or name one for evolve to learn."""
     from skillgrow.project.project import Project
     from skillgrow.project.teaching import open_classroom
 
     if figure is None and (name or period):
-        raise InputError(phrase("no figure is chosen."), hint=phrase("Give its number with --figure."))
+        raise InputError(
+            phrase("--name and --period need --figure."), hint=phrase("Give its number with --figure.")
+        )
     with Project.require() as project:
         subject = project.skill(skill)
         classroom = open_classroom(subject)

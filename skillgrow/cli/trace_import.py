@@ -33,7 +33,7 @@ def import_(
             help="Transcripts, or folders of them. By default, your agents' sessions that used the skill.",
         ),
     ] = None,
-    outcome: Annotated[_Outcome | None, typer.Option(help="For the runs that nothing else labels.")] = None,
+    outcome: Annotated[_Outcome | None, typer.Option(help="The outcome of runs that record none.")] = None,
     yes: Annotated[
         bool, typer.Option("--yes", "-y", help="Import the sessions found without asking.")
     ] = False,
@@ -104,5 +104,5 @@ def _print_counts(done: "Imported", outcomes: Counter[str], skill: str) -> None:
         return
     say(f"In all, {outcomes['failed']} failed, {outcomes['passed']} passed, {outcomes['unknown']} unknown.")
     if outcomes["unknown"]:
-        say("Most failures show no error. To label runs, import their files with --outcome failed or passed.")
+        say("Most failures show no error. To mark runs, import their files with --outcome failed or passed.")
     say(f"Next: skillgrow diagnose {skill}")

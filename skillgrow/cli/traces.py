@@ -39,7 +39,11 @@ def show(
         formats[trace.format] += 1
         runs.append({"id": trace.id, "format": trace.format, "outcome": trace.outcome} | counts)
     if step is not None and (len(runs) > 1 or step >= len(trace.steps)):
-        raise InputError(f"there is no single step {step}.", file=file, hint="Show it without --step first.")
+        raise InputError(
+            "--step needs a single trace." if len(runs) > 1 else f"there is no step {step}.",
+            file=file,
+            hint="Show it without --step first.",
+        )
     if step is not None:
         _print_step(trace.steps[step], as_json)
     elif as_json:

@@ -15,7 +15,10 @@ _NoteOption = Annotated[
     str, typer.Option("--note", help="Why; it is stored with the decision.", show_default=False)
 ]
 _ShareFlag = Annotated[
-    bool, typer.Option("--share-note", help="Pass the note to the proposer, which exposes the holdout.")
+    bool,
+    typer.Option(
+        "--share-note", help="Pass the note to the proposer. The held-out cases then count as seen."
+    ),
 ]
 
 

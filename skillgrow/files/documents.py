@@ -99,7 +99,7 @@ def parse_json(text: str, source: Path, first_line: int = 1, *, as_typed: bool =
             phrase("this is not valid JSON ({cause}).", cause=error.msg),
             file=source,
             place=phrase("line {line}", line=str(error.lineno + first_line - 1)),
-            hint=phrase("Mend that line."),
+            hint=phrase("Correct that line."),
         ) from error
     except RecursionError as error:
         raise _too_deep(source) from error
@@ -109,7 +109,7 @@ def parse_json(text: str, source: Path, first_line: int = 1, *, as_typed: bool =
 
 def _too_deep(source: Path) -> InputError:
     cause = phrase("it is nested more than {n} levels deep.", n=limits.NESTING)
-    return InputError(cause, file=source, hint=phrase("Flatten it."))
+    return InputError(cause, file=source, hint=phrase("Use fewer levels."))
 
 
 def _bad_value(error: Exception, source: Path) -> InputError:
@@ -121,7 +121,9 @@ def _parse_toml(text: str, source: Path) -> Any:
     try:
         return _plain(tomllib.loads(text), source)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"this is not valid TOML: {error}.", file=source, hint="Mend that line.") from error
+        raise InputError(
+            f"this is not valid TOML: {error}.", file=source, hint="Correct that line."
+        ) from error
     except RecursionError as error:
         raise _too_deep(source) from error
 
@@ -151,7 +153,7 @@ def _yaml_hint(lines: list[str]) -> str:
         return phrase("That line or the one above has a no-break space. Type an ordinary space in its place.")
     if any(line.lstrip(" ").startswith("\t") for line in lines):
         return phrase("YAML cannot be indented with tabs. Use spaces.")
-    return phrase("Mend that line; text that holds a colon needs quotes.")
+    return phrase("Correct that line. Text that holds a colon needs quotes.")
 
 
 def _load_as_typed(loader: "YAML", text: str) -> Any:

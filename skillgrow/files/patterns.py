@@ -26,7 +26,7 @@ def compile_pattern(pattern: str) -> "regex.Pattern[str]":
     except (regex.error, RecursionError) as error:
         raise InputError(
             phrase("/{pattern}/ is not a regular expression ({cause}).", pattern=pattern, cause=error),
-            hint=phrase("Mend it."),
+            hint=phrase("Correct it. To match a sign such as ( or +, put a backslash before it."),
         ) from error
 
 
@@ -37,5 +37,5 @@ def search_pattern(pattern: str, text: str) -> "regex.Match[str] | None":
         kind = TooLongToSearch if len(text) > _ORDINARY_CHARACTERS else InputError
         raise kind(
             f"/{pattern}/ ran for more than {limits.REGEX_SECONDS:g} s on one text.",
-            hint="Remove its nested repeats.",
+            hint="Simplify it. A repeat inside a repeat, such as (a+)+, is the usual cause.",
         ) from error

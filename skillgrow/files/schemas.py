@@ -14,7 +14,7 @@ def check_schema(schema: Any) -> None:
         validators.validator_for(schema, Draft202012Validator).check_schema(schema)
     except (SchemaError, TypeError) as error:
         cause = getattr(error, "message", "it must be a mapping")
-        raise InputError(f"this is not a JSON Schema ({cause}).", hint="Mend the schema.") from error
+        raise InputError(f"this is not a JSON Schema ({cause}).", hint="Correct the schema.") from error
 
 
 def violation(schema: Any, data: Any) -> str | None:

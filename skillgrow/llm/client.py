@@ -98,7 +98,7 @@ class ModelClient:
         if reply.problem not in {None, "truncated"}:
             raise HarnessError(
                 phrase(
-                    "{model} does not answer the simplest request: {why}.",
+                    "{model} failed on a one-word test request: {why}.",
                     model=self._name,
                     why=reply.explanation,
                 ),

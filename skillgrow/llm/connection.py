@@ -98,7 +98,9 @@ class Connection:
             )
         if not (key.isascii() and key.isprintable()):
             raise HarnessError(
-                phrase("the variable {name} holds more than a key.", name=name),
+                phrase(
+                    "the variable {name} holds a character that no key has, such as a line break.", name=name
+                ),
                 hint=phrase("Set it to the key alone."),
             )
         return key or "none"

@@ -114,7 +114,10 @@ def _add_runner(document: tomlkit.TOMLDocument, subject: Subject, name: str, *, 
         settings["type"] = "bubblewrap"
     settings.setdefault("timeout", _SECONDS_A_CASE)
     notes: list[str] = [
-        phrase("It will run {skill}. Its shell can read the login that it is lent.", skill=subject.name)
+        phrase(
+            "It will run {skill}. The commands that it runs can read the copy of your login that it gets.",
+            skill=subject.name,
+        )
     ]
     if not has_key:
         if name == "claude-code" and (_has_token(name) or not _has_login_file(name)):

@@ -93,7 +93,7 @@ def with_corrections(subject: Subject, cases: Sequence[Case]) -> CaseSet:
                 why=error.message.splitlines()[0],
             )
             refusal = InputError(
-                cause, file=_path(subject), hint=phrase("Mend that correction, or delete it.")
+                cause, file=_path(subject), hint=phrase("Edit that correction, or delete it.")
             )
             unreadable.append(Unreadable(id=case.id, message=refusal.message))
     return CaseSet(cases=tuple(usable), unreadable=tuple(unreadable))

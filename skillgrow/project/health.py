@@ -4,6 +4,7 @@ import shlex
 import shutil
 from collections.abc import Iterator, Sequence
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
@@ -12,8 +13,10 @@ from skillgrow.config.project import BudgetConfig
 from skillgrow.errors import HarnessError, SkillGrowError
 from skillgrow.limits import MB
 from skillgrow.measure.arm import Job
+from skillgrow.project.agents import agents_to_offer
+from skillgrow.project.next_step import next_command
 from skillgrow.project.parts import Parts
-from skillgrow.project.project import Overrides, Project, Role, Subject
+from skillgrow.project.project import Overrides, Project, Role, Subject, init_command
 from skillgrow.project.session import Observer, open_session
 from skillgrow.project.suite import Suite, load_suite
 from skillgrow.records import Case, Record, Version
@@ -49,20 +52,23 @@ def next_step(remarks: Sequence[Remark]) -> str:
 
 def examine(project: Project | None, only: str | None, overrides: Overrides) -> Iterator[Remark]:
     if not shutil.which("git"):
-        yield Remark(subject="git", level="broken", message="It is not on PATH.", step="Install git.")
+        yield Remark(subject="git", level="broken", message="it is not on PATH", step="Install git.")
         return
     yield Remark(subject="git", level="ok", message="found")
-    extras = (f"{extra} {'yes' if find_spec(module) else 'no'}" for extra, module in _EXTRAS.items())
-    yield Remark(subject="extras", level="ok", message=", ".join(extras))
-    adopt = "skillgrow init . --skill PATH"
+    extras = [extra for extra, module in _EXTRAS.items() if find_spec(module)]
+    installed = f"{', '.join(extras) or 'none'} installed (optional: {', '.join(_EXTRAS)})"
+    yield Remark(subject="extras", level="ok", message=installed)
+    adopt = init_command(Path.cwd())
     if project is None:
-        yield Remark(subject="project", level="note", message="There is none here.", step=adopt)
+        yield Remark(
+            subject="project", level="note", message="there is no skillgrow.toml here or above", step=adopt
+        )
         return
     yield from _guarded("store", _store(project))
     deleted = project.deleted_skills()
     names = [only] if only else list(project.skills() | deleted)
     if not names:
-        yield Remark(subject="project", level="note", message="It has no skill yet.", step=adopt)
+        yield Remark(subject="project", level="note", message="it has no skill yet", step=adopt)
     tried: set[str] = set()
     for name in names:
         subject = project.skill(name, overrides)
@@ -85,7 +91,7 @@ def _guarded(subject: str, remarks: Iterator[Remark]) -> Iterator[Remark]:
 def _remedy(message: str) -> str:
     """An error's last line says what to do, if it has more than one."""
     *causes, last = message.splitlines()
-    return last if causes else f"Mend this, then run `skillgrow doctor` again: {last}"
+    return last if causes else f"Correct this, then run `skillgrow doctor` again: {last}"
 
 
 def _store(project: Project) -> Iterator[Remark]:
@@ -146,10 +152,12 @@ def _skill(parts: Parts) -> Iterator[Remark]:
     suite = load_suite(subject, optional=True)
     yield from (remark("problem", bad.message, _remedy(bad.message)) for bad in suite.unreadable)
     held = len(suite.of("holdout"))
-    summary = f"{version.version}; {len(suite.cases) - held} train and {count(held, 'holdout case')}"
-    yield remark("ok", summary, _way_forward(parts, suite))
+    split = f", of which {held} held out" if suite.cases else ""
+    drafts = f", and {count(len(suite.drafts), 'draft')} to confirm" if suite.drafts else ""
+    summary = f"{version.version} is live; {count(len(suite.cases), 'case')}{split}{drafts}"
+    yield remark("ok", summary, _way_forward(subject, suite))
     if parts.runner is None:
-        yield remark("note", "no runner or model is set up, so it can learn from traces only")
+        yield remark("note", "its cases cannot run yet, as skillgrow.toml names no model and no runner")
     elif cases := suite.of("train"):
         yield _trial(parts, version, cases[0])
 
@@ -163,31 +171,20 @@ def _trial(parts: Parts, version: Version, case: Case) -> Remark:
         session.harness.workspaces.clear()
     assert result, "one execution is within any budget"
     outcome = result.error or result.output.failure or f"it scored {result.score:.2f}"
-    message = f"tried the case {case.id}: {outcome}"
+    message = f'ran the case "{case.id}": {outcome}'
     if result.error:
         return Remark(subject=subject.name, level="problem", message=message, step=_remedy(result.error))
     return Remark(subject=subject.name, level="ok", message=message)
 
 
-def _way_forward(parts: Parts, suite: Suite) -> str:
+def _way_forward(subject: Subject, suite: Suite) -> str:
     """What a skill in good health needs next."""
-    subject = parts.subject
-    name = shlex.quote(subject.name)
     versions = subject.live.versions.all()
     if waiting := [v for v in versions if v.state == "pending" and v.verdict != "rejected"]:
         return f"skillgrow show {waiting[-1].run}"
-    if suite.cases and parts.runner:
-        return f"skillgrow evolve {name}{_model_options(subject.overrides)}"
-    if suite.cases:
-        return f"Add [models.default] or a runner to skillgrow.toml, so that the cases of {name} can run."
-    if suite.drafts:
-        return f"skillgrow cases list {name}"
-    store = subject.project.store
-    if store.traces.summaries(subject.name):
-        return f"skillgrow evolve {name}{_model_options(subject.overrides)}"
-    return f"skillgrow traces import {name}"
-
-
-def _model_options(given: Overrides) -> str:
-    options = {"--model": given.model, "--base-url": given.base_url, "--api-key-env": given.api_key_env}
-    return "".join(f" {flag} {shlex.quote(value)}" for flag, value in options.items() if value)
+    if subject.scenario_name and not suite.cases:
+        return f"Add cases to {subject.cases_path}."
+    has_traces = bool(subject.store.traces.summaries(subject.name))
+    root = subject.project.root
+    agents = agents_to_offer(root) if root == Path.cwd() else []  # Elsewhere, `init .` would start a project.
+    return next_command(subject, agents, has_traces=has_traces)

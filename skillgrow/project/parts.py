@@ -135,7 +135,7 @@ class Parts:
             # Each repeat needs a grade of its own, or one lucky grade would count many times as proof.
             if (client := self.client("judge", remember=False)) is None:
                 raise InputError(
-                    f'case "{graded.id}" has a plain-language expectation, which only a model can grade.',
+                    f'case "{graded.id}" has a rubric, which only a model can grade.',
                     file=subject.cases_path,
                     hint="Pass --model NAME --base-url URL, or add [models.judge] to skillgrow.toml.",
                 )

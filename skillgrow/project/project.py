@@ -1,5 +1,7 @@
 """A project folder, and a skill within it together with its settings."""
 
+import os
+import shlex
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -37,6 +39,20 @@ class Overrides:
     workers: int | None = None
     scheduler: str | None = None
 
+    @property
+    def model_flags(self) -> str:
+        """The model's options as they were given, to append to a command that we suggest."""
+        flags = {"--model": self.model, "--base-url": self.base_url, "--api-key-env": self.api_key_env}
+        return "".join(f" {flag} {shlex.quote(value)}" for flag, value in flags.items() if value)
+
+
+def init_command(folder: Path) -> str:
+    """How to start a project from this folder. It goes beside a skill, as it cannot lie inside one."""
+    if not (folder / SKILL_FILE).is_file():
+        return "skillgrow init . --skill PATH"
+    beside = os.path.relpath(folder.resolve().with_name(f"{folder.resolve().name}-grow"))
+    return shlex.join(["skillgrow", "init", beside, "--skill", os.path.relpath(folder)])
+
 
 class Project:
     """Creates nothing on disk until its store is used."""
@@ -61,7 +77,7 @@ class Project:
         raise InputError(
             f"there is no {CONFIG_FILE} here or above.",
             file=Path.cwd(),
-            hint="Run `skillgrow init .`, with `--skill PATH` or `--example financial-pdf`.",
+            hint=f"Go to your project's folder, or start one with: {init_command(Path.cwd())}",
         )
 
     def __enter__(self) -> Self:
@@ -172,9 +188,9 @@ class Subject:
             read_skill(self.folder)
         if self.project.root.is_relative_to(self.folder):
             raise InputError(
-                "the project lies inside the skill, so a version of the skill would hold the store.",
+                "a project cannot lie inside its skill, as every version would hold the project too.",
                 file=self.project.root,
-                hint=f"Make the project elsewhere: `skillgrow init OTHER --skill {self.folder}`.",
+                hint=f"Start one beside the skill: {init_command(self.folder)}",
             )
         return self.project.store.live(self.name, self.folder)
 

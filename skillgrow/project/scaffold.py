@@ -15,7 +15,7 @@ from skillgrow.files.text import read_text
 from skillgrow.files.validation import suggest
 from skillgrow.files.writing import write_atomic
 from skillgrow.project.plugins import scenario_class, scenario_names
-from skillgrow.project.project import Project
+from skillgrow.project.project import Project, init_command
 from skillgrow.records import CaseSet
 from skillgrow.skill import SKILL_FILE, find_skills, read_skill
 
@@ -41,7 +41,7 @@ def create_project(root: Path) -> None:
         raise InputError(
             "this is a skill's own folder, and a project cannot lie inside its skill.",
             file=root.resolve(),
-            hint="Run `skillgrow init PROJECT --skill SKILL` with another folder as the project.",
+            hint=f"Start one beside the skill: {init_command(root)}",
         )
     for folder in ("skills", "replay_cases", "workspaces"):
         (root / folder).mkdir(parents=True, exist_ok=True)

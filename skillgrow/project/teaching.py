@@ -98,7 +98,8 @@ def open_classroom(subject: Subject) -> Classroom:
         return Classroom(subject, teacher)
     raise InputError(
         phrase(
-            "{skill} does not read figures from documents, so there is none to point at.", skill=subject.name
+            "{skill} does not read figures from documents, so it cannot be taught this way.",
+            skill=subject.name,
         ),
         hint=phrase("Write its cases as files instead."),
     )

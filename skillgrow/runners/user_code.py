@@ -43,7 +43,7 @@ class Program:
                     raise HarnessError(
                         phrase("a command names it, but it does not exist."),
                         file=path,
-                        hint=phrase("Mend the path."),
+                        hint=phrase("Correct the path in that command."),
                     )
                 files.append(path)
                 argument = str(path)

@@ -14,7 +14,11 @@ def committed_tree(folder: Path, reference: str) -> Tree | None:
     try:
         repository = git.Repo(folder, search_parent_directories=True)
     except git.InvalidGitRepositoryError as error:
-        raise InputError("this is not in a git repository.", file=folder, hint="Name a version.") from error
+        raise InputError(
+            "this is not in a git repository.",
+            file=folder,
+            hint="Name a version, such as v1, in place of git:REF.",
+        ) from error
     with repository:
         commit = _commit(repository, reference)
         prefix = folder.relative_to(Path(repository.working_dir).resolve()).as_posix()

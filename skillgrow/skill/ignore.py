@@ -91,6 +91,8 @@ def run_git(folder: Path, *arguments: str, given: str = "", success: Sequence[in
         raise HarnessError("git is not on PATH.", hint="Install git.") from error
     if done.returncode not in success:
         raise HarnessError(
-            f"git failed: {os.fsdecode(done.stderr).strip()}", file=folder, hint="Run `git status` there."
+            f"git failed: {os.fsdecode(done.stderr).strip()}",
+            file=folder,
+            hint="Run `git status` in that folder to see what is wrong.",
         )
     return done.stdout

@@ -176,7 +176,7 @@ class LiveSkill:
             raise self._already_live(live)
         if stale := [version for version in made if version.state == "stale"]:
             return stale[0]
-        raise self._refusal(phrase("no version waits to be applied."), self._evolve_hint)
+        raise self._refusal(phrase("there is no pending version to apply."), self._evolve_hint)
 
     def _previous(self, live: Version) -> Version:
         """The latest version that was live before, passing over any from which SKILL.md was deleted."""

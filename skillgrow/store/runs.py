@@ -183,9 +183,9 @@ class Runs:
             return found[0]
         recent = ", ".join(run.id for run in (found or runs)[:5])
         raise InputError(
-            phrase('"{name}" names several runs.', name=name)
+            phrase('several runs match "{name}".', name=name)
             if found
-            else phrase('"{name}" names no runs.', name=name),
+            else phrase('no run matches "{name}".', name=name),
             hint=phrase("The latest are {runs}.", runs=recent)
             if recent
             else phrase("Start one with `skillgrow evolve`."),
@@ -208,7 +208,7 @@ class Runs:
         run = self.find(name)
         if run.state == "failed":
             cause = phrase("run {run} failed: {failure}", run=run.id, failure=run.failure)
-            raise InputError(cause, hint=phrase("Mend that, and run the command again."))
+            raise InputError(cause, hint=phrase("Remove the cause, and run the command again."))
         if run.state != "finished":
             cause = phrase("run {run} has not finished, so it has no report yet.", run=run.id)
             raise InputError(cause, hint=phrase("If it was interrupted, add --resume to its command."))

@@ -81,7 +81,11 @@ def _read_labels(folder: Path) -> dict[str, Json]:
     names = [[cell.lower() for cell in row] for row in rows]
     top = next((index for index, row in enumerate(names) if {"file", "outcome"} <= set(row)), None)
     if top is None:
-        raise InputError("no row has the headings file and outcome.", file=path, hint="Add that row.")
+        raise InputError(
+            'it has no columns headed "file" and "outcome".',
+            file=path,
+            hint="Put those headings in the first row.",
+        )
     labels = {}
     for line, row in enumerate(rows[top + 1 :], top + 2):
         cells = dict(zip(names[top], row, strict=False))

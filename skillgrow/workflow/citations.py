@@ -65,7 +65,7 @@ def _mismatch(written: str, source: str, visible: Mapping[str, StageReading], fi
         return None if found else "that file has no such number"
     stage, _, path = source.partition(".")
     if stage not in visible:
-        return "that is no fact or evidence file of this stage or of one that it needs"
+        return "that source is not a fact or an evidence file of this stage, or of one that it needs"
     figures = [value for _, value in select(visible[stage].documents.get("facts"), path)]
     if len(figures) != 1 or isinstance(figures[0], bool) or not isinstance(figures[0], int | float):
         return "the evidence has no such figure"

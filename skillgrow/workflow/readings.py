@@ -87,7 +87,9 @@ def _read_part(reading: StageReading, files: RunFiles, part: str, name: str) -> 
         reading.gaps.append(_absent(phrase("{file} says nothing", file=name)))
         return
     if not isinstance(document, dict):
-        raise InputError("this is not a mapping.", file=name, hint='Begin it with "verdict:".')
+        raise InputError(
+            "this file should hold keys and values.", file=name, hint='Begin it with "verdict:".'
+        )
     header = validate(_Header, document, name)
     reading.documents[part] = document
     reading.verdict = header.verdict.strip() or reading.verdict

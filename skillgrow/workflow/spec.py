@@ -101,7 +101,7 @@ def require_workflow(skill: Path) -> Workflow:
 def _problem(workflow: Workflow, stage: Stage, earlier: list[str]) -> tuple[str, str] | None:
     """The first thing in a stage that could never be checked, with the next step."""
     if stage.id in [*earlier, "facts", "judgement"]:
-        return "this id is taken.", "Choose another."
+        return "this id is reserved, or an earlier stage has it.", "Choose another."
     if not (stage.evidence or stage.facts or stage.judgement):
         return "it asks for no file, so it could never fail.", 'Give it "evidence", "facts" or "judgement".'
     for name in stage.needs:
@@ -118,5 +118,6 @@ def _problem(workflow: Workflow, stage: Stage, earlier: list[str]) -> tuple[str,
         ]
         for name, known in references:
             if name not in known:
-                return f'the gate "{gate.name}" names "{name}", which it cannot see.', suggest(name, known)
+                cause = f'the gate "{gate.name}" names "{name}", which is unknown to this stage.'
+                return cause, suggest(name, known)
     return None

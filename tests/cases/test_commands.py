@@ -1,6 +1,7 @@
 """Adopting a skill with its suite, listing its cases and running them, from the command line."""
 
 import json
+import shlex
 import shutil
 
 import pytest
@@ -52,7 +53,7 @@ def statuses(ran):
         "evals/echo.json",
     ],
 )
-def test_init_finds_the_suite_and_keeps_it_beside_later_cases(cli, tmp_path, place):
+def test_init_finds_the_suite_and_keeps_it_beside_later_cases(cli, tmp_path, no_agents, place):
     files = {
         "plugins/p/skills/echo/SKILL.md": skill_md("echo"),
         place: TRIGGERS,
@@ -75,9 +76,20 @@ def test_init_finds_the_suite_and_keeps_it_beside_later_cases(cli, tmp_path, pla
         ({"skills/echo/evals/evals.json": EVALS}, "evolve echo"),
     ],
 )
-def test_init_ends_with_the_one_next_step(cli, project, files, step):
+def test_init_and_doctor_end_with_the_one_next_step(cli, project, no_agents, files, step):
     project(files)
     assert cli("init", ".", "--skill", "skills/echo").out.endswith(f"Next: skillgrow {step}\n")
+    if step != "cases list echo":  # There, doctor shows the file's error itself.
+        assert cli("doctor", "--json").json["next"] == f"skillgrow {step}"
+
+
+def test_inside_a_skill_the_suggested_init_works(cli, tmp_path):
+    skill = write(tmp_path, {"my echo/SKILL.md": skill_md("echo")}) / "my echo"
+    refused = cli("init", cwd=skill)
+    command = refused.err.splitlines()[-1].partition(": ")[2]
+    assert refused.code == 2 and command in cli("evolve", ".", cwd=skill).err
+    assert cli(*shlex.split(command)[1:], "--json", cwd=skill).json["skills"] == ["my echo"]
+    assert [path.name for path in skill.iterdir()] == ["SKILL.md"]
 
 
 def test_a_suite_that_is_not_read_is_mentioned(cli, project):

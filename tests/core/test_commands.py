@@ -158,7 +158,7 @@ def test_init_adopts_a_skill_where_it_is(cli, tmp_path):
         ("", ["evolve", "words"], "--model NAME"),
         ("", ["evolve", "words", "--cases", "nowhere"], "no cases here"),
         ("", ["diff", "words", "v1", "v9"], 'no version "v9"'),
-        ("", ["show", "nothing"], "names no runs"),
+        ("", ["show", "nothing"], "no run matches"),
         ("", ["init", "x", "--example", "financial"], 'Did you mean "financial-pdf"'),
     ],
 )

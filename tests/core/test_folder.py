@@ -304,14 +304,14 @@ def test_doctor_names_a_stored_secret_and_gc_purges_it(cli, skill, stored_whole,
     assert cli("apply", "words").code == 0 and "secret" not in cli("doctor").out
 
 
-def test_doctor_ends_with_the_next_step(cli, tmp_path):
+def test_doctor_ends_with_the_next_step(cli, tmp_path, no_agents):
     def step():
         return cli("doctor", "--json").json["next"]
 
     assert step() == "skillgrow init . --skill PATH"
     make_skill(tmp_path)
     (tmp_path / "skillgrow.toml").touch()
-    assert step() == "skillgrow traces import words"
+    assert step() == "skillgrow cases suggest words --model NAME --base-url URL"
     make_project(tmp_path)
     assert step() == "skillgrow evolve words"
     run = cli("evolve", "words", "--json").json["run"]

@@ -175,7 +175,7 @@ def test_what_this_skill_provokes_is_its_failure(server, runner, make_skill, ans
 @pytest.mark.parametrize("answer", [ms.refusal(), ms.empty(), ms.overflow()])
 def test_what_the_model_does_to_every_request_is_not(server, runner, make_skill, answer):
     server.script = lambda _: answer
-    with pytest.raises(HarnessError, match="simplest request"):
+    with pytest.raises(HarnessError, match="one-word test request"):
         runner()(make_skill(), HELLO)
 
 

@@ -84,7 +84,7 @@ def _tests(file: CaseFile, given: Any) -> list[dict[str, Any]]:
         paths = _matching_files(file.path.resolve().parent, pattern)
         if not paths:
             cause = phrase('"{pattern}" names no YAML, JSON or CSV file of tests.', pattern=pattern)
-            hint = phrase("Mend the path. Tests that a program or a service makes are not read.")
+            hint = phrase("Correct the path. Tests that a program or a service makes are not read.")
             file.refuse(pattern, InputError(cause, file=file.path, hint=hint))
         for path in paths:
             data = _csv_tests(file, path) if path.suffix.lower() == ".csv" else file.read_part(path)

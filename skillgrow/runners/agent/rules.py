@@ -33,7 +33,7 @@ def _parse(rule: str) -> tuple[str, str | None]:
     match = _RULE.fullmatch(rule)
     if not match:
         raise InputError(
-            phrase('"{rule}" is no allow rule.', rule=rule),
+            phrase('"{rule}" is not a valid allow rule.', rule=rule),
             hint=phrase("Write it like write(out/*) or shell(ls *)."),
         )
     name = match[1]

@@ -166,7 +166,10 @@ class AgentCliRunner:
             installed[name] = placed = Placed(skill, folder / self._preset.skills_folder / name)
             if placed.folder.exists():
                 cause = phrase("the case's files hold a copy of {name}.", name=name)
-                raise InputError(cause, hint=phrase("Remove that copy."))
+                raise InputError(
+                    cause,
+                    hint=phrase("Remove it, or the agent may load it in place of the version under test."),
+                )
             # A companion is the user's own folder, whose ignored files may hold secrets.
             tree = Tree.read(source) if source == candidate else Scope(source).read().tree
             tree.without("evals").write(placed.folder)

@@ -87,7 +87,7 @@ class RemoteRunner:
             return self._await(future)
         except KilledWorker as error:
             raise HarnessError(
-                phrase('case "{id}" was running on each of several workers when it died.', id=job.task.id),
+                phrase('case "{id}" was running on several workers in turn, and each died.', id=job.task.id),
                 hint=phrase("Look at the workers' logs. They may need more memory."),
             ) from error
         except CancelledError as error:
@@ -152,7 +152,7 @@ def _connect(address: str) -> "Client":
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (ValueError, TypeError) as error:
         raise InputError(
-            phrase('"{address}" is no scheduler address: {error}.', address=address, error=error),
+            phrase('"{address}" is not the address of a scheduler: {error}.', address=address, error=error),
             hint=_ADDRESS_HINT,
         ) from error
     except OSError as error:
