@@ -29,7 +29,7 @@ from skillgrow.records import (
 )
 from skillgrow.report.page import Page
 from skillgrow.report.sections import page_of
-from skillgrow.store.evaluations import Evaluation, Row
+from skillgrow.store.evaluations import Evaluation, ResultRow
 from skillgrow.wording import phrase
 from skillgrow.workflow import stage_blocks
 
@@ -74,7 +74,7 @@ def report_of(subject: Subject, run: str) -> Report:
 
 
 @st.cache_resource(max_entries=32, show_spinner=False, hash_funcs=_KEYS)
-def rows_of(subject: Subject, evaluation: Evaluation) -> dict[str, Row]:
+def rows_of(subject: Subject, evaluation: Evaluation) -> dict[str, ResultRow]:
     return {row.case: row for row in subject.project.store.evaluations.rows(evaluation.id)}
 
 

@@ -15,7 +15,7 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter
 from ruamel.yaml import YAML
 
-from skillgrow.scenarios.ascend_profile.rules import Rules
+from skillgrow.scenarios.ascend_profile.rules import ProfileRules
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -122,8 +122,8 @@ def generate() -> dict[str, str]:
         "# Synthetic profiles. The headings of the next release and the chip demo-npu are invented.\n"
         + text.getvalue()
     )
-    for name in Rules.model_fields:
-        schema = TypeAdapter(get_type_hints(Rules)[name]).json_schema()
+    for name in ProfileRules.model_fields:
+        schema = TypeAdapter(get_type_hints(ProfileRules)[name]).json_schema()
         files[f"skills/ascend-profile/schemas/{name}.schema.json"] = json.dumps(schema, indent=2) + "\n"
     return files
 

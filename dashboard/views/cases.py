@@ -13,11 +13,11 @@ from dashboard.views import case, drafts, teach
 from skillgrow.project.project import Subject
 from skillgrow.project.teaching import teacher_of
 from skillgrow.records import Version
-from skillgrow.store.evaluations import Evaluation, Row, alike, mean_score
+from skillgrow.store.evaluations import Evaluation, ResultRow, alike, mean_score
 from skillgrow.wording import percent, points
 
 _COLUMNS = 6
-_FILTERS: dict[str, Callable[[Row, float], bool]] = {
+_FILTERS: dict[str, Callable[[ResultRow, float], bool]] = {
     "all": lambda row, gain: True,
     "worse": lambda row, gain: gain < 0,
     "better": lambda row, gain: gain > 0,
@@ -117,7 +117,9 @@ def _uneven(subject: Subject, old: str, new: str, same: int, total: int) -> Cont
     return notice("warn", text, " ", None if CANDIDATE in (old, new) else again)
 
 
-def _filtered(before: Mapping[str, Row], after: Mapping[str, Row], same: set[str]) -> list[tuple[Row, float]]:
+def _filtered(
+    before: Mapping[str, ResultRow], after: Mapping[str, ResultRow], same: set[str]
+) -> list[tuple[ResultRow, float]]:
     """Draws the filters. Returns the cases that pass them, each with its gain: worse first, then failing."""
     text = search(t("Find a case or tag"), "find")
     split = choose(t("Split"), "split", ("all", "train", "holdout"), "all", word)
@@ -135,13 +137,15 @@ def _filtered(before: Mapping[str, Row], after: Mapping[str, Row], same: set[str
     return sorted(found, key=lambda each: (min(each[1], 0), each[0].status == "passed", each[0].case))
 
 
-def _gain(before: Row, after: Row) -> float:
+def _gain(before: ResultRow, after: ResultRow) -> float:
     if before.score is None or after.score is None:
         return 0
     return round(after.score - before.score, 9)
 
 
-def _line(row: Row, gain: float, columns: Sequence[Mapping[str, Row]], changed: bool) -> list[Content]:
+def _line(
+    row: ResultRow, gain: float, columns: Sequence[Mapping[str, ResultRow]], changed: bool
+) -> list[Content]:
     cells = [rows.get(row.case) for rows in columns]
     change = tag("b.tally", tag("span.good" if gain > 0 else "span.bad", points(gain))) if gain else None
     return [

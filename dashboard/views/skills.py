@@ -11,7 +11,7 @@ from dashboard.views.verdict import evidence_badge
 from skillgrow.project.project import Subject
 from skillgrow.records import Version
 from skillgrow.store.evaluations import alike
-from skillgrow.store.runs import Outcome
+from skillgrow.store.runs import RunSummary
 from skillgrow.wording import percent
 
 _VERSIONS, _WAITING, _CAUSES = 8, 3, 6
@@ -116,5 +116,5 @@ def _causes(subject: Subject, live: Version) -> Html:
     return card(title, count, muted(t("No run has found the causes yet.")))
 
 
-def _baseline(subject: Subject, run: str, outcome: Outcome) -> str:
+def _baseline(subject: Subject, run: str, outcome: RunSummary) -> str:
     return outcome.baseline or report_of(subject, run).baseline

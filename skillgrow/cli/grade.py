@@ -59,7 +59,7 @@ def grade(
 
 def _latest_result(subject: "Subject", version: str, case: str) -> "CaseResult":
     subject.live.sync()
-    tree, store = subject.tree(version), subject.project.store
+    tree, store = subject.tree(version), subject.store
     for evaluation in reversed(store.evaluations.all(subject.name)):
         of_this_version = tree is not None and evaluation.digest == tree.digest
         if of_this_version and (result := store.evaluations.result(evaluation.id, case)):

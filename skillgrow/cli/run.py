@@ -72,8 +72,8 @@ def _talk(
     """Start in `folder`, or with None go on with the last run."""
     from skillgrow.config.agent import AgentConfig
     from skillgrow.runners.agent.dialogue import Dialogue
-    from skillgrow.runners.agent.kit import Kit
-    from skillgrow.runners.agent.rules import Rules
+    from skillgrow.runners.agent.equipment import Equipment
+    from skillgrow.runners.agent.rules import AllowRules
     from skillgrow.runners.agent.shelf import Shelf
     from skillgrow.runners.agent.transcript import Transcript
 
@@ -85,13 +85,16 @@ def _talk(
     config = subject.config.runner if isinstance(subject.config.runner, AgentConfig) else AgentConfig()
     # The limit is meant for a fresh folder. This one holds the person's own files.
     sandbox = subject.config.sandbox.model_copy(update={"disk_mb": _NO_DISK_LIMIT})
-    kit, shelf = Kit(config, model, sandbox, project.root, subject.redactor), Shelf(subject.folder)
-    rules = Rules([*config.allow, *allow])
+    equipment, shelf = (
+        Equipment(config, model, sandbox, project.root, subject.redactor),
+        Shelf(subject.folder),
+    )
+    rules = AllowRules([*config.allow, *allow])
     directory = _directory(project, subject)
     transcript = Transcript.new(directory, folder) if folder else Transcript.latest(directory)
     if not transcript.folder.is_dir():
         raise InputError("that run's folder is gone.", file=transcript.folder, hint="Start a new run.")
-    with transcript.open() as conversation, kit.assistant(shelf, transcript.folder) as agent:
+    with transcript.open() as conversation, equipment.assistant(shelf, transcript.folder) as agent:
         try:
             failure = Dialogue(agent, conversation, rules, quiet=as_json).hold(subject.skill.name, task)
         except (KeyboardInterrupt, HarnessError) as stop:

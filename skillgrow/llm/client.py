@@ -12,6 +12,7 @@ from skillgrow.config.model import ModelConfig
 from skillgrow.errors import HarnessError
 from skillgrow.files.hashing import digest
 from skillgrow.files.text import read_text
+from skillgrow.llm.connection import key_of
 from skillgrow.llm.endpoint import Endpoint
 from skillgrow.llm.faults import may_be_notice, notice_error
 from skillgrow.llm.messages import Message, Reply, ToolSpec
@@ -51,8 +52,8 @@ class ModelClient:
         redactor: Redactor | None = None,
     ) -> None:
         self.config = config
-        self.redactor = redactor or Redactor()
-        """Every request passes through it."""
+        self.redactor = (redactor or Redactor()).including([key_of(config)])
+        """Every request passes through it. It knows this model's key, which a tool may come across."""
         self.usage = Usage()
         """Everything so far. A reply from the memo counts once, so a resumed run knows its whole cost."""
         self._name = config.agent or config.name or "the model"
@@ -107,11 +108,6 @@ class ModelClient:
         if may_be_notice(reply.text):
             raise notice_error(self._name, reply.text)
         return reply
-
-    def hide_key(self, text: str) -> str:
-        """Text that is safe to record, though a tool may have come across this model's key."""
-        text = self.redactor.hide(text)
-        return text if self.config.agent else self._endpoint.hide_key(text)
 
     def chat(
         self,

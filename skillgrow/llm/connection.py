@@ -21,16 +21,30 @@ if TYPE_CHECKING:
 _HEADER_NAME = re.compile(r"^\s*([^:\n]+?)\s*:", re.MULTILINE)
 
 
+def key_of(config: ModelConfig) -> tuple[str, str]:
+    """The variable that holds the model's key, and its value. Either may be empty."""
+    name = config.api_key_env or ("OPENAI_API_KEY" if _is_ambient(config) else "")
+    return name, os.environ.get(name, "").strip()
+
+
+def _is_openai(config: ModelConfig) -> bool:
+    return urlsplit(config.url).hostname == "api.openai.com"
+
+
+def _is_ambient(config: ModelConfig) -> bool:
+    """The OPENAI_* variables are meant for OpenAI, or for the address that is set beside them."""
+    return _is_openai(config) or config.base_url is None
+
+
 class Connection:
     """Rate limits, server errors and timeouts are retried by `openai`, which honours Retry-After."""
 
     def __init__(self, config: ModelConfig) -> None:
         self._config = config
         self.url = config.url
-        self.is_openai = urlsplit(self.url).hostname == "api.openai.com"
-        # The OPENAI_* variables are meant for OpenAI, or for the address that is set beside them.
-        self._ambient = self.is_openai or config.base_url is None
-        self._key_variable = config.api_key_env or ("OPENAI_API_KEY" if self._ambient else "")
+        self.is_openai = _is_openai(config)
+        self.redactor = Redactor([key_of(config)])
+        """Servers quote a key that they refuse."""
 
     def post(self, path: str, body: Json, join: Callable[[Iterable[Json]], Json]) -> Any:
         """The answer's JSON, or its text if it is none. `join` reads a stream. Errors raise."""
@@ -50,7 +64,7 @@ class Connection:
                 hint=phrase("Raise the model's timeout, or use fewer workers."),
             ) from None
         except openai.APIConnectionError as error:
-            cause = self.hide_key(str(error.__cause__ or error))
+            cause = self.redactor.hide(str(error.__cause__ or error))
             raise HarnessError(
                 phrase("{url} cannot be reached ({cause}).", url=self.url, cause=cause),
                 hint=phrase("Check base_url, and that the server is running."),
@@ -62,10 +76,6 @@ class Connection:
         if isinstance(answer, dict) and answer.get("error"):
             raise late_fault(answer["error"])
         return answer
-
-    def hide_key(self, text: str) -> str:
-        """Servers quote a key that they refuse."""
-        return self._redactor.hide(text)
 
     def _post(self, path: str, body: Json, join: Callable[[Iterable[Json]], Json]) -> Any:
         from openai import Stream
@@ -79,16 +89,11 @@ class Connection:
 
     def _cleaned(self, data: Any) -> Any:
         """Without the key, and without half a surrogate pair, which JSON can carry and no file can."""
-        return json.loads(self.hide_key(json.dumps(data, ensure_ascii=False)).encode(errors="replace"))
-
-    @cached_property
-    def _redactor(self) -> Redactor:
-        return Redactor([(self._key_variable, self._key)])
+        return json.loads(self.redactor.hide(json.dumps(data, ensure_ascii=False)).encode(errors="replace"))
 
     @cached_property
     def _key(self) -> str:
-        name = self._key_variable
-        key = os.environ.get(name, "").strip()
+        name, key = key_of(self._config)
         if not key and (self._config.api_key_env or self.is_openai):
             raise HarnessError(
                 phrase(
@@ -111,7 +116,7 @@ class Connection:
 
         address, _, query = self.url.partition("?")
         headers: dict[str, Any] = {}
-        if not self._ambient:
+        if not _is_ambient(self._config):
             custom = _HEADER_NAME.findall(os.environ.get("OPENAI_CUSTOM_HEADERS", ""))
             headers = dict.fromkeys(["OpenAI-Organization", "OpenAI-Project", *custom], openai.omit)
         headers = {name: value for name, value in headers.items() if name.lower() != "authorization"}

@@ -66,7 +66,7 @@ class Endpoint:
         self._config = config
         self._connection = Connection(config)
         self._dialect = _Dialect(config.api == "responses", self._connection.is_openai)
-        self.url, self.hide_key = self._connection.url, self._connection.hide_key
+        self.url = self._connection.url
 
     @property
     def takes_tools(self) -> bool:
@@ -115,7 +115,7 @@ class Endpoint:
 
         def show(text: str) -> None:
             if question.on_text:
-                question.on_text(self.hide_key(text))
+                question.on_text(self._connection.redactor.hide(text))
 
         answer = None
         try:

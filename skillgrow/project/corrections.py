@@ -58,7 +58,7 @@ def correct_as_typed(
 
 def correct_case(subject: Subject, result: CaseResult, correction: Correction) -> None:
     """Record a correction to the case of a stored result, for every later run."""
-    with subject.project.store.lock(f"corrections {subject.name}"):
+    with subject.store.lock(f"corrections {subject.name}"):
         known = read_corrections(subject)
         [current] = known.applied([result.case])
         case = corrected(current, correction)

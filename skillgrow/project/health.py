@@ -164,7 +164,7 @@ def _skill(parts: Parts) -> Iterator[Remark]:
 
 def _trial(parts: Parts, version: Version, case: Case) -> Remark:
     subject = parts.subject
-    run = subject.project.store.runs.new_id()
+    run = subject.store.runs.new_id()
     with open_session(parts, [case], run, BudgetConfig(), Observer(), cached=True) as session:
         job = Job(session.arm(subject.live.tree(version)), case, session.own_series("doctor"))
         [result] = session.harness.map([job], lambda observation: observation)

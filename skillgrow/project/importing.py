@@ -10,7 +10,7 @@ from skillgrow.errors import InputError
 from skillgrow.project.project import Subject
 from skillgrow.records import Trajectory
 from skillgrow.traces import read_traces
-from skillgrow.traces.places import Place, stamp_of
+from skillgrow.traces.places import SessionFolder, stamp_of
 from skillgrow.traces.reading import NotATranscriptError, skipped_lines
 
 Outcome = Literal["passed", "failed"]
@@ -54,17 +54,19 @@ def import_traces(subject: Subject, paths: Iterable[Path], outcome: Outcome | No
     return done
 
 
-def unsearched(subject: Subject, places: Iterable[Place]) -> list[Place]:
+def unsearched(subject: Subject, places: Iterable[SessionFolder]) -> list[SessionFolder]:
     """The places with files that are new or have changed since the last import, and only those files."""
-    searched = subject.project.store.traces.searched(subject.name)
+    searched = subject.store.traces.searched(subject.name)
     left = (
-        Place(place.agent, place.folder, tuple(f for f in place.files if searched.get(str(f)) != stamp_of(f)))
+        SessionFolder(
+            place.agent, place.folder, tuple(f for f in place.files if searched.get(str(f)) != stamp_of(f))
+        )
         for place in places
     )
     return [place for place in left if place.files]
 
 
-def search_sessions(subject: Subject, places: Sequence[Place]) -> Offer:
+def search_sessions(subject: Subject, places: Sequence[SessionFolder]) -> Offer:
     """The sessions that used the skill, and that the store lacks or holds a shorter copy of."""
     offer = Offer()
     for place in places:
@@ -84,7 +86,7 @@ def search_sessions(subject: Subject, places: Sequence[Place]) -> Offer:
 
 def import_offer(subject: Subject, offer: Offer, outcome: Outcome | None = None) -> Imported:
     """Store the sessions found, and remember the files so that the next search passes over them."""
-    done, store = Imported(), subject.project.store.traces
+    done, store = Imported(), subject.store.traces
     paths = dict.fromkeys(session.path for session in offer.sessions)
     traces = read_traces(paths, _unless_empty(done.problems), _names(subject))
     # One file may hold sessions that were imported before. The outcome is not meant for those.
@@ -95,7 +97,7 @@ def import_offer(subject: Subject, offer: Offer, outcome: Outcome | None = None)
 
 
 def _store(subject: Subject, traces: Iterable[Trajectory], outcome: Outcome | None, done: Imported) -> None:
-    store = subject.project.store.traces
+    store = subject.store.traces
     for trace in map(subject.redactor.hide, traces):
         if outcome and trace.outcome == "unknown":
             trace = trace.model_copy(update={"outcome": outcome})
@@ -113,7 +115,7 @@ def _store(subject: Subject, traces: Iterable[Trajectory], outcome: Outcome | No
 
 
 def _is_news(subject: Subject, trace: Trajectory) -> bool:
-    return subject.project.store.traces.novelty(subject.name, subject.redactor.hide(trace)) != "known"
+    return subject.store.traces.novelty(subject.name, subject.redactor.hide(trace)) != "known"
 
 
 def _names(subject: Subject) -> set[str]:

@@ -38,7 +38,7 @@ def open_session(
     Its result can hang on state that no hash shows, and one stale answer would decide a verdict.
     """
     subject = parts.subject
-    store, grader = subject.project.store, parts.grader(cases)
+    store, grader = subject.store, parts.grader(cases)
     if cached is None:
         cached = not (isinstance(parts.runner, FunctionRunner) and parts.runner.deterministic)
     with open_workspaces(subject, run) as workspaces, parts.placed_runner() as (runner, workers):

@@ -109,7 +109,7 @@ def no_cases(subject: Subject, suite: Suite) -> InputError:
 
 
 def update_ledger(subject: Subject, change: Callable[[Ledger], Ledger]) -> Ledger:
-    with subject.project.store.lock(f"ledger {subject.name}"):
+    with subject.store.lock(f"ledger {subject.name}"):
         old = Ledger.read(subject.ledger_path)
         if (new := change(old)) != old:
             new.write(subject.ledger_path)

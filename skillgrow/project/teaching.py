@@ -39,7 +39,7 @@ class Classroom:
                 file=folder,
                 hint=phrase("Set `cases` in skillgrow.toml to the folder that holds it."),
             )
-        with self.subject.project.store.lock(f"teaching {self.subject.name}"):
+        with self.subject.store.lock(f"teaching {self.subject.name}"):
             if same := self._holding(content):
                 return same
             if (folder / name).exists():
@@ -69,11 +69,11 @@ class Classroom:
                 raise InputError(phrase("the figure has no name."), hint=phrase("Choose or type one."))
             if not figure.period.strip():
                 raise InputError(phrase("the figure has no period."), hint=phrase("Give its year or date."))
-        with self.subject.project.store.lock(f"teaching {self.subject.name}"):
+        with self.subject.store.lock(f"teaching {self.subject.name}"):
             self.teacher.teach(self.subject.cases_path, self.path(document), figures)
 
     def forget(self, document: str, name: str, period: str) -> None:
-        with self.subject.project.store.lock(f"teaching {self.subject.name}"):
+        with self.subject.store.lock(f"teaching {self.subject.name}"):
             self.teacher.forget(self.subject.cases_path, self.path(document), name, period)
 
     def _holding(self, content: bytes) -> str | None:

@@ -25,7 +25,7 @@ def gather_transcripts(
     subject: Subject, suite: Suite, paths: Sequence[Path], imported: bool = True
 ) -> Transcripts:
     found, holdout, seen = Transcripts(), suite.of("holdout"), set[str]()
-    stored = subject.project.store.traces
+    stored = subject.store.traces
     named = traces.read_traces(paths, lambda error: found.problems.append(str(error))) if paths else ()
     labelled = (stored.labelled(subject.name, subject.redactor.hide(trace)) for trace in named)
     for trace in chain(labelled, stored.of(subject.name) if imported else ()):

@@ -30,7 +30,7 @@ class Evaluation(NamedTuple):
     holdout: float | None
 
 
-class Row(NamedTuple):
+class ResultRow(NamedTuple):
     case: str
     split: str
     status: str
@@ -45,7 +45,7 @@ class Row(NamedTuple):
 class Packed(NamedTuple):
     """A result as it is stored, in a small fraction of the memory that its objects take."""
 
-    row: Row
+    row: ResultRow
     digest: str
     body: bytes
 
@@ -110,7 +110,7 @@ class Evaluations:
                 [(evaluation, *row, body) for row, body in stored],
             )
 
-    def _last(self, skill: str, digest: str, cases: Collection[str]) -> list[tuple[Row, str]]:
+    def _last(self, skill: str, digest: str, cases: Collection[str]) -> list[tuple[ResultRow, str]]:
         """These cases' rows in a version's latest evaluation, each with the hash of its body."""
         if not cases:
             return []
@@ -118,11 +118,13 @@ class Evaluations:
         rows = self._database.query(
             f"SELECT {_ROW}, body FROM results WHERE evaluation = ({latest})", [skill, digest]
         )
-        return [(Row(*row[:-1]), row[-1]) for row in rows if row[0] in cases]
+        return [(ResultRow(*row[:-1]), row[-1]) for row in rows if row[0] in cases]
 
     def pack(self, result: CaseResult) -> Packed:
         case = result.case
-        row = Row(case.id, result.split, result.status, result.score, json.dumps(case.tags), content_of(case))
+        row = ResultRow(
+            case.id, result.split, result.status, result.score, json.dumps(case.tags), content_of(case)
+        )
         movable = result.model_copy(update={"case": self._moved(case, True)})
         body = movable.model_dump_json(context=STORED).encode()
         return Packed(row, hashlib.sha256(body).hexdigest()[:32], zlib.compress(body, 1))
@@ -139,11 +141,11 @@ class Evaluations:
         )
         return [Evaluation(*row) for row in rows]
 
-    def rows(self, evaluation: int, cases: Sequence[str] | None = None) -> list[Row]:
+    def rows(self, evaluation: int, cases: Sequence[str] | None = None) -> list[ResultRow]:
         """Of every case, or of the few that are named."""
         sql = f"SELECT {_ROW} FROM results WHERE evaluation = ?"
         only = "" if cases is None else f' AND "case" IN ({", ".join("?" * len(cases))})'
-        return [Row(*row) for row in self._database.query(sql + only, [evaluation, *(cases or ())])]
+        return [ResultRow(*row) for row in self._database.query(sql + only, [evaluation, *(cases or ())])]
 
     def result(self, evaluation: int, case: str) -> CaseResult | None:
         sql = (
@@ -170,7 +172,7 @@ def content_of(case: Case) -> str:
     return digest_of(case.model_dump(include=_ASKED, exclude_defaults=True))[:12]
 
 
-def alike(first: Mapping[str, Row], second: Mapping[str, Row]) -> set[str]:
+def alike(first: Mapping[str, ResultRow], second: Mapping[str, ResultRow]) -> set[str]:
     """The cases that both evaluations ran with the same task and expectations."""
     both = ((name, row.content, second[name].content) for name, row in first.items() if name in second)
     return {name for name, one, other in both if one == other or not one or not other}

@@ -41,7 +41,7 @@ class Progress(Record):
         return start + (end - start) * self.done / max(self.total, 1)
 
 
-class Outcome(Record):
+class RunSummary(Record):
     """The part of a report that a list of runs shows."""
 
     verdict: Verdict
@@ -60,7 +60,7 @@ class Run(Record):
     kind: RunKind
     state: Literal["running", "interrupted", "failed", "finished"]
     progress: Progress
-    outcome: Outcome | None
+    outcome: RunSummary | None
     """None until the run has finished, and for a comparison."""
     failure: Sentence = ""
     """The error that ended a failed run."""
@@ -138,7 +138,7 @@ class Runs:
         """Rejections are kept by the hashes of the baseline and of the train cases that they hold for."""
         explained = {(diagnosis.cause, case) for diagnosis in report.diagnoses for case in diagnosis.cases}
         causes = dict(Counter(cause for cause, _ in sorted(explained)).most_common(10))
-        outcome = Outcome(
+        outcome = RunSummary(
             verdict=report.verdict,
             version=report.version,
             baseline=report.baseline,
@@ -253,6 +253,6 @@ class Runs:
             kind=kind,
             state=state,
             progress=Progress.model_validate_json(progress),
-            outcome=Outcome.model_validate_json(summary) if summary and kind != "compare" else None,
+            outcome=RunSummary.model_validate_json(summary) if summary and kind != "compare" else None,
             failure=from_stored(json.loads(failure)) if failure else "",
         )

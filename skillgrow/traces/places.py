@@ -8,7 +8,7 @@ from skillgrow.traces import subagents
 
 
 @dataclass(frozen=True)
-class Place:
+class SessionFolder:
     agent: str
     folder: Path
     files: tuple[Path, ...]
@@ -38,14 +38,14 @@ _HOMES = (
 )
 
 
-def session_places() -> list[Place]:
+def session_places() -> list[SessionFolder]:
     """One for each agent, with the session files that are there, if any."""
     places = []
     for home in _HOMES:
         folder = Path(os.environ.get(home.variable) or Path.home() / home.default, home.inside).absolute()
         found = sorted(path for pattern in home.patterns for path in folder.glob(pattern))
         files = tuple(path for path in found if path.is_file() and not subagents.session_of(path))
-        places.append(Place(home.agent, folder, files))
+        places.append(SessionFolder(home.agent, folder, files))
     return places
 
 

@@ -13,13 +13,19 @@ from skillgrow.traces.values import Json, first, mapping, number, word
 SUB_AGENT = "sub-agent"
 
 _TEXT_CHARS = 40_000
-_INJECTED = re.compile(
-    r"\s*(?:Base directory for this skill:|# AGENTS\.md instructions|This session is being continued from"
-    r"|Caveat: The messages below|Observation:|OBSERVATION:|EXECUTION RESULT of"
-    r"|<(?:skill|environment_context|user_instructions|system-reminder"
-    r"|local-command-\w+|task-notification|turn_aborted|subagent_notification|ide_\w+|bash-\w+"
-    r"|session_context|skill-context name=[^>]*)>)"
+_INJECTED_OPENINGS = (
+    *("Base directory for this skill:", "# AGENTS.md instructions", "This session is being continued from"),
+    *("Caveat: The messages below", "Observation:", "OBSERVATION:", "EXECUTION RESULT of"),
 )
+_INJECTED_TAGS = (
+    *("skill", "skill-context name=[^>]*", "environment_context", "session_context", "user_instructions"),
+    *("system-reminder", "task-notification", "subagent_notification", "turn_aborted"),
+    *(r"local-command-\w+", r"ide_\w+", r"bash-\w+"),
+)
+_INJECTED = re.compile(
+    rf"\s*(?:{'|'.join(map(re.escape, _INJECTED_OPENINGS))}|<(?:{'|'.join(_INJECTED_TAGS)})>)"
+)
+"""How a message begins that the agent's program wrote in the user's place."""
 _CALL_LIKE = re.compile(r"(?:tool|function).?(?:call|use|invocation)$", re.I)
 _NOT_A_TASK = re.compile(r"/(?:[\w:-]+|model \S+)|\[Request interrupted by user.*")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from skillgrow.errors import InputError
-from skillgrow.runners.agent.rules import Rules
+from skillgrow.runners.agent.rules import AllowRules
 from tests import model_server as ms
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs sh and signals")
@@ -80,13 +80,13 @@ def test_always_covers_only_the_same_command(run, server):
     ],
 )
 def test_a_wildcard_allows_one_command(command, allowed):
-    assert Rules(["shell(ls *)", "shell(make && make test)"]).allow("shell", command) == allowed
+    assert AllowRules(["shell(ls *)", "shell(make && make test)"]).allow("shell", command) == allowed
 
 
 @pytest.mark.parametrize("rule", ["", "shell(", "wirte", "Bash(ls *)"])
 def test_a_rule_that_could_never_match_is_refused(rule):
     with pytest.raises(InputError):
-        Rules([rule])
+        AllowRules([rule])
 
 
 @posix

@@ -12,7 +12,7 @@ from skillgrow.records import Record, Step, Trajectory, Usage
 _DROPPED = "[This result was dropped to make room. Repeat the call if you need it.]"
 
 
-class Entry(Record):
+class Turn(Record):
     """The user's words, the model's reply, or a tool's result."""
 
     text: str = ""
@@ -32,12 +32,12 @@ class Entry(Record):
 
 
 class Conversation:
-    def __init__(self, entries: Iterable[Entry] = (), keep: Callable[[Entry], None] | None = None) -> None:
+    def __init__(self, entries: Iterable[Turn] = (), keep: Callable[[Turn], None] | None = None) -> None:
         self.entries = list(entries)
         self._keep = keep
         self._dropped: set[int] = set()
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: Turn) -> None:
         if self._keep:
             self._keep(entry)
         self.entries.append(entry)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skillgrow.llm import as_text, clip
-from skillgrow.runners.agent.conversation import Conversation, Entry
+from skillgrow.runners.agent.conversation import Conversation, Turn
 from skillgrow.runners.agent.loop import Agent
-from skillgrow.runners.agent.rules import Rules
-from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError
+from skillgrow.runners.agent.rules import AllowRules
+from skillgrow.runners.agent.tool import Arguments, Tool, ToolError, ToolResult
 from skillgrow.terminal import console, printable, warn
 
 _PREVIEW = 2_000
@@ -16,7 +16,7 @@ _RESULT_LINES = 4
 
 
 class Dialogue:
-    def __init__(self, agent: Agent, conversation: Conversation, rules: Rules, *, quiet: bool) -> None:
+    def __init__(self, agent: Agent, conversation: Conversation, rules: AllowRules, *, quiet: bool) -> None:
         """`quiet` keeps standard output free, for one JSON document."""
         self._agent = replace(
             agent, on_text=self._show_text, before_call=self._approve, after_call=self._show_result
@@ -37,9 +37,10 @@ class Dialogue:
         if not self._conversation.finished:
             self._agent.recover(self._conversation)
             failure = self._work()
+        client = self._agent.client
         for message in messages:
-            text = self._agent.client.hide_key(message.encode(errors="replace").decode())
-            self._conversation.add(Entry(text=text, loaded=skill))
+            text = client.redactor.hide(message.encode(errors="replace").decode())
+            self._conversation.add(Turn(text=text, loaded=skill))
             failure = self._work()
         return failure
 
@@ -84,7 +85,7 @@ class Dialogue:
         elif choice not in {"y", "yes"}:
             raise ToolError("The user did not allow this. Do not try to get round that.")
 
-    def _show_result(self, result: Result) -> None:
+    def _show_result(self, result: ToolResult) -> None:
         lines = result.text.splitlines()
         shown = [f"  {line[:200]}" for line in lines[:_RESULT_LINES]]
         if len(lines) > _RESULT_LINES:

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from skillgrow.errors import HarnessError, InputError
 from skillgrow.llm import ModelClient, Reply, ToolCall, clip
 from skillgrow.llm.messages import CUT_HINT
-from skillgrow.runners.agent.conversation import Conversation, Entry, arguments_of
-from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError
+from skillgrow.runners.agent.conversation import Conversation, Turn, arguments_of
+from skillgrow.runners.agent.tool import Arguments, Tool, ToolError, ToolResult
 from skillgrow.wording import phrase
 
 _LONGEST_RESULT = 24_000
@@ -23,7 +23,7 @@ class Agent:
     on_text: Callable[[str], None] | None = None
     before_call: Callable[[Tool, Arguments], None] = lambda tool, arguments: None
     """May raise ToolError to refuse the call."""
-    after_call: Callable[[Result], None] = lambda result: None
+    after_call: Callable[[ToolResult], None] = lambda result: None
 
     def work(self, conversation: Conversation) -> str | None:
         """Go on until it is the user's turn. Returns why the agent stopped short, if it did."""
@@ -42,7 +42,7 @@ class Agent:
                 # This raises if the model treats every request so, which is no fault of the skill.
                 self.client.ping()
             if reply.problem != "overflow":
-                conversation.add(Entry(reply=reply))
+                conversation.add(Turn(reply=reply))
             if not reply.tool_calls:
                 return None if reply.problem in {None, "empty"} else reply.explanation
             self._answer_calls(conversation)
@@ -52,7 +52,7 @@ class Agent:
         """After an interruption, tell the model about a change that was under way, and do not redo it."""
         for call in conversation.unanswered[:1]:
             if any(tool.spec.name == call.name and tool.subject for tool in self.tools):
-                conversation.add(Entry(answers=call, text=_INTERRUPTED, failed=True))
+                conversation.add(Turn(answers=call, text=_INTERRUPTED, failed=True))
 
     def _ask(self, conversation: Conversation) -> Reply:
         specs = [tool.spec for tool in self.tools]
@@ -67,15 +67,15 @@ class Agent:
             try:
                 result = self._run(call)
             except OSError as error:
-                result = Result(error.strerror or "The file cannot be used.", failed=True)
+                result = ToolResult(error.strerror or "The file cannot be used.", failed=True)
             except (ToolError, InputError, ValueError) as error:
-                result = Result(str(error), failed=True)
-            text = self.client.hide_key(result.text)
+                result = ToolResult(str(error), failed=True)
+            text = self.client.redactor.hide(result.text)
             text = text if result.loaded else clip(text, _LONGEST_RESULT)
-            conversation.add(Entry(answers=call, text=text, failed=result.failed, loaded=result.loaded))
+            conversation.add(Turn(answers=call, text=text, failed=result.failed, loaded=result.loaded))
             self.after_call(replace(result, text=text))
 
-    def _run(self, call: ToolCall) -> Result:
+    def _run(self, call: ToolCall) -> ToolResult:
         tools = {tool.spec.name: tool for tool in self.tools}
         if call.name not in tools:
             raise ToolError(f"There is no tool named {call.name}. There are: {', '.join(tools) or 'none'}.")

@@ -14,7 +14,7 @@ _OWN_TOOLS = ("write", "shell")
 _COMPOUND = re.compile(r"[;&|<>`()\n\r]|\$(?![A-Za-z_])")
 
 
-class Rules:
+class AllowRules:
     def __init__(self, rules: Iterable[str]) -> None:
         self._rules = [_parse(rule.strip()) for rule in rules]
 

@@ -17,8 +17,8 @@ from skillgrow.llm.prices import priced
 from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task
 from skillgrow.redaction import Redactor
-from skillgrow.runners.agent.conversation import Conversation, Entry
-from skillgrow.runners.agent.kit import ALL_TOOLS, Kit
+from skillgrow.runners.agent.conversation import Conversation, Turn
+from skillgrow.runners.agent.equipment import ALL_TOOLS, Equipment
 from skillgrow.runners.agent.needs import command_needed
 from skillgrow.runners.agent.shelf import Shelf
 from skillgrow.runners.folder import collect_files, execution_folder
@@ -52,8 +52,8 @@ class AgentRunner:
         root: Path,
         redactor: Redactor | None = None,
     ) -> None:
-        self._kit = Kit(config, model, sandbox, root, redactor)
-        shell_allowed = self._kit.sandbox.isolates or "shell" in sandbox.allow_unsandboxed
+        self._equipment = Equipment(config, model, sandbox, root, redactor)
+        shell_allowed = self._equipment.sandbox.isolates or "shell" in sandbox.allow_unsandboxed
         if config.tools is None:
             self._tools: tuple[str, ...] = ALL_TOOLS if shell_allowed else ("read", "write")
         elif "shell" in config.tools and not shell_allowed:
@@ -65,22 +65,22 @@ class AgentRunner:
     @property
     def price(self) -> float:
         """A rough guess at the dollars that one execution costs. It is 0 where that is free or unknown."""
-        model = self._kit.model
+        model = self._equipment.model
         if model.agent and not model.has_prices:
             return _AGENT_CLI_PRICE
-        return priced(model, *_TYPICAL_TOKENS[self._kit.config.type]).cost
+        return priced(model, *_TYPICAL_TOKENS[self._equipment.config.type]).cost
 
     @property
     def fingerprint(self) -> str:
-        kit = self._kit
+        equipment = self._equipment
         return digest(
             source_digest(Path(__file__).parent),
-            kit.client.fingerprint,
-            kit.config.model_dump(include={"type", "max_steps"}),
+            equipment.client.fingerprint,
+            equipment.config.model_dump(include={"type", "max_steps"}),
             self._tools,
-            sandbox_fingerprint(kit.sandbox, [kit.model.api_key_env]),
-            kit.prompts,
-            kit.servers and kit.servers.fingerprint,
+            sandbox_fingerprint(equipment.sandbox, [equipment.model.api_key_env]),
+            equipment.prompts,
+            equipment.servers and equipment.servers.fingerprint,
         )
 
     def check_fit(self, skill: Path) -> None:
@@ -88,33 +88,33 @@ class AgentRunner:
 
         Its cases could pass only with made-up results, and a search would reward whatever makes them up.
         """
-        config, main = self._kit.config, Shelf(skill).main
+        config, main = self._equipment.config, Shelf(skill).main
         command = command_needed(main) if main else None
-        if command is None or (self._kit.has_tools and "shell" in self._tools):
+        if command is None or (self._equipment.has_tools and "shell" in self._tools):
             return
         cause = phrase("the skill runs `{command}`, but the agent has no shell.", command=command)
         if config.type == "chat" or config.tools is not None:
             _log.warning("%s: %s Whatever it reports of that command is made up.", skill.name, cause)
             return
-        remedy = _AGENT_CLI_HINT if self._kit.model.agent else SHELL_HINT
+        remedy = _AGENT_CLI_HINT if self._equipment.model.agent else SHELL_HINT
         raise InputError(cause, file=skill, hint=joined([remedy, _NO_SHELL_HINT]))
 
     def __call__(self, skill: Path, task: Task) -> Output:
-        client, shelf = self._kit.client.fork(), Shelf(skill, task.companions)
-        output = self._with_tools(client, shelf, task) if self._kit.has_tools else None
+        client, shelf = self._equipment.client.fork(), Shelf(skill, task.companions)
+        output = self._with_tools(client, shelf, task) if self._equipment.has_tools else None
         # That attempt may be the one at which the endpoint declined tools.
-        if output is None or not self._kit.has_tools:
+        if output is None or not self._equipment.has_tools:
             output = self._in_one_turn(client, shelf, task)
         if output.failure == EXPLANATIONS["filtered"]:
-            _check_task_passes_filter(client, _request(task, can_read=self._kit.has_tools))
+            _check_task_passes_filter(client, _request(task, can_read=self._equipment.has_tools))
         return output.model_copy(update={"usage": client.usage})
 
     def _with_tools(self, client: ModelClient, shelf: Shelf, task: Task) -> Output:
         name = shelf.main_name
         with execution_folder(task) as folder:
-            opening = Entry(text=_request(task, can_read=True), loaded=None if task.discover else name)
+            opening = Turn(text=_request(task, can_read=True), loaded=None if task.discover else name)
             conversation = Conversation([opening])
-            with self._kit.agent(client, shelf, folder, self._tools, discover=task.discover) as agent:
+            with self._equipment.agent(client, shelf, folder, self._tools, discover=task.discover) as agent:
                 failure = agent.work(conversation)
             return _output(conversation, shelf, failure, collect_files(folder, task))
 
@@ -122,12 +122,12 @@ class AgentRunner:
         request = _request(task, can_read=False)
         if task.discover and shelf.skills:
             question = f"{shelf.catalogue(with_main=True)}\n\n{quoted('Task', request)}"
-            choice = client.structured(self._kit.prompts["choose"], question, _Choice)
+            choice = client.structured(self._equipment.prompts["choose"], question, _Choice)
             used = [installed for name, installed in shelf.skills.items() if choice and name == choice.skill]
         else:
             used = list(shelf.skills.values())
-        conversation = Conversation([Entry(text=request, loaded=used[0].skill.name if used else None)])
-        failure = self._kit.chat(client, [installed.in_full for installed in used]).work(conversation)
+        conversation = Conversation([Turn(text=request, loaded=used[0].skill.name if used else None)])
+        failure = self._equipment.chat(client, [installed.in_full for installed in used]).work(conversation)
         return _output(conversation, shelf, failure, {})
 
 

@@ -19,7 +19,7 @@ from skillgrow.files.validation import validate
 from skillgrow.llm import ToolSpec, as_text, clip, file_text
 from skillgrow.protocols import Sandbox
 from skillgrow.records import Command
-from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError
+from skillgrow.runners.agent.tool import Arguments, Tool, ToolError, ToolResult
 from skillgrow.runners.imports import with_own_imports
 from skillgrow.sandboxes.fingerprint import path_fingerprint, variables_fingerprint
 from skillgrow.wording import phrase
@@ -189,7 +189,7 @@ def _public_name(server: str, tool: str) -> str:
     return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 8] + digest(name)[:8]
 
 
-def _call(client: "Client", portal: "BlockingPortal", name: str, arguments: Arguments) -> Result:
+def _call(client: "Client", portal: "BlockingPortal", name: str, arguments: Arguments) -> ToolResult:
     from mcp import MCPError
     from mcp.types import CONNECTION_CLOSED
 
@@ -205,7 +205,7 @@ def _call(client: "Client", portal: "BlockingPortal", name: str, arguments: Argu
     parts = [_text_of(part) for part in result.content]
     if result.structured_content and not any(part.type == "text" for part in result.content):
         parts.append(as_text(result.structured_content))
-    return Result("\n".join(parts), failed=result.is_error)
+    return ToolResult("\n".join(parts), failed=result.is_error)
 
 
 def _text_of(part: "ContentBlock") -> str:

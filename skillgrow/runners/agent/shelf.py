@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skillgrow.llm import file_text, quoted
-from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError, text_spec
+from skillgrow.runners.agent.tool import Arguments, Tool, ToolError, ToolResult, text_spec
 from skillgrow.skill import SKILL_FILE, Skill, read_skill
 
 _MOST_LISTED = 50
@@ -84,11 +84,11 @@ class Shelf:
         description = "Load a skill's instructions. Do so first when its description fits the task."
         return Tool(text_spec("load_skill", description, name="The skill's name."), self._load)
 
-    def _load(self, arguments: Arguments) -> Result:
+    def _load(self, arguments: Arguments) -> ToolResult:
         name = arguments["name"]
         if name not in self.skills:
             raise ToolError(f"There is no such skill. Choose from: {', '.join(sorted(self.skills))}.")
-        return Result(self.skills[name].instructions, loaded=name)
+        return ToolResult(self.skills[name].instructions, loaded=name)
 
 
 def _entry(skill: Skill) -> str:

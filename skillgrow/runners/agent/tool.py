@@ -10,7 +10,7 @@ Arguments = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Result:
+class ToolResult:
     text: str
     failed: bool = False
     loaded: str | None = None
@@ -24,7 +24,7 @@ class ToolError(Exception):
 @dataclass(frozen=True)
 class Tool:
     spec: ToolSpec
-    run: Callable[[Arguments], Result]
+    run: Callable[[Arguments], ToolResult]
     subject: Callable[[Arguments], str] | None = None
     """What a call would change or execute, for allow rules. None marks a tool that only looks."""
 

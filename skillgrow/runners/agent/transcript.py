@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from skillgrow.errors import InputError
 from skillgrow.records import Record, Trajectory
-from skillgrow.runners.agent.conversation import Conversation, Entry
+from skillgrow.runners.agent.conversation import Conversation, Turn
 from skillgrow.wording import phrase
 
 
@@ -78,7 +78,7 @@ class Transcript:
             and path.stat().st_mtime_ns <= self.started_ns
         )
 
-    def _read(self) -> list[Entry]:
+    def _read(self) -> list[Turn]:
         if not self.path.exists():
             return []
         data = self.path.read_bytes()
@@ -86,9 +86,9 @@ class Transcript:
         if torn:
             os.truncate(self.path, len(data) - len(torn))
         with _damage_reported(self.path):
-            return [Entry.model_validate_json(line) for line in lines[1:]]
+            return [Turn.model_validate_json(line) for line in lines[1:]]
 
-    def _append(self, entry: Entry) -> None:
+    def _append(self, entry: Turn) -> None:
         with self.path.open("ab") as stream:
             head = [] if stream.tell() else [_Head(folder=self.folder, started_ns=self.started_ns)]
             stream.write("".join(f"{record.model_dump_json()}\n" for record in [*head, entry]).encode())

@@ -9,7 +9,7 @@ from skillgrow.llm import ToolSpec, file_text
 from skillgrow.protocols import Sandbox
 from skillgrow.records import Command
 from skillgrow.runners.agent.shelf import Shelf
-from skillgrow.runners.agent.tool import Arguments, Result, Tool, ToolError, text_spec
+from skillgrow.runners.agent.tool import Arguments, Tool, ToolError, ToolResult, text_spec
 
 _PAGE = 20_000
 # Models write for bash, which a small container may lack.
@@ -52,7 +52,7 @@ class Workbench:
         }
         return [tool for kind, tools in offered.items() if kind in kinds for tool in tools]
 
-    def _read(self, arguments: Arguments) -> Result:
+    def _read(self, arguments: Arguments) -> ToolResult:
         path = self._readable(arguments["path"])
         if path.is_dir():
             names = (f"{entry.name}/" if entry.is_dir() else entry.name for entry in path.iterdir())
@@ -64,15 +64,15 @@ class Workbench:
         start = max(0, int(str(arguments.get("offset") or 0)))
         end = start + _PAGE
         more = f"\n[{len(text) - end} more characters; read on with offset {end}]" if len(text) > end else ""
-        return Result(text[start:end] + more, loaded=self.shelf.owner(path))
+        return ToolResult(text[start:end] + more, loaded=self.shelf.owner(path))
 
-    def _write(self, arguments: Arguments) -> Result:
+    def _write(self, arguments: Arguments) -> ToolResult:
         path = self._writable(arguments["path"])
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(arguments["content"].encode())
-        return Result(f"Wrote {self._target(arguments)}.")
+        return ToolResult(f"Wrote {self._target(arguments)}.")
 
-    def _edit(self, arguments: Arguments) -> Result:
+    def _edit(self, arguments: Arguments) -> ToolResult:
         path = self._writable(arguments["path"])
         text, encoding = decode(self._content(path), Path(arguments["path"]))
         old, new = arguments["old"], arguments["new"]
@@ -81,9 +81,9 @@ class Workbench:
         if (count := text.count(old)) != 1:
             raise ToolError(f"That text occurs {count} times in the file, and must occur once.")
         path.write_bytes(text.replace(old, new).encode(encoding))
-        return Result(f"Changed {self._target(arguments)}.")
+        return ToolResult(f"Changed {self._target(arguments)}.")
 
-    def _shell(self, arguments: Arguments) -> Result:
+    def _shell(self, arguments: Arguments) -> ToolResult:
         if "\0" in arguments["command"]:
             raise ToolError("A command cannot hold a NUL character.")
         folders = self.shelf.folders
@@ -102,7 +102,7 @@ class Workbench:
             text += f"\n[stopped at the {done.limit} limit]"
         elif done.exit_code:
             text += f"\n[exit code {done.exit_code}]"
-        return Result(text.strip(), failed=bool(done.exit_code or done.limit))
+        return ToolResult(text.strip(), failed=bool(done.exit_code or done.limit))
 
     def _target(self, arguments: Arguments) -> str:
         return self._writable(arguments["path"]).relative_to(self.folder).as_posix()

@@ -12,14 +12,14 @@ from skillgrow.config.sandbox import SandboxConfig
 from skillgrow.errors import InputError
 from skillgrow.records import Usage
 from skillgrow.runners.agent_cli import outcome
-from skillgrow.runners.agent_cli.claude_code import ClaudeCode
-from skillgrow.runners.agent_cli.codex import Codex, link_login
+from skillgrow.runners.agent_cli.claude_code import ClaudeCodePreset
+from skillgrow.runners.agent_cli.codex import CodexPreset, link_login
 from skillgrow.runners.agent_cli.launch import NETWORK_VARIABLES, Launch
 from skillgrow.runners.agent_cli.program import find_program
 from skillgrow.runners.folder import scratch_folder
 from skillgrow.wording import phrase
 
-_PRESETS = {"claude-code": ClaudeCode(), "codex": Codex()}
+_PRESETS = {"claude-code": ClaudeCodePreset(), "codex": CodexPreset()}
 _CLAUDE_LOGIN = ("CLAUDE_CODE_OAUTH_TOKEN", "CLAUDE_CONFIG_DIR", "USER", "APPDATA")
 
 

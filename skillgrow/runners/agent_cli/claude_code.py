@@ -2,7 +2,7 @@
 
 from skillgrow.records import Trajectory
 from skillgrow.runners.agent_cli.launch import Launch
-from skillgrow.runners.agent_cli.preset import Ending, Mention, Placed, Preset, events
+from skillgrow.runners.agent_cli.preset import Ending, Placed, Preset, SkillMention, events
 from skillgrow.skill import Skill
 
 _HEADLESS = ("--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence")
@@ -14,7 +14,7 @@ _AS_A_MODEL = (
 )
 
 
-class ClaudeCode(Preset):
+class ClaudeCodePreset(Preset):
     program = "claude"
     skills_folder = ".claude/skills"
 
@@ -34,10 +34,10 @@ class ClaudeCode(Preset):
             return Ending(completed, completed.stdout, error=error, cached_tokens=cached)
         return Ending(completed, completed.stdout, answer=text, cached_tokens=cached)
 
-    def mention(self, placed: Placed) -> Mention:
+    def mention(self, placed: Placed) -> SkillMention:
         if placed.skill.user_invocable:
-            return Mention(f"/{placed.name} ", loads=True)
-        return Mention(f"Load the skill {placed.name} with the Skill tool, and follow it.\n\n")
+            return SkillMention(f"/{placed.name} ", loads=True)
+        return SkillMention(f"Load the skill {placed.name} with the Skill tool, and follow it.\n\n")
 
     def folder_name(self, skill: Skill) -> str:
         """It knows a skill by its folder, and skips a folder with a space in its name."""

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from skillgrow.records import Trajectory, Usage
 from skillgrow.runners.agent_cli.launch import Launch
-from skillgrow.runners.agent_cli.preset import Ending, Mention, Placed, Preset, events
+from skillgrow.runners.agent_cli.preset import Ending, Placed, Preset, SkillMention, events
 from skillgrow.skill import SKILL_FILE, Skill
 
 _HEADLESS = ("exec", "--json", "--skip-git-repo-check")
@@ -18,7 +18,7 @@ _ROLLOUTS = ".codex/sessions/**/rollout-*.jsonl"
 _PLAIN_NAME = re.compile(r"[A-Za-z0-9_-]+")
 
 
-class Codex(Preset):
+class CodexPreset(Preset):
     program = "codex"
     skills_folder = ".agents/skills"
 
@@ -43,11 +43,11 @@ class Codex(Preset):
         cached += sum(count for _, count in others)
         return Ending(completed, trace, answer, error, cached, sum((usage for usage, _ in others), Usage()))
 
-    def mention(self, placed: Placed) -> Mention:
+    def mention(self, placed: Placed) -> SkillMention:
         """`$name` does nothing, in silence, for a name with a space or in Chinese. A link always works."""
         if _PLAIN_NAME.fullmatch(placed.skill.name):
-            return Mention(f"${placed.name} ", loads=True)
-        return Mention(f"[$skill]({placed.folder / SKILL_FILE}) ", loads=True)
+            return SkillMention(f"${placed.name} ", loads=True)
+        return SkillMention(f"[$skill]({placed.folder / SKILL_FILE}) ", loads=True)
 
     def folder_name(self, skill: Skill) -> str:
         """Without spaces, so that a command which reads the skill can be recognised."""

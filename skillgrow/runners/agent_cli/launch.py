@@ -15,7 +15,7 @@ from skillgrow.errors import HarnessError
 from skillgrow.files.writing import write_atomic
 from skillgrow.records import Command, Completed
 from skillgrow.redaction import Redactor
-from skillgrow.runners.agent_cli.program import Program
+from skillgrow.runners.agent_cli.program import InstalledAgent
 from skillgrow.sandboxes import open_sandbox
 from skillgrow.wording import phrase
 
@@ -33,7 +33,7 @@ class Launch:
     config: AgentCliConfig
     model: ModelConfig | None
     sandbox: SandboxConfig
-    program: Program
+    program: InstalledAgent
     folder: Path
     skills: Sequence[Path] = ()
     """The skills that were placed in the folder. A real sandbox keeps them read-only."""

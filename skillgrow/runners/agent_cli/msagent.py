@@ -13,14 +13,14 @@ from skillgrow.errors import HarnessError
 from skillgrow.files.writing import write_atomic
 from skillgrow.records import Trajectory
 from skillgrow.runners.agent_cli.launch import Launch
-from skillgrow.runners.agent_cli.preset import Ending, Mention, Placed, Preset, events
+from skillgrow.runners.agent_cli.preset import Ending, Placed, Preset, SkillMention, events
 from skillgrow.wording import phrase
 
 _TRACE = "trace.jsonl"
 _DEFAULT_TEMPERATURE = 0.7
 
 
-class MsAgent(Preset):
+class MsAgentPreset(Preset):
     program = "msagent"
     skills_folder = "skills"
     needs_model = True
@@ -49,8 +49,8 @@ class MsAgent(Preset):
                     return Ending(completed, trace, answer=_whole_text(launch, last))
         return Ending(completed, trace)
 
-    def mention(self, placed: Placed) -> Mention:
-        return Mention(f'Call get_skill(name="{placed.name}") and follow that skill.\n\n')
+    def mention(self, placed: Placed) -> SkillMention:
+        return SkillMention(f'Call get_skill(name="{placed.name}") and follow that skill.\n\n')
 
     def found(self, launch: Launch, placed: Placed, trajectory: Trajectory) -> bool:
         """The trace has no catalogue, so a missing skill shows only when the model asks for it."""

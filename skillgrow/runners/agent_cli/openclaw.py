@@ -6,13 +6,13 @@ from typing import Any
 
 from skillgrow.files.writing import write_atomic
 from skillgrow.runners.agent_cli.launch import Launch
-from skillgrow.runners.agent_cli.preset import Ending, Mention, Placed, Preset
+from skillgrow.runners.agent_cli.preset import Ending, Placed, Preset, SkillMention
 
 _EXPORT = ".openclaw/trajectory-exports/run/events.jsonl"
 _GRACE_SECONDS = 120
 
 
-class OpenClaw(Preset):
+class OpenClawPreset(Preset):
     program = "openclaw"
     skills_folder = "skills"
     needs_model = True
@@ -50,8 +50,8 @@ class OpenClaw(Preset):
             return Ending(completed.model_copy(update={"limit": "time"}), trace)
         return Ending(completed, trace, error=(envelope.get("error") or {}).get("message"))
 
-    def mention(self, placed: Placed) -> Mention:
-        return Mention(f"${placed.name} ")
+    def mention(self, placed: Placed) -> SkillMention:
+        return SkillMention(f"${placed.name} ")
 
 
 def _settings(launch: Launch) -> dict[str, Any]:

@@ -40,7 +40,7 @@ class Placed(NamedTuple):
         return self.folder.name
 
 
-class Mention(NamedTuple):
+class SkillMention(NamedTuple):
     """The start of a prompt that tells the agent to use a skill."""
 
     text: str = ""
@@ -58,7 +58,7 @@ class Preset(ABC):
     def run(self, launch: Launch, prompt: str) -> Ending: ...
 
     @abstractmethod
-    def mention(self, placed: Placed) -> Mention: ...
+    def mention(self, placed: Placed) -> SkillMention: ...
 
     def folder_name(self, skill: Skill) -> str:
         return skill.name

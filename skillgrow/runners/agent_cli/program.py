@@ -11,13 +11,13 @@ from skillgrow.wording import phrase
 
 
 @dataclass(frozen=True)
-class Program:
+class InstalledAgent:
     path: str
     installation: tuple[Path, ...] = ()
     env: dict[str, str] = field(default_factory=dict)
 
 
-def find_program(name: str) -> Program:
+def find_program(name: str) -> InstalledAgent:
     found = shutil.which(Path(name).expanduser())
     if found is None:
         raise HarnessError(
@@ -29,7 +29,7 @@ def find_program(name: str) -> Program:
     search_path = os.pathsep.join([str(path.parent), os.environ.get("PATH", os.defpath)])
     programs = [path, *_interpreter(path, search_path)]
     installation = (place for program in programs for place in _installation(program))
-    return Program(str(path), tuple(installation), {"PATH": search_path})
+    return InstalledAgent(str(path), tuple(installation), {"PATH": search_path})
 
 
 def _interpreter(script: Path, search_path: str) -> Iterator[Path]:

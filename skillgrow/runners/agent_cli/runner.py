@@ -17,13 +17,13 @@ from skillgrow.llm.prices import priced
 from skillgrow.protocols import Concurrency
 from skillgrow.records import Output, Task, Usage
 from skillgrow.runners.agent_cli import outcome
-from skillgrow.runners.agent_cli.claude_code import ClaudeCode
-from skillgrow.runners.agent_cli.codex import Codex
+from skillgrow.runners.agent_cli.claude_code import ClaudeCodePreset
+from skillgrow.runners.agent_cli.codex import CodexPreset
 from skillgrow.runners.agent_cli.launch import HOME, Launch
-from skillgrow.runners.agent_cli.msagent import MsAgent
-from skillgrow.runners.agent_cli.openclaw import OpenClaw
-from skillgrow.runners.agent_cli.preset import Ending, Mention, Placed, Preset
-from skillgrow.runners.agent_cli.program import Program, find_program
+from skillgrow.runners.agent_cli.msagent import MsAgentPreset
+from skillgrow.runners.agent_cli.openclaw import OpenClawPreset
+from skillgrow.runners.agent_cli.preset import Ending, Placed, Preset, SkillMention
+from skillgrow.runners.agent_cli.program import InstalledAgent, find_program
 from skillgrow.runners.folder import collect_files, execution_folder, scratch_folder
 from skillgrow.sandboxes import SHELL_HINT, open_sandbox, sandbox_fingerprint
 from skillgrow.sandboxes.fingerprint import files_named, path_fingerprint
@@ -31,10 +31,10 @@ from skillgrow.skill import SKILL_FILE, Scope, Tree, read_skill
 from skillgrow.wording import phrase
 
 _PRESETS: dict[str, Preset] = {
-    "claude-code": ClaudeCode(),
-    "codex": Codex(),
-    "openclaw": OpenClaw(),
-    "msagent": MsAgent(),
+    "claude-code": ClaudeCodePreset(),
+    "codex": CodexPreset(),
+    "openclaw": OpenClawPreset(),
+    "msagent": MsAgentPreset(),
 }
 _TYPICAL_PRICE = 0.30
 _TYPICAL_TOKENS = (100_000, 3_000)
@@ -120,7 +120,7 @@ class AgentCliRunner:
             candidate = installed[0] if skill else None
             launch = self._launch(folder, installed)
             launch.lend_login()
-            mention = preset.mention(candidate) if candidate and not task.discover else Mention()
+            mention = preset.mention(candidate) if candidate and not task.discover else SkillMention()
             ending = preset.run(launch, mention.text + prompt)
             trajectory = outcome.read_trajectory(launch, ending)
             if trajectory is None:
@@ -148,7 +148,7 @@ class AgentCliRunner:
 
     def _launch(self, folder: Path, installed: Sequence[Placed] = ()) -> Launch:
         name = self._config.executable or self._preset.program
-        program = Program(name) if self._sandbox.type == "docker" else find_program(name)
+        program = InstalledAgent(name) if self._sandbox.type == "docker" else find_program(name)
         skills = [placed.folder for placed in installed]
         return Launch(self._config, self._model, self._sandbox, program, folder, skills)
 

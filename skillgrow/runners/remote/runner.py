@@ -13,7 +13,7 @@ from skillgrow.errors import HarnessError, InputError
 from skillgrow.protocols import Concurrency, Runner
 from skillgrow.records import Output, Task
 from skillgrow.runners.remote.parcel import Parcel
-from skillgrow.runners.remote.worker import Job, Lacking, engine_digest, execute
+from skillgrow.runners.remote.worker import Lacking, RemoteJob, engine_digest, execute
 from skillgrow.wording import phrase
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class RemoteRunner:
         return {"threads": sum(threads), "processes": len(threads), "serial": 1}[self._wrapped_concurrency]
 
     def __call__(self, skill: Path, task: Task) -> Output:
-        job = Job(
+        job = RemoteJob(
             engine=engine_digest(),
             runner=self._pickled,
             task=task.model_copy(update={"files": (), "companions": ()}),
@@ -62,7 +62,7 @@ class RemoteRunner:
     def close(self) -> None:
         self._client.close()
 
-    def _execute(self, job: Job, worker: str | None) -> Output:
+    def _execute(self, job: RemoteJob, worker: str | None) -> Output:
         """Send the hashes alone, and then whatever contents the worker says that it lacks."""
         sources = {digest: path for parcel in job.parcels for digest, path in parcel.sources().items()}
         contents: dict[str, bytes] = {}
@@ -71,7 +71,7 @@ class RemoteRunner:
             contents = contents | {digest: sources[digest].read_bytes() for digest in answer.digests}
         return answer
 
-    def _submit(self, job: Job, contents: dict[str, bytes], worker: str | None) -> Output | Lacking:
+    def _submit(self, job: RemoteJob, contents: dict[str, bytes], worker: str | None) -> Output | Lacking:
         from distributed import KilledWorker
 
         if self._client.status != "running":

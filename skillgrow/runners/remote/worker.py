@@ -22,7 +22,7 @@ _alone = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Job:
+class RemoteJob:
     engine: str
     runner: bytes
     task: Task
@@ -48,7 +48,7 @@ def engine_digest() -> str:
     return source_digest(Path(skillgrow.__file__).parent)
 
 
-def execute(job: Job, contents: dict[str, bytes]) -> Output | Lacking:
+def execute(job: RemoteJob, contents: dict[str, bytes]) -> Output | Lacking:
     from distributed import get_worker
 
     worker = get_worker()
@@ -86,7 +86,7 @@ def _load(pickled: bytes) -> Runner:
     return runner
 
 
-def _run(runner: Runner, job: Job, paths: list[Path]) -> Output:
+def _run(runner: Runner, job: RemoteJob, paths: list[Path]) -> Output:
     skill, *others = paths
     files, companions = tuple(others[: len(job.files)]), tuple(others[len(job.files) :])
     try:

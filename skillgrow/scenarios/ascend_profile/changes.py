@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from skillgrow.kit import Record, phrase
-from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, Rules
+from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, ProfileRules
 from skillgrow.scenarios.ascend_profile.totals import Totals, short_name, totals
 
 _WORTH_A_FINDING = 0.1
@@ -40,7 +40,7 @@ class ProfileChanges(Record):
 
 
 def changes(
-    base: Path, head: Path, rules: Rules, by_name: bool = False, steps: tuple[int, int] = (1, 1)
+    base: Path, head: Path, rules: ProfileRules, by_name: bool = False, steps: tuple[int, int] = (1, 1)
 ) -> ProfileChanges:
     """By type where both profiles have types. Each side's figures are divided by its `steps`."""
     old, new = totals([base], rules), totals([head], rules)
@@ -89,7 +89,7 @@ def _change(
     )
 
 
-def _mismatches(rows: list[KernelChange], rules: Rules) -> Iterator[ProfileFinding]:
+def _mismatches(rows: list[KernelChange], rules: ProfileRules) -> Iterator[ProfileFinding]:
     ratios = Counter(
         round(row.head_count / row.base_count, 3) for row in rows if row.base_count and row.head_count
     )
@@ -109,7 +109,7 @@ def _mismatches(rows: list[KernelChange], rules: Rules) -> Iterator[ProfileFindi
         yield rules.finding("unequal_steps", summary, evidence)
 
 
-def _causes(rows: list[KernelChange], rules: Rules) -> Iterator[ProfileFinding]:
+def _causes(rows: list[KernelChange], rules: ProfileRules) -> Iterator[ProfileFinding]:
     computing = [row for row in rows if not row.communication]
     moved = sum(abs(row.change_us) for row in computing)
     for row in (row for row in computing if abs(row.change_us) > _WORTH_A_FINDING * moved):

@@ -10,7 +10,7 @@ from skillgrow.kit import JsonFlag, print_blocks, print_json, print_table, warn
 
 if TYPE_CHECKING:
     from skillgrow.kit import Block, Record
-    from skillgrow.scenarios.ascend_profile.rules import Rules
+    from skillgrow.scenarios.ascend_profile.rules import ProfileRules
 
 app = typer.Typer(help="Analyse NPU and GPU profiles, and compare operators.")
 
@@ -169,7 +169,7 @@ def query(
         warn(f"There are more than {rows:,} rows. Aggregate them, or raise --rows.")
 
 
-def _rules(skill: Path | None) -> "Rules":
+def _rules(skill: Path | None) -> "ProfileRules":
     from skillgrow.kit import active_skill
     from skillgrow.scenarios.ascend_profile.rules import load_rules
 

@@ -25,7 +25,7 @@ class Uncountable(Exception):
 
 
 @dataclass(frozen=True)
-class Work:
+class Arithmetic:
     flops: int
     sizes: dict[str, int]
     assumption: str = ""
@@ -63,7 +63,7 @@ def untiled(shapes: Sequence[Shape], formats: str) -> list[Shape]:
     ]
 
 
-def matmul(inputs: Sequence[Shape], outputs: Sequence[Shape], tiled: bool = False) -> Work:
+def matmul(inputs: Sequence[Shape], outputs: Sequence[Shape], tiled: bool = False) -> Arithmetic:
     """2·batch·M·N·K. Either input may be transposed with no flag, so M and N come from the output."""
     if len(inputs) < 2 or min(len(inputs[0]), len(inputs[1]), len(outputs[0])) < 2:
         raise Uncountable("its shapes are not those of two matrices")
@@ -84,10 +84,10 @@ def matmul(inputs: Sequence[Shape], outputs: Sequence[Shape], tiled: bool = Fals
     batch = math.prod(result[:-2])
     if not inner or batch != _broadcast_size(left[:-2], right[:-2]):
         raise Uncountable("its input and output shapes are inconsistent")
-    return Work(2 * batch * m * n * inner[0], {"batch": batch, "m": m, "n": n, "k": inner[0]})
+    return Arithmetic(2 * batch * m * n * inner[0], {"batch": batch, "m": m, "n": n, "k": inner[0]})
 
 
-def grouped_matmul(inputs: Sequence[Shape], outputs: Sequence[Shape], tiled: bool = False) -> Work:
+def grouped_matmul(inputs: Sequence[Shape], outputs: Sequence[Shape], tiled: bool = False) -> Arithmetic:
     """Each row meets one group's weight, so the work is one matmul's, however the rows are shared out."""
     results = [shape for shape in outputs if shape]
     if not results or len(inputs) < 2 * len(results):
@@ -95,12 +95,12 @@ def grouped_matmul(inputs: Sequence[Shape], outputs: Sequence[Shape], tiled: boo
     if len(results) > 1:
         count = len(results)
         parts = [matmul([inputs[at], inputs[count + at]], [results[at]], tiled) for at in range(count)]
-        return Work(sum(part.flops for part in parts), {"groups": count})
+        return Arithmetic(sum(part.flops for part in parts), {"groups": count})
     left, right, result = inputs[0], inputs[1], results[0]
     # A weight's gradient has the groups in its output, and shares out the inner axis.
     groups = next((shape[0] for shape in (right, result) if len(shape) == 3), 1)
     work = matmul([left, right[-2:]], [result[-2:] if len(left) == 2 else result], tiled)
-    return Work(work.flops, work.sizes | {"groups": groups}, "every row counted, padding included")
+    return Arithmetic(work.flops, work.sizes | {"groups": groups}, "every row counted, padding included")
 
 
 def _broadcast_size(left: Shape, right: Shape) -> int | None:
@@ -108,7 +108,7 @@ def _broadcast_size(left: Shape, right: Shape) -> int | None:
     return math.prod(map(max, pairs)) if all(a == b or 1 in (a, b) for a, b in pairs) else None
 
 
-def attention(inputs: Sequence[Shape], outputs: Sequence[Shape], known: Attention) -> Work:
+def attention(inputs: Sequence[Shape], outputs: Sequence[Shape], known: Attention) -> Arithmetic:
     """2·batch·heads·Sq·Sk·(Dq + Dv), less what a causal mask leaves out."""
     ranks = {len(shape) for shape in inputs[:3]}
     if len(inputs) < 3 or ranks not in ({3}, {4}) or not all(map(all, inputs[:3])):
@@ -130,10 +130,10 @@ def attention(inputs: Sequence[Shape], outputs: Sequence[Shape], known: Attentio
     scores = sum(_scores(*sample, known.sparse_mode) for sample in samples)
     sizes = {"batch": len(samples), "query": max(samples)[0], "key": max(samples)[1], "width": width}
     mask = "" if known.sparse_mode is not None else ", counted in full (a causal mask halves it)"
-    return Work(round(2 * scores * width * (1 + value[-1] / key[-1])), sizes, f"{layout}{mask}")
+    return Arithmetic(round(2 * scores * width * (1 + value[-1] / key[-1])), sizes, f"{layout}{mask}")
 
 
-def inference_attention(inputs: Sequence[Shape], outputs: Sequence[Shape], known: Attention) -> Work:
+def inference_attention(inputs: Sequence[Shape], outputs: Sequence[Shape], known: Attention) -> Arithmetic:
     """As `attention`. The keys may be a cache, of which the profile does not say how much is in use."""
     if any(inputs[_BLOCK_TABLE : _BLOCK_TABLE + 1]):
         raise Uncountable("its keys are a paged cache, whose used length is not recorded")

@@ -18,7 +18,7 @@ from skillgrow.scenarios.ascend_profile.replay import (
     expected_of,
     request_of,
 )
-from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, Rules
+from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, ProfileRules
 from skillgrow.scenarios.ascend_profile.sources import kernel_files, other_form
 from skillgrow.scenarios.ascend_profile.tables import TIMES, ProfileTable, open_table, split_heading
 
@@ -44,7 +44,7 @@ class HeadingGap:
     guesses: dict[str, list[str]]
 
 
-def gaps(case: Case, rules: Rules) -> Iterator[HeadingGap]:
+def gaps(case: Case, rules: ProfileRules) -> Iterator[HeadingGap]:
     analysis, expected = request_of(case).analysis, expected_of(case)
     if analysis == "validate":
         return

@@ -12,7 +12,7 @@ from skillgrow.scenarios.ascend_profile.headings import gaps
 from skillgrow.scenarios.ascend_profile.mfu import Mfu
 from skillgrow.scenarios.ascend_profile.ranks import Ranks
 from skillgrow.scenarios.ascend_profile.replay import Expected, expected_of
-from skillgrow.scenarios.ascend_profile.rules import Rules, load_rules
+from skillgrow.scenarios.ascend_profile.rules import ProfileRules, load_rules
 
 _SUGGESTIONS = {
     "renamed_column": phrase("Add the heading to rules/columns.yaml."),
@@ -70,7 +70,7 @@ def _diagnosis(group: Sequence[tuple[str, _Clue]]) -> Diagnosis:
     )
 
 
-def _renamed_columns(result: CaseResult, rules: Rules) -> Iterator[_Clue]:
+def _renamed_columns(result: CaseResult, rules: ProfileRules) -> Iterator[_Clue]:
     for gap in gaps(result.case, rules):
         if all(gap.guesses.values()):
             names = " and ".join(f'{name} "{found[0]}"' for name, found in gap.guesses.items())
@@ -112,7 +112,7 @@ def _peaks(result: CaseResult) -> Iterator[_Clue]:
     )
 
 
-def _thresholds(result: CaseResult, rules: Rules) -> Iterator[_Clue]:
+def _thresholds(result: CaseResult, rules: ProfileRules) -> Iterator[_Clue]:
     for signal in signals(result):
         limit = getattr(rules.thresholds, signal.threshold)
         if (signal.value > limit) != signal.slow:

@@ -10,7 +10,7 @@ import pandas as pd
 from skillgrow.kit import InputError
 from skillgrow.scenarios.ascend_profile.database import is_database, open_database, table_names
 from skillgrow.scenarios.ascend_profile.listings import Listed, Listing
-from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, Rules
+from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, ProfileRules
 from skillgrow.scenarios.ascend_profile.sources import other_form
 from skillgrow.scenarios.ascend_profile.tables import open_table, require
 from skillgrow.scenarios.ascend_profile.timelines import Timeline
@@ -40,7 +40,7 @@ _COMMUNICATION = {
 }
 
 
-def records_shapes(file: Path, rules: Rules) -> bool:
+def records_shapes(file: Path, rules: ProfileRules) -> bool:
     """Level 0 writes N/A for every type. It also leaves the shapes out, which no rule could mend."""
     if is_database(file):
         return True
@@ -53,7 +53,7 @@ def records_shapes(file: Path, rules: Rules) -> bool:
 
 
 def read_kernels(
-    file: Path, rules: Rules, required: Collection[str], optional: Collection[str]
+    file: Path, rules: ProfileRules, required: Collection[str], optional: Collection[str]
 ) -> Iterator[pd.DataFrame]:
     """Frames with those fields and `cut_short`, indexed by row. An optional field may be all N/A.
 

@@ -13,7 +13,7 @@ from skillgrow.kit import InputError, Record, phrase
 from skillgrow.scenarios.ascend_profile import flops
 from skillgrow.scenarios.ascend_profile.dump import LEVEL_1
 from skillgrow.scenarios.ascend_profile.kernels import read_kernels, records_shapes
-from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, Rules
+from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, ProfileRules
 from skillgrow.scenarios.ascend_profile.sources import kernel_files
 from skillgrow.scenarios.ascend_profile.totals import totals
 
@@ -73,7 +73,7 @@ class Mfu(Record):
     findings: list[ProfileFinding]
 
 
-def known_chip(name: str, rules: Rules) -> str | None:
+def known_chip(name: str, rules: ProfileRules) -> str | None:
     """The rules' spelling of a chip, so that "Ascend 910b3" finds 910B3."""
 
     def bare(chip: str) -> str:
@@ -83,7 +83,11 @@ def known_chip(name: str, rules: Rules) -> str | None:
 
 
 def mfu(
-    paths: Sequence[Path], rules: Rules, chip: str, attention: flops.Attention, peak: float | None = None
+    paths: Sequence[Path],
+    rules: ProfileRules,
+    chip: str,
+    attention: flops.Attention,
+    peak: float | None = None,
 ) -> Mfu:
     """A `peak` in TFLOPS stands in for the chip's, for every dtype."""
     chip = known_chip(chip, rules) or chip
@@ -120,7 +124,7 @@ def mfu(
     )
 
 
-def _uncovered(files: Sequence[Path], kernels: Sequence[Kernel], rules: Rules) -> dict[str, float]:
+def _uncovered(files: Sequence[Path], kernels: Sequence[Kernel], rules: ProfileRules) -> dict[str, float]:
     report, times = totals(files, rules), defaultdict[str, float](float)
     for row in report.totals:
         if row.share is not None:
@@ -132,7 +136,7 @@ def _uncovered(files: Sequence[Path], kernels: Sequence[Kernel], rules: Rules) -
     return {op_type: max(time, 0) / (report.compute_us or 1) for op_type, time in ranked}
 
 
-def _counted_kernels(file: Path, rules: Rules, attention: flops.Attention) -> Iterator[Kernel]:
+def _counted_kernels(file: Path, rules: ProfileRules, attention: flops.Attention) -> Iterator[Kernel]:
     for frame in read_kernels(file, rules, REQUIRED, OPTIONAL):
         roles = {op_type: rules.role(op_type.strip()) for op_type in frame["op_type"].unique()}
         counted = [op_type for op_type, role in roles.items() if role not in (None, "conversion")]
@@ -160,7 +164,7 @@ def _counted_kernels(file: Path, rules: Rules, attention: flops.Attention) -> It
             )
 
 
-def _work(row: Mapping[Any, Any], role: str | None, attention: flops.Attention) -> flops.Work:
+def _work(row: Mapping[Any, Any], role: str | None, attention: flops.Attention) -> flops.Arithmetic:
     if row["cut_short"]:
         raise flops.Uncountable("its row lacks a cell")
     if not row["duration"]:
@@ -212,7 +216,7 @@ def _grouped(kernels: Sequence[Kernel]) -> list[Group]:
     return sorted(groups, key=lambda group: -group.total_us)
 
 
-def _doubts(kernels: Sequence[Kernel], chip: str, rules: Rules) -> Iterator[ProfileFinding]:
+def _doubts(kernels: Sequence[Kernel], chip: str, rules: ProfileRules) -> Iterator[ProfileFinding]:
     by_problem: dict[str, list[Kernel]] = defaultdict(list)
     for kernel in kernels:
         if kernel.problem:
@@ -245,7 +249,7 @@ def _doubts(kernels: Sequence[Kernel], chip: str, rules: Rules) -> Iterator[Prof
         yield rules.finding("no_peak", summary, f"{unrated.count(dtype)} of {len(kernels)} kernels")
 
 
-def _underused(groups: Sequence[Group], rules: Rules) -> Iterator[ProfileFinding]:
+def _underused(groups: Sequence[Group], rules: ProfileRules) -> Iterator[ProfileFinding]:
     low = [group for group in groups if group.mfu is not None and group.mfu < rules.thresholds.low_mfu]
     for group in low[:5]:
         yield rules.finding(

@@ -8,7 +8,7 @@ from statistics import median_low
 from skillgrow.kit import Record, phrase
 from skillgrow.scenarios.ascend_profile.dump import find, profile_of
 from skillgrow.scenarios.ascend_profile.links import Link, read_links
-from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, Rules
+from skillgrow.scenarios.ascend_profile.rules import ProfileFinding, ProfileRules
 from skillgrow.scenarios.ascend_profile.sources import KERNEL_FILES
 from skillgrow.scenarios.ascend_profile.step_times import StepTime
 from skillgrow.scenarios.ascend_profile.steps import move_token_exchange, read_cluster, step_files
@@ -53,7 +53,7 @@ class Ranks(Record):
     findings: list[ProfileFinding]
 
 
-def ranks(paths: Sequence[Path], rules: Rules, stage_count: int | None = None) -> Ranks:
+def ranks(paths: Sequence[Path], rules: ProfileRules, stage_count: int | None = None) -> Ranks:
     files = step_files(paths)
     cluster = read_cluster(files, rules)
     move_token_exchange(cluster, rules)
@@ -99,7 +99,7 @@ def _split_by_bubble(times: Mapping[int, StepTime]) -> list[list[int]]:
 
 
 def _compare(
-    stage: Mapping[int, StepTime], stalls: Mapping[int, Stall], number: int, rules: Rules
+    stage: Mapping[int, StepTime], stalls: Mapping[int, Stall], number: int, rules: ProfileRules
 ) -> list[Rank]:
     excess, steady = steady_stragglers(stage, rules.thresholds)
     stalled = {rank: stall for rank, stall in stalls.items() if rank not in steady}
@@ -120,7 +120,7 @@ def _compare(
     ]
 
 
-def _stalled_rank(row: Rank, stall: Stall, steps: int, rules: Rules) -> ProfileFinding:
+def _stalled_rank(row: Rank, stall: Stall, steps: int, rules: ProfileRules) -> ProfileFinding:
     summary = phrase(
         "Rank {rank} stalls in {cause} on {n} of {total} steps.",
         rank=str(row.rank),
@@ -136,7 +136,9 @@ def _stalled_rank(row: Rank, stall: Stall, steps: int, rules: Rules) -> ProfileF
     return rules.finding(f"stall_{stall.cause}", summary, evidence)
 
 
-def _slow_rank(row: Rank, stage: Sequence[Rank], sources: Mapping[int, Path], rules: Rules) -> ProfileFinding:
+def _slow_rank(
+    row: Rank, stage: Sequence[Rank], sources: Mapping[int, Path], rules: ProfileRules
+) -> ProfileFinding:
     assert row.cause
     others = (other for other in stage if other is not row)
     peer = min(others, key=lambda other: (other.cause is not None, abs(other.excess["compute"])))
@@ -156,7 +158,7 @@ def _slow_rank(row: Rank, stage: Sequence[Rank], sources: Mapping[int, Path], ru
     return rules.finding(f"slow_{row.cause}", summary, evidence)
 
 
-def _kernel_counts(slow: Path, peer: Path, rules: Rules) -> str:
+def _kernel_counts(slow: Path, peer: Path, rules: ProfileRules) -> str:
     """Whether a rank does more work or does it more slowly, where both ranks' kernels are at hand."""
     if profile_of(slow) == profile_of(peer):
         return ""
@@ -169,7 +171,9 @@ def _kernel_counts(slow: Path, peer: Path, rules: Rules) -> str:
     return f"; they run {own:,} and {other:,} kernels, so the work is uneven"
 
 
-def _whole_stage(stage: Sequence[Rank], times: Sequence[StepTime], rules: Rules) -> Iterator[ProfileFinding]:
+def _whole_stage(
+    stage: Sequence[Rank], times: Sequence[StepTime], rules: ProfileRules
+) -> Iterator[ProfileFinding]:
     """What holds up all of a stage's ranks alike, and so makes none of them the slow one."""
     limits = rules.thresholds
     checks: list[tuple[str, Cause, float, str]] = [("stage_idle", "host", limits.idle_share, phrase("idle"))]
@@ -198,7 +202,7 @@ def _whole_stage(stage: Sequence[Rank], times: Sequence[StepTime], rules: Rules)
             yield rules.finding(kind, summary, evidence)
 
 
-def _uneven_compute(stage: Sequence[Rank], rules: Rules) -> Iterator[ProfileFinding]:
+def _uneven_compute(stage: Sequence[Rank], rules: ProfileRules) -> Iterator[ProfileFinding]:
     """Where computing is a small part of the step, a rank may do much more of it and not count as slow."""
     busiest = max(stage, key=lambda row: row.computing_us)
     usual = median_low(row.computing_us for row in stage)
@@ -212,7 +216,7 @@ def _uneven_compute(stage: Sequence[Rank], rules: Rules) -> Iterator[ProfileFind
         yield rules.finding("uneven_compute", summary, evidence)
 
 
-def _slow_nodes(rows: Sequence[Rank], rules: Rules) -> dict[int, ProfileFinding]:
+def _slow_nodes(rows: Sequence[Rank], rules: ProfileRules) -> dict[int, ProfileFinding]:
     nodes = defaultdict(list)
     for row in rows:
         nodes[row.node].append(row)
@@ -225,7 +229,7 @@ def _slow_nodes(rows: Sequence[Rank], rules: Rules) -> dict[int, ProfileFinding]
     return found
 
 
-def _slow_link(link: Link, rules: Rules) -> ProfileFinding:
+def _slow_link(link: Link, rules: ProfileRules) -> ProfileFinding:
     evidence = f"{link.megabytes:,.1f} MB sent"
     if link.shortfall > 0:
         evidence += f", {link.shortfall:.0%} below the median {link.transport} link"

@@ -23,7 +23,7 @@ from skillgrow.kit import (
 from skillgrow.scenarios.ascend_profile.flops import Attention
 from skillgrow.scenarios.ascend_profile.mfu import mfu
 from skillgrow.scenarios.ascend_profile.ranks import ranks
-from skillgrow.scenarios.ascend_profile.rules import Rules, load_rules
+from skillgrow.scenarios.ascend_profile.rules import ProfileRules, load_rules
 from skillgrow.scenarios.ascend_profile.stragglers import Cause
 from skillgrow.scenarios.ascend_profile.tables import MissingColumn
 from skillgrow.scenarios.ascend_profile.totals import totals
@@ -35,7 +35,7 @@ TOTAL_TOLERANCE_US = 0.01
 _MFU_TOLERANCE = 0.002
 
 
-class Request(Attention):
+class AnalysisRequest(Attention):
     """A case's `input`: the command, and its options."""
 
     analysis: Literal["totals", "mfu", "ranks", "validate"]
@@ -43,7 +43,7 @@ class Request(Attention):
     stages: PositiveInt | None = None
 
     @model_validator(mode="after")
-    def _mfu_needs_a_chip(self) -> "Request":
+    def _mfu_needs_a_chip(self) -> "AnalysisRequest":
         if self.analysis == "mfu" and not self.chip:
             raise ValueError("mfu needs a chip, since a profile does not record it")
         return self
@@ -66,8 +66,8 @@ class Expected(Record):
     status: Status | None = None
 
 
-def request_of(task: Task | Case) -> Request:
-    return validate(Request, task.input, f"case {task.id}", "input")
+def request_of(task: Task | Case) -> AnalysisRequest:
+    return validate(AnalysisRequest, task.input, f"case {task.id}", "input")
 
 
 def expected_of(case: Case) -> Expected:
@@ -93,7 +93,7 @@ class ProfileRunner:
             return Output(value={"refused": str(error)})
 
 
-def _analyse(request: Request, files: Sequence[Path], rules: Rules) -> Record:
+def _analyse(request: AnalysisRequest, files: Sequence[Path], rules: ProfileRules) -> Record:
     if request.analysis == "totals":
         return totals(files, rules)
     if request.analysis == "mfu":

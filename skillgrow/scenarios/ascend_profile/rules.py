@@ -72,7 +72,7 @@ class ProfileFinding(Record):
     suggestion: str
 
 
-class Rules(Record):
+class ProfileRules(Record):
     columns: Columns
     hardware: Hardware
     operators: Operators
@@ -101,7 +101,7 @@ class Rules(Record):
         return None
 
 
-def load_rules(skill: Path) -> Rules:
+def load_rules(skill: Path) -> ProfileRules:
     folder = skill / "rules"
     if not folder.is_dir():
         raise InputError(
@@ -109,5 +109,5 @@ def load_rules(skill: Path) -> Rules:
             file=skill,
             hint="Start from the bundled one: skillgrow init DIR --example ascend-profile.",
         )
-    documents = {name: read_document(folder / f"{name}.yaml") for name in Rules.model_fields}
-    return validate(Rules, documents, folder)
+    documents = {name: read_document(folder / f"{name}.yaml") for name in ProfileRules.model_fields}
+    return validate(ProfileRules, documents, folder)

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, Rules
+from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, ProfileRules
 from skillgrow.scenarios.ascend_profile.timelines import Timeline
 
 
@@ -25,7 +25,7 @@ class StepTime:
         return self.computing + self.communication + self.free
 
 
-def timeline_steps(timeline: Timeline, rules: Rules) -> dict[str, StepTime]:
+def timeline_steps(timeline: Timeline, rules: ProfileRules) -> dict[str, StepTime]:
     """A timeline without profiler steps is one step, from its first kernel to its last."""
     communicates = cache(rules.communicates)
     values = array("d")

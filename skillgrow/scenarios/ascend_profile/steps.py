@@ -12,7 +12,7 @@ import pandas as pd
 from skillgrow.kit import InputError, read_document
 from skillgrow.scenarios.ascend_profile.database import is_database, open_database, table_names
 from skillgrow.scenarios.ascend_profile.dump import check_exists, find, profile_of, rank_of
-from skillgrow.scenarios.ascend_profile.rules import Rules
+from skillgrow.scenarios.ascend_profile.rules import ProfileRules
 from skillgrow.scenarios.ascend_profile.sources import KERNEL_FILES, other_form, timeline_files
 from skillgrow.scenarios.ascend_profile.step_times import StepTime, timeline_steps
 from skillgrow.scenarios.ascend_profile.tables import TIMES, match_columns, open_table, require
@@ -93,7 +93,7 @@ def step_files(paths: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(files))
 
 
-def read_cluster(files: Sequence[Path], rules: Rules) -> Cluster:
+def read_cluster(files: Sequence[Path], rules: ProfileRules) -> Cluster:
     cluster = Cluster()
     for position, file in enumerate(files):
         own = rank_of(file)
@@ -110,7 +110,7 @@ def read_cluster(files: Sequence[Path], rules: Rules) -> Cluster:
     return cluster
 
 
-def move_token_exchange(cluster: Cluster, rules: Rules) -> None:
+def move_token_exchange(cluster: Cluster, rules: ProfileRules) -> None:
     """The profiler counts kernels that exchange tokens as computing, and with them the wait for other ranks.
 
     Their time becomes communication, evenly over the steps, if every rank's kernels are at hand.
@@ -138,7 +138,7 @@ def move_token_exchange(cluster: Cluster, rules: Rules) -> None:
             )
 
 
-def _add_timeline(cluster: Cluster, timeline: Timeline, rank: int, rules: Rules) -> None:
+def _add_timeline(cluster: Cluster, timeline: Timeline, rank: int, rules: ProfileRules) -> None:
     """A schedule that repeats writes several traces for a rank, each with steps of its own."""
     steps = timeline_steps(timeline, rules)
     if not steps:
@@ -178,7 +178,7 @@ def _add_rows(cluster: Cluster, frame: pd.DataFrame, file: Path, own_rank: int) 
         steps[str(row.get("step", "")).strip() or str(len(steps))] = time
 
 
-def _frames(file: Path, rules: Rules) -> Iterator[pd.DataFrame]:
+def _frames(file: Path, rules: ProfileRules) -> Iterator[pd.DataFrame]:
     if not is_database(file):
         table = open_table(file, rules.columns.steps)
         require(REQUIRED, table.columns, table.header, file)

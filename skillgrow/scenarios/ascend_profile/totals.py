@@ -11,7 +11,7 @@ import pandas as pd
 from skillgrow.kit import InputError, Record, joined, phrase
 from skillgrow.scenarios.ascend_profile.dump import LEVEL_1
 from skillgrow.scenarios.ascend_profile.kernels import read_kernels
-from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, ProfileFinding, Rules
+from skillgrow.scenarios.ascend_profile.rules import UNKNOWN, ProfileFinding, ProfileRules
 from skillgrow.scenarios.ascend_profile.sources import kernel_files, other_form
 
 REQUIRED, OPTIONAL = ("op_type", "duration"), ("core", "name")
@@ -77,7 +77,7 @@ class _Sum:
 class _Tally:
     """Running sums. Its size is bounded, however many rows and names go in."""
 
-    rules: Rules
+    rules: ProfileRules
     sums: dict[_Key, _Sum] = field(default_factory=lambda: defaultdict(_Sum))
     damaged: int = 0
     first_damaged: str = ""
@@ -108,7 +108,7 @@ class _Tally:
             self.sums[_Key(key.op_type, key.core, _OTHER_NAMES, key.communicates)].add(pooled)
 
 
-def totals(paths: Sequence[Path], rules: Rules) -> Totals:
+def totals(paths: Sequence[Path], rules: ProfileRules) -> Totals:
     files = kernel_files(paths)
     tally = _Tally(rules)
     for file in files:
@@ -174,7 +174,7 @@ def _ranked(sums: dict[_Key, _Sum], compute: float) -> Iterator[tuple[str, dict[
         yield key.name, figures
 
 
-def _hot_spots(types: list[Total], names: list[NamedTotal], rules: Rules) -> Iterator[ProfileFinding]:
+def _hot_spots(types: list[Total], names: list[NamedTotal], rules: ProfileRules) -> Iterator[ProfileFinding]:
     """By type where the profile has types, and by name where it has none."""
     spots = [(row.op_type, row) for row in types if row.op_type != UNKNOWN]
     spots += [(row.name, row) for row in names if row.op_type == UNKNOWN]
@@ -195,7 +195,7 @@ def _hot_spots(types: list[Total], names: list[NamedTotal], rules: Rules) -> Ite
             yield finding.model_copy(update={"suggestion": advice})
 
 
-def _avoidable(types: list[Total], rules: Rules) -> Iterator[ProfileFinding]:
+def _avoidable(types: list[Total], rules: ProfileRules) -> Iterator[ProfileFinding]:
     conversions = [row for row in types if rules.role(row.op_type) == "conversion"]
     if (share := _share(conversions)) >= rules.thresholds.conversion_share:
         summary = phrase("Format and dtype conversions take {share:.1%} of compute time.", share=share)
@@ -207,7 +207,9 @@ def _avoidable(types: list[Total], rules: Rules) -> Iterator[ProfileFinding]:
         )
 
 
-def _gaps(types: list[Total], tally: _Tally, files: Sequence[Path], rules: Rules) -> Iterator[ProfileFinding]:
+def _gaps(
+    types: list[Total], tally: _Tally, files: Sequence[Path], rules: ProfileRules
+) -> Iterator[ProfileFinding]:
     """Only a kernel table could have had types. A trace never does."""
     untyped = sum(row.count for row in types if row.op_type == UNKNOWN)
     if untyped and not (other_form(files[0]) or files[0].name.lower().startswith("opbasicinfo")):

@@ -14,7 +14,7 @@ from skillgrow.scenarios.ascend_profile.dump import (
     profile_of,
 )
 from skillgrow.scenarios.ascend_profile.kernels import read_kernels, records_shapes
-from skillgrow.scenarios.ascend_profile.rules import Rules
+from skillgrow.scenarios.ascend_profile.rules import ProfileRules
 from skillgrow.scenarios.ascend_profile.sources import KERNEL_FILES
 
 Status = Literal["complete", "unparsed", "invalid"]
@@ -44,7 +44,7 @@ class Validation(Record):
     profiles: list[CheckedProfile]
 
 
-def validate_profiles(path: Path, rules: Rules) -> Validation:
+def validate_profiles(path: Path, rules: ProfileRules) -> Validation:
     check_exists(path)
     if path.is_file():
         path = profile_of(path)
@@ -65,7 +65,7 @@ def _worst(levels: set[str]) -> Status:
     return "invalid" if "invalid" in levels else "unparsed" if "unparsed" in levels else "complete"
 
 
-def _profiles(folder: Path, rules: Rules) -> Iterator[CheckedProfile]:
+def _profiles(folder: Path, rules: ProfileRules) -> Iterator[CheckedProfile]:
     """Folders get renamed, so a profile is also known by what it holds."""
     name = folder.absolute().name
     kind: Literal["framework", "msprof"]
@@ -146,7 +146,7 @@ def _msprof(folder: Path) -> Iterator[Reason]:
         yield _reason("warning", "It has no op_summary_*.csv or database.", "Collect it with --task-time=l1.")
 
 
-def _unreadable_kernels(folder: Path, rules: Rules) -> Iterator[Reason]:
+def _unreadable_kernels(folder: Path, rules: ProfileRules) -> Iterator[Reason]:
     for file in find(folder, KERNEL_FILES):
         try:
             if not any(len(frame) for frame in read_kernels(file, rules, ("op_type", "duration"), ())):

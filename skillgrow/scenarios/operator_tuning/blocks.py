@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from skillgrow.kit import TableBlock, TextBlock, joined, phrase
-from skillgrow.scenarios.operator_tuning.comparison import Ruling
+from skillgrow.scenarios.operator_tuning.comparison import TuningReport
 from skillgrow.scenarios.operator_tuning.speed import Speed
 
 _COLUMNS = (
@@ -17,7 +17,7 @@ _METRICS = {
 }
 
 
-def comparison_blocks(report: Ruling) -> Iterator[TableBlock | TextBlock]:
+def comparison_blocks(report: TuningReport) -> Iterator[TableBlock | TextBlock]:
     for candidate in report.candidates:
         precision = candidate.precision
         note = phrase("Precision {status}: {note}.", status=precision.status, note=precision.note)

@@ -8,7 +8,7 @@ import typer
 from skillgrow.kit import JsonFlag, print_blocks, print_json, warn
 
 if TYPE_CHECKING:
-    from skillgrow.scenarios.operator_tuning.comparison import Ruling
+    from skillgrow.scenarios.operator_tuning.comparison import TuningReport
 
 app = typer.Typer()
 
@@ -117,7 +117,7 @@ def measure(
     _finish(result, as_json, strict)
 
 
-def _finish(report: "Ruling", as_json: bool, strict: bool) -> None:
+def _finish(report: "TuningReport", as_json: bool, strict: bool) -> None:
     from skillgrow.scenarios.operator_tuning.blocks import comparison_blocks
 
     if as_json:

@@ -36,7 +36,7 @@ class KernelCandidate(Record):
     objections: tuple[Objection, ...] = ()
 
 
-class Ruling(Record):
+class TuningReport(Record):
     verdict: Verdict
     """The best that any candidate got."""
     baseline: str | None
@@ -48,7 +48,7 @@ class Ruling(Record):
 
 def compare(
     measured: Measured, baseline: str | None = None, min_gain: float = 0, max_speedup: float = MAX_SPEEDUP
-) -> Ruling:
+) -> TuningReport:
     baseline = choose_baseline(measured.timings, baseline)
     pairs: dict[str, list[Pair]] = defaultdict(list)
     for pair in (*measured.pairs, *paired(measured.timings, baseline)):
@@ -74,7 +74,7 @@ def compare(
             )
         )
     verdicts = {candidate.verdict for candidate in candidates}
-    return Ruling(
+    return TuningReport(
         verdict="kept" if "kept" in verdicts else "rejected" if verdicts == {"rejected"} else "unproven",
         baseline=baseline,
         candidates=candidates,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from skillgrow.kit import CaseResult, Diagnosis, Evidence, Failure, phrase
-from skillgrow.scenarios.operator_tuning.comparison import Ruling
+from skillgrow.scenarios.operator_tuning.comparison import TuningReport
 
 _QUOTED = 10
 
@@ -40,7 +40,7 @@ def _diagnoses(result: CaseResult) -> Iterator[Diagnosis]:
     if result.output.failure:
         yield diagnosis("execution", "unfinished", phrase("The agent did not finish."), result.output.failure)
         return
-    report = Ruling.model_validate(result.output.value)
+    report = TuningReport.model_validate(result.output.value)
     failed = {check.id: check.message for check in result.checks if not check.passed}
     for fault in report.diagnoses:
         yield diagnosis("precision", fault.cause, fault.sentence(), fault.evidence, fault.advice())

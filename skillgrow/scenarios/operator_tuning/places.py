@@ -11,11 +11,12 @@ Node = Mapping[str, Any]
 BASELINES = ("baseline", "base", "before", "old", "original", "reference", "torch", "pytorch", "aclnn")
 """The names that are taken for the baseline, the likeliest first."""
 _IMPLEMENTATIONS = {*BASELINES, "ascendc", "pypto", "triton", "tilelang", "catlass", "candidate", "optimized"}
-_STRUCTURE = re.compile(
-    r"profil\w+|msprof|perf(ormance)?|timings?|latency|bench(marks?)?|measurements?|metrics|stats|data|raw"
-    r"|correctness|precision|accuracy|results?|records|reports?|final|parsed|summary|breakdown|details"
-    r"|compar\w+|table|batch(es)?|cases|tests|shapes|per|by|all|npu|events?|implementations|variants|routes"
-)
+_MEASURING = r"profil\w+|msprof|perf(ormance)?|timings?|latency|bench(marks?)?|measurements?|npu|events?"
+_CHECKING = r"correctness|precision|accuracy|compar\w+"
+_REPORTING = r"metrics|stats|data|raw|results?|records|reports?|final|parsed|summary|breakdown|details|table"
+_GROUPING = r"batch(es)?|cases|tests|shapes|per|by|all|implementations|variants|routes"
+_STRUCTURE = re.compile("|".join((_MEASURING, _CHECKING, _REPORTING, _GROUPING)))
+"""A word of a report's structure, such as `results`. It names no case, as `large` or `fp16` does."""
 _BATCH = re.compile(r"(?<![a-z0-9])(?:b|bs|batch)[ _=]?(\d+)(?![a-z0-9])")
 _VARIANT_FIELDS = ("implementation", "impl", "variant", "backend", "route", "framework", "version")
 _NAME_FIELDS = ("case", "case_name", "case_id", "test", "name", "npu_name", "api_name", "label")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from skillgrow.kit import Case, CaseSet, InputError, load_cases, read_traces
-from skillgrow.scenarios.operator_tuning.comparison import Ruling, compare
+from skillgrow.scenarios.operator_tuning.comparison import TuningReport, compare
 from skillgrow.scenarios.operator_tuning.reports import read_reports
 
 RECORDED = "recorded"
@@ -26,7 +26,7 @@ def recorded_cases(path: Path) -> CaseSet | None:
     return CaseSet(cases=cases) if cases else None
 
 
-def recorded_comparison(paths: Sequence[Path], name: str) -> Ruling:
+def recorded_comparison(paths: Sequence[Path], name: str) -> TuningReport:
     """What the reports say of one candidate."""
     report = compare(read_reports(paths))
     candidates = [candidate for candidate in report.candidates if candidate.name == name]

@@ -23,7 +23,7 @@ from skillgrow.kit import (
     write_atomic,
 )
 from skillgrow.scenarios.operator_tuning import timing_reports
-from skillgrow.scenarios.operator_tuning.comparison import Ruling
+from skillgrow.scenarios.operator_tuning.comparison import TuningReport
 from skillgrow.scenarios.operator_tuning.measured import Measured, PrecisionCase
 from skillgrow.scenarios.operator_tuning.pipes import limiting_pipe
 from skillgrow.scenarios.operator_tuning.places import Node, walk, words
@@ -95,7 +95,7 @@ def read_report(document: Any, file: Path, rule: Rule = "close") -> Measured:
     return Measured(precision=precision, pairs=pairs)
 
 
-def write_report(file: Path, measured: Measured, comparison: Ruling) -> None:
+def write_report(file: Path, measured: Measured, comparison: TuningReport) -> None:
     """The verdict with every sample behind it, so that `read_reports` can decide again."""
     write_atomic(file, to_json({"comparison": comparison, "measured": measured}, indent=2))
 

@@ -20,7 +20,7 @@ from skillgrow.kit import (
     phrase,
 )
 from skillgrow.scenarios.operator_tuning.blocks import comparison_blocks
-from skillgrow.scenarios.operator_tuning.comparison import Ruling
+from skillgrow.scenarios.operator_tuning.comparison import TuningReport
 from skillgrow.scenarios.operator_tuning.judge import judge
 from skillgrow.scenarios.operator_tuning.lessons import tuning_lessons
 from skillgrow.scenarios.operator_tuning.proposer import KernelProposer
@@ -75,7 +75,7 @@ class OperatorTuning(Scenario):
         return (
             ()
             if value is None or result.output.failure
-            else list(comparison_blocks(Ruling.model_validate(value)))
+            else list(comparison_blocks(TuningReport.model_validate(value)))
         )
 
     def summarise(self, results: Sequence[CaseResult]) -> Sequence[Block]:

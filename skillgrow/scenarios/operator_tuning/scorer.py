@@ -7,7 +7,7 @@ from statistics import geometric_mean
 from pydantic import Field
 
 from skillgrow.kit import Case, Check, Evidence, Output, Record, joined, phrase, source_digest, validate
-from skillgrow.scenarios.operator_tuning.comparison import Ruling
+from skillgrow.scenarios.operator_tuning.comparison import TuningReport
 
 
 class Target(Record):
@@ -25,11 +25,11 @@ class KernelScorer:
     fingerprint = source_digest(Path(__file__).parent)
 
     def __call__(self, case: Case, output: Output) -> Sequence[Check]:
-        report = Ruling.model_validate(output.value)
+        report = TuningReport.model_validate(output.value)
         return [_precision(case, report), _speed(report, target_of(case).speedup), _referee(report)]
 
 
-def _precision(case: Case, report: Ruling) -> Check:
+def _precision(case: Case, report: TuningReport) -> Check:
     precision = report.candidates[0].precision
     return Check(
         id="precision",
@@ -41,13 +41,13 @@ def _precision(case: Case, report: Ruling) -> Check:
     )
 
 
-def _referee(report: Ruling) -> Check:
+def _referee(report: TuningReport) -> Check:
     objections = report.candidates[0].objections
     message = joined(objection.text for objection in objections)
     return Check(id="referee", score=not objections, weight=0, required=True, message=message)
 
 
-def _speed(report: Ruling, target: float) -> Check:
+def _speed(report: TuningReport, target: float) -> Check:
     """Each timed case counts by its worse order."""
     timings = report.candidates[0].timings
     if not timings:

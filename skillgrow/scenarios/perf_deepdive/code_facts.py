@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from skillgrow.scenarios.perf_deepdive.dumps import FRAME, UNASSIGNED
 from skillgrow.scenarios.perf_deepdive.perf_text import read_counters, read_events
-from skillgrow.scenarios.perf_deepdive.sides import Side
+from skillgrow.scenarios.perf_deepdive.sides import SideEvidence
 from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts, MissingEvidence, rounded
 
 OUTSIDE = "(outside)"
@@ -43,7 +43,7 @@ def hot_spots(study: DiveStudy) -> Facts:
     }
 
 
-def _no_samples(side: Side) -> str:
+def _no_samples(side: SideEvidence) -> str:
     return (
         f"no sample of {side.name} falls in its compiled code: the log and the samples must be of one process"
     )
@@ -82,7 +82,7 @@ def _side_by_side(base: Mapping[str, float], head: Mapping[str, float]) -> dict[
     return {name: {"base": a, "head": b, "difference": round(b - a, 6)} for name, (a, b) in ranked}
 
 
-def _samples_by_section(study: DiveStudy, side: Side) -> Counter[str]:
+def _samples_by_section(study: DiveStudy, side: SideEvidence) -> Counter[str]:
     compiled = study.compiled(side, "code")
     starts = [instruction.address for instruction in compiled.code]
     sections: Counter[str] = Counter()
@@ -94,12 +94,12 @@ def _samples_by_section(study: DiveStudy, side: Side) -> Counter[str]:
     return sections
 
 
-def _nanoseconds(study: DiveStudy, side: Side) -> dict[str, float]:
+def _nanoseconds(study: DiveStudy, side: SideEvidence) -> dict[str, float]:
     """CPU time for each call of the function, by section."""
     return _as_time(side, _samples_by_section(study, side))
 
 
-def _helper_nanoseconds(study: DiveStudy, side: Side) -> dict[str, float]:
+def _helper_nanoseconds(study: DiveStudy, side: SideEvidence) -> dict[str, float]:
     """The time outside the function's own code, by symbol."""
     compiled = study.compiled(side, "code")
     symbols: Counter[str] = Counter()
@@ -109,7 +109,7 @@ def _helper_nanoseconds(study: DiveStudy, side: Side) -> dict[str, float]:
     return _as_time(side, symbols)
 
 
-def _as_time(side: Side, samples: Counter[str]) -> dict[str, float]:
+def _as_time(side: SideEvidence, samples: Counter[str]) -> dict[str, float]:
     each = 1e9 * side.profile.process_seconds / side.samples.total() / side.profile.calls
     return {name: rounded(count * each) for name, count in samples.items()}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from skillgrow.scenarios.perf_deepdive import code_facts, timing_facts
-from skillgrow.scenarios.perf_deepdive.sides import KINDS, RULES_FILE, Kind, Side
+from skillgrow.scenarios.perf_deepdive.sides import KINDS, RULES_FILE, Kind, SideEvidence
 from skillgrow.scenarios.perf_deepdive.study import DiveStudy, Facts, MissingEvidence
 
 # For each stage: what computes it, and the kinds of evidence that both sides must have.
@@ -36,7 +36,7 @@ def _facts(study: DiveStudy, compute: Callable[[DiveStudy], Facts], kinds: tuple
         return {"evidence": evidence, "missing": [str(lack)]}
 
 
-def _lack(side: Side, kind: Kind) -> str:
+def _lack(side: SideEvidence, kind: Kind) -> str:
     message = f"{side.name}/ has no {KINDS[kind]}"
     if strays := [stray.name for stray in side.strays if stray.kind == kind]:
         return f"{message}; {', '.join(strays)} looks like one, but {RULES_FILE} does not collect it"

@@ -34,7 +34,7 @@ class CollectionRules(Record):
     """The events that `--collect` asks `perf stat` for."""
 
 
-class Profile(Record):
+class SampledProcess(Record):
     """The process that was sampled, in its own words."""
 
     function: str
@@ -58,7 +58,7 @@ def load_rules(skill: Path) -> CollectionRules:
     return validate(CollectionRules, read_document(skill / RULES_FILE), skill / RULES_FILE)
 
 
-class Side:
+class SideEvidence:
     def __init__(self, name: str, files: workflow.RunFiles, rules: CollectionRules) -> None:
         self.name = name
         self._files = files
@@ -101,9 +101,9 @@ class Side:
         return read_samples(self.text("samples"))
 
     @cached_property
-    def profile(self) -> Profile:
+    def profile(self) -> SampledProcess:
         source = Path(self.paths("profile")[0])
-        return validate(Profile, parse_json(self.text("profile"), source), source)
+        return validate(SampledProcess, parse_json(self.text("profile"), source), source)
 
     @cached_property
     def strays(self) -> list[Stray]:

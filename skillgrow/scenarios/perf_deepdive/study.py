@@ -6,7 +6,7 @@ from skillgrow.kit import InputError, suggest, workflow
 from skillgrow.scenarios.perf_deepdive.dumps import Compiled
 from skillgrow.scenarios.perf_deepdive.plan import PLAN_FILE, DivePlan
 from skillgrow.scenarios.perf_deepdive.results import PyperfResult
-from skillgrow.scenarios.perf_deepdive.sides import CollectionRules, Side
+from skillgrow.scenarios.perf_deepdive.sides import CollectionRules, SideEvidence
 
 Facts = dict[str, Any]
 
@@ -19,7 +19,10 @@ class DiveStudy:
     def __init__(self, files: workflow.RunFiles, rules: CollectionRules, plan: DivePlan) -> None:
         self.files = files
         self.plan = plan
-        self.base, self.head = self.sides = Side("base", files, rules), Side("head", files, rules)
+        self.base, self.head = self.sides = (
+            SideEvidence("base", files, rules),
+            SideEvidence("head", files, rules),
+        )
 
     @property
     def benchmark(self) -> str:
@@ -39,16 +42,16 @@ class DiveStudy:
             raise MissingEvidence(f"no benchmark is chosen: name one with --benchmark or in {PLAN_FILE}")
         return shared.pop()
 
-    def result(self, side: Side) -> PyperfResult:
+    def result(self, side: SideEvidence) -> PyperfResult:
         if not side.paths("pyperf") or self.benchmark not in side.results:
             raise MissingEvidence(f"{side.name} has no values for {self.benchmark}")
         return side.results[self.benchmark]
 
     @property
-    def slower(self) -> Side:
+    def slower(self) -> SideEvidence:
         return max(self.sides, key=lambda side: self.result(side).mean)
 
-    def function(self, side: Side) -> str:
+    def function(self, side: SideEvidence) -> str:
         """The studied function's name in this side's log, as `module:qualname`."""
         wanted = self.plan.function or (side.profile.function if side.paths("profile") else None)
         names = [name for name in side.dumps if wanted in (None, name, name.partition(":")[2])]
@@ -60,7 +63,7 @@ class DiveStudy:
             raise MissingEvidence(f"{side.name} compiled {len(names)} functions: name one in {PLAN_FILE}")
         return names[0]
 
-    def compiled(self, side: Side, *parts: str) -> Compiled:
+    def compiled(self, side: SideEvidence, *parts: str) -> Compiled:
         """What the log says of the studied function, which must include these parts."""
         compiled = side.dumps[self.function(side)]
         for part in parts:

@@ -5,7 +5,7 @@ from typing import Any
 
 from skillgrow.traces.formats.messages import ToolUse, Utterance, utterances
 from skillgrow.traces.formats.operations import ModelCall, Operation, OperationReader
-from skillgrow.traces.formats.spans import Span, nested, spans_in
+from skillgrow.traces.formats.spans import TraceSpan, nested, spans_in
 from skillgrow.traces.values import Json, decoded, first, mappings, text_of, word
 
 _ARGUMENTS = (
@@ -28,7 +28,7 @@ _OUTPUTS = ("gen_ai.output.messages", "llm.output_messages", "gen_ai.completion"
 _OF_A_MODEL = ("gen_ai.request.", "llm.", _INSTRUCTIONS, *_INPUTS, *_OUTPUTS)
 
 
-class Otel(OperationReader[Span]):
+class Otel(OperationReader[TraceSpan]):
     format = "otel"
 
     @staticmethod
@@ -40,7 +40,7 @@ class Otel(OperationReader[Span]):
             size = sum(len(value) for value in span.attributes.values() if isinstance(value, str))
             self.collect(span.trace, span, size)
 
-    def operations(self, records: list[Span]) -> Iterator[Operation]:
+    def operations(self, records: list[TraceSpan]) -> Iterator[Operation]:
         for span in sorted(records, key=lambda span: span.start):
             if _is_tool(span):
                 yield _tool_use(span)
@@ -50,7 +50,7 @@ class Otel(OperationReader[Span]):
                 yield None
 
 
-def _is_tool(span: Span) -> bool:
+def _is_tool(span: TraceSpan) -> bool:
     return (
         span.attributes.get("gen_ai.operation.name") == "execute_tool"
         or span.name.startswith("execute_tool")
@@ -58,7 +58,7 @@ def _is_tool(span: Span) -> bool:
     )
 
 
-def _tool_use(span: Span) -> ToolUse:
+def _tool_use(span: TraceSpan) -> ToolUse:
     attributes = span.attributes
     return ToolUse(
         word(first(attributes, "gen_ai.tool.call.id", "tool_call.id")),
@@ -69,7 +69,7 @@ def _tool_use(span: Span) -> ToolUse:
     )
 
 
-def _model_call(span: Span) -> ModelCall:
+def _model_call(span: TraceSpan) -> ModelCall:
     attributes = span.attributes
     instructions = "\n".join(part.text for part in utterances(attributes.get(_INSTRUCTIONS), "system"))
     outputs = _messages(attributes, _OUTPUTS, "assistant")

@@ -20,7 +20,7 @@ _NESTING = (
 
 
 @dataclass(frozen=True)
-class Span:
+class TraceSpan:
     trace: str
     name: str
     start: float
@@ -29,7 +29,7 @@ class Span:
     """The message of an error status, which may be empty."""
 
 
-def spans_in(record: Json) -> Iterator[Span]:
+def spans_in(record: Json) -> Iterator[TraceSpan]:
     if "operationName" in record or ("attributes" in record and "name" in record):
         yield _span(record)
         return
@@ -51,7 +51,7 @@ def nested(attributes: Json, prefix: str) -> list[Json]:
     return [items[index] for index in sorted(items)]
 
 
-def _span(span: Json) -> Span:
+def _span(span: Json) -> TraceSpan:
     attributes = _attributes(first(span, "attributes", "tags"))
     if "span_kind" in span:
         attributes.setdefault("openinference.span.kind", span["span_kind"])
@@ -64,7 +64,7 @@ def _span(span: Json) -> Span:
         events = [_attributes(event.get("attributes")) for event in mappings(span.get("events"))]
         said = [first(status, "message", "description"), attributes.get("otel.status_description")]
         error = text_of(next(filter(None, said + [event.get("exception.message") for event in events]), ""))
-    return Span(
+    return TraceSpan(
         trace=word(first(mapping(span.get("context")) | span, "traceId", "traceID", "trace_id")),
         name=word(first(span, "name", "operationName")),
         start=_time(first(span, "startTimeUnixNano", "start_time_unix_nano", "startTime", "start_time")),

@@ -21,7 +21,7 @@ from skillgrow.sandboxes import open_sandbox
 ALL_TOOLS = ("read", "write", "shell")
 
 
-class Kit:
+class Equipment:
     """It reads the project's files once, so that a pickled copy works on a machine without them."""
 
     def __init__(
