@@ -13,7 +13,7 @@ from typing import Any
 import typer.main
 from pydantic.fields import FieldInfo
 
-from skillgrow.cli.app import _build
+from skillgrow.cli.app import _GROUPS, _build
 from skillgrow.config.agent import AgentConfig
 from skillgrow.config.agent_cli import AgentCliConfig
 from skillgrow.config.model import ModelConfig
@@ -62,10 +62,11 @@ def _table(headings: Row, rows: Iterable[Row]) -> str:
 
 
 def _commands(group: Any, path: Sequence[str] = ()) -> Iterator[Row]:
+    """A scenario's group of commands gets one row, as it has a page of its own."""
     for name, command in group.commands.items():
         if command.hidden:
             continue
-        if hasattr(command, "commands"):
+        if name in _GROUPS:
             yield from _commands(command, (*path, name))
         else:
             arguments = [_argument(each) for each in command.params if each.param_type_name == "argument"]

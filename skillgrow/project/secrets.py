@@ -1,4 +1,9 @@
-"""Finding the values that must stay secret while a skill is worked on."""
+"""Finding the values that must stay secret while a skill is worked on.
+
+These are left as they are, to keep ordinary text readable: a value of under 6 characters, and an absolute
+path that exists. So are a value of under 8 characters, one word of up to 12 letters, and a value that
+SKILL.md states, unless the variable's name has a word such as KEY or TOKEN.
+"""
 
 import os
 import re

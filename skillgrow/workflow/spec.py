@@ -1,4 +1,8 @@
-"""`gates/workflow.yaml`: a skill's stages, what each depends on, and the gates that it must pass."""
+"""`gates/workflow.yaml`: a skill's stages, what each depends on, and the gates that it must pass.
+
+Four keys mean the same in every facts or judgement file: `verdict` (shown in the table), `evidence` (more
+files), `missing` (what could not be had) and `sends_back`.
+"""
 
 from pathlib import Path
 from typing import Self
@@ -28,6 +32,7 @@ class Gate(Record):
     below: float | str | None = None
     one_of: tuple[JsonValue, ...] | None = None
     matches: str | None = None
+    """A regular expression."""
     within: str | None = None
     """Another path, among whose values each of these must be."""
     cites: tuple[str, ...] | None = None

@@ -1,4 +1,12 @@
-"""The floating-point operations of a matmul or an attention kernel, from its recorded shapes."""
+"""The floating-point operations of a matmul or an attention kernel, from its recorded shapes.
+
+matmul          2·batch·M·N·K, with M and N from the output's shape
+grouped matmul  2·M·N·K over all rows, padding included
+attention       2·batch·heads·Sq·Sk·(Dq + Dv), and twice that backward; recomputing is not counted
+
+Attention's layout is inferred from its softmax statistics or its mask, unless it is given. TND needs the
+samples' lengths. A kernel with inconsistent shapes is flagged, and gets no MFU.
+"""
 
 import math
 from collections.abc import Sequence

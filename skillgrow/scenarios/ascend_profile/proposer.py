@@ -1,4 +1,8 @@
-"""Turns diagnoses into edits of the rule files, with no model."""
+"""Turns diagnoses into edits of the rule files, with no model.
+
+A heading is learned from the column whose cells bear out the expected totals, or else look right. A peak
+follows from the expected MFU. A threshold goes in the widest gap between the healthy and the slow.
+"""
 
 import itertools
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,21 @@
-"""Slow ranks, nodes and links. Stages do different work, so a rank is only compared within its stage."""
+"""Slow ranks, nodes and links. Stages do different work, so a rank is only compared within its stage.
+
+Each rank is compared with the median of the others in its stage, and the excess is given as a share of a
+step. Where most ranks are slow, they are compared with the few that wait.
+
+host           more free time: the device waits for the host to dispatch
+compute        more computing time. Kernel counts, where at hand, tell uneven work from a slow chip
+communication  more of it outside the bubble, in a stage of three or more with no straggler to wait for
+
+A rank stalls when it loses a tenth of a step on some steps only, far beyond the usual jitter, while another
+waits. A node is slow when three quarters of its ranks are, for one cause. A link is slow when it is well
+below the median link of its transport, or under a floor. What holds up all ranks alike is one finding about
+the stage, and makes no rank slow.
+
+Stages come from `--stages`, else the cluster analysis, else profiler_metadata.json. Without any of these,
+ranks with and without bubble time are kept apart. In a timeline, a step is a `ProfilerStep`, and free time
+is whatever no kernel fills, copies included.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence

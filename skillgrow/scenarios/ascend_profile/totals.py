@@ -1,4 +1,8 @@
-"""Time by operator type and by kernel name, and the hot spots among them."""
+"""Time by operator type and by kernel name, and the hot spots among them.
+
+Each profile counts once, however many forms it holds. Collectives and the exchange of tokens between experts
+are communication. A timeline's waits and copies are not kernels. A profile without types is totalled by name.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

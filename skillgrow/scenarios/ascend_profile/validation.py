@@ -1,4 +1,10 @@
-"""Whether a profile was collected to its end and parsed."""
+"""Whether a profile was collected to its end and parsed.
+
+A `*_ascend_pt` or `*_ascend_ms` folder is invalid if profiler_info[_N].json is missing or damaged, and
+unparsed without ASCEND_PROFILER_OUTPUT. A `PROF_*` folder is invalid if a device has no end_info, and
+unparsed with neither mindstudio_profiler_output nor a database. Missing data is only a warning, which names
+the profiler option that was left out.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -1,4 +1,14 @@
-"""The live harness: builds two trees, checks the candidate, and times both in forward and reverse order."""
+"""The live harness: builds two trees, checks the candidate, and times both in forward and reverse order.
+
+After a warm-up, each round runs both sides in both orders, and a run's median is one sample. The change is
+the 20% trimmed mean of the log ratios of neighbouring runs, which cancels drift. While noise leaves a likely
+gain unproven, up to six times the rounds are run.
+
+A candidate is rejected if it changes the check, the benchmark or what they load, or rewrites them while it
+runs. It is unproven if it changes a file that may be either side's, prints times of its own or, in Python,
+patches an imported module, can exit, or looks at its caller. A speed-up of over 10 is flagged: where the
+benchmark repeats its inputs, that is the only sign of a cache.
+"""
 
 import secrets
 import shlex

@@ -2,6 +2,9 @@
 
 The check and the benchmark import the kernel as they import their own helpers. The kernel is told apart
 as the one module that both of them use. Where that leaves a doubt, the user must name the editable files.
+
+A pattern among the editable files never takes a file from the referee. Only its exact name does, as a
+program that holds both the kernel and its check needs.
 """
 
 import re

@@ -1,4 +1,16 @@
-"""The tolerance of each dtype, and the comparison of an output with its reference."""
+"""The tolerance of each dtype, and the comparison of an output with its reference.
+
+close     every error <= rtol·|reference| + atol·size, with CLOSE's figures
+relative  error / (|reference| + 1e-7) is under T on average and 10·T at most, with T from TOLERANCES
+
+`close` is the test of numpy.isclose and torch.testing.assert_close. Their fixed atol assumes values near 1,
+so here it is scaled by `size`: the root mean square of the reference's row, capped so that a few huge values
+excuse nothing. A sum in another order then passes near zero, where `relative` fails it.
+
+The dtype is the one in the case's name, else the reference's. A narrower output fails, but a float64
+reference allows float32. A report's own atol and rtol replace the rule. A report with only error sizes is
+held to `relative`, unless they show that the miss is near zero.
+"""
 
 import re
 from typing import Any, Literal

@@ -1,4 +1,16 @@
-"""Report files: reading every kind, and writing our own."""
+"""Report files: reading every kind, and writing our own.
+
+A report is JSON, JSON Lines, YAML, CSV or XLSX, and is recognised by its keys.
+
+precision  a status, mismatch counts or error sizes for each case, nested in any way; msprobe's table.
+           A failed case overrides a summary's PASS, and a case's figures override its own. A summary's FAIL
+           over passing cases leaves precision unknown
+timing     keys with a unit, such as `median_us`, by implementation and batch; records with `baseline`,
+           `candidate` and perhaps a `unit`; the report of `measure`
+
+Total device time is compared where both sides have it, else latency. A "primary" kernel's time counts only
+when it is the call's one kernel.
+"""
 
 import itertools
 import re

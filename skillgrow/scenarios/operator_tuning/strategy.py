@@ -1,4 +1,8 @@
-"""A skill's rules/strategy.yaml: the settings that a kernel is built with, and their alternatives."""
+"""A skill's rules/strategy.yaml: the settings that a kernel is built with, and their alternatives.
+
+The search tries each value that the schema lists, all of a range of up to 8, and in a wider range a grid
+that narrows around the best. It names any setting that it cannot search.
+"""
 
 import math
 import re

@@ -1,4 +1,8 @@
-"""Collecting both sides' evidence on this machine, and reusing what still matches."""
+"""Collecting both sides' evidence on this machine, and reusing what still matches.
+
+The builds take turns, process by process. A file is reused while its hash, the workload, the interpreter and
+the JIT are unchanged, and is made again when its stage is sent back.
+"""
 
 import platform
 import shutil

@@ -1,4 +1,9 @@
-"""The coarse screen: which benchmarks of two results differ by enough to be worth a closer look."""
+"""The coarse screen: which benchmarks of two results differ by enough to be worth a closer look.
+
+`speedup` is the base's mean over the head's. `significant` is pyperf's own verdict or, where pyperf cannot
+run its test, Welch's on the same values. `significant_between_processes` is Welch's test on each process's
+mean. Other tools' results have one process, so there `significant` decides `deep_dive`.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
