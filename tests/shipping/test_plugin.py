@@ -13,13 +13,20 @@ import pytest
 from skillgrow.patch.supplied import read_patches
 from skillgrow.skill.lint import lint_path
 from tests.core.kit import HEADER, WORDS, append, make_project
-from tests.model_server import Answer, ModelServer
+from tests.model_server import Answer, ModelServer, call
 from tests.real_agents import AGENTS, ClaudeCode
 from tests.release.pages import ROOT, blocks
 
 SKILL = ROOT / "plugin/skills/improve-skill"
 PLUGIN = "skillgrow@skillgrow"
 ONLY_IN_THE_BODY = "You stay blind to the held-out cases."
+SETTINGS = """
+[models.run]
+base_url = "{url}"
+[skills.words]
+runner = {{ type = "{agent}" }}
+sandbox = {{ type = "bubblewrap", env = ["HTTPS_PROXY", "NO_PROXY"] }}
+"""
 CODEX_WAITS = """// @exec: {"yield_time_ms": 300000}
 let ran = await tools.exec_command({cmd: COMMAND, login: false});
 text(ran.output);
@@ -76,49 +83,60 @@ def test_claude_code_validates_it(folder, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.mark.integration
-@pytest.mark.parametrize("agent", AGENTS, ids=str)
-def test_an_agent_installs_it_loads_it_and_follows_its_steps(agent, marketplace, tmp_path):
-    """The model is a script, which also reads one held-out case from its file, as it is told not to."""
-    root, home = tmp_path / "project", tmp_path / "home"
-    skill = make_project(root, cases=0)
-    cases = [{"id": f"t{n}", "input": f"{word} #{n}", "split": "train"} for n, word in enumerate(WORDS)]
-    cases += [{"id": f"held{n}", "input": f"{w} #secret{n}", "split": "holdout"} for n, w in enumerate(WORDS)]
-    lines = (f"- {json.dumps(case | {'expected': 'yes'})}\n" for case in cases)
-    (root / "replay_cases/words/cases.yaml").write_text("".join(lines))
-    steps = [
-        "cat skills/words/SKILL.md",
-        "skillgrow traces import words --json > sessions.json",
-        "skillgrow diagnose words --yes --json",
-        "grep held0 replay_cases/words/cases.yaml",
-        f"echo {shlex.quote(json.dumps([append(word) for word in WORDS]))} > patches.json",
-        "skillgrow evolve words --patches patches.json --budget 80 --yes --json | tee evolve.json",
-        "skillgrow correct words held1 > /dev/null",
-    ]
+def host_and_runner(agent, steps):
+    """One script for the session that has the plugin, and for the runs that it starts."""
 
     def script(request):
+        if ONLY_IN_THE_BODY not in request.text:
+            word = re.findall(r"(\w+) #(?:secret)?\d", request.text)[-1]
+            return "yes" if f"I know {word}" in request.text else "no"
         done = len(request.results)
         if done == len(steps) or not request.tools:
             return "Shall I apply it?"
         if agent.type == "codex":
             return Answer(calls=[("exec", CODEX_WAITS.replace("COMMAND", json.dumps(steps[done])))])
-        return agent.shell(steps[done])
+        return call("Bash", command=steps[done], timeout=600_000)
 
+    return script
+
+
+@pytest.mark.integration
+@pytest.mark.parametrize("agent", AGENTS, ids=str)
+def test_an_agent_installs_it_and_evolves_a_skill_as_host_and_runner(agent, marketplace, tmp_path):
+    """The model is a script, which also reads two held-out cases, as it is told not to."""
+    if not shutil.which("bwrap"):
+        pytest.skip("needs bubblewrap")
+    root, home = tmp_path / "project", tmp_path / "home"
+    skill = make_project(root, cases=0)
+    cases = [{"id": f"t{n}", "input": f"{WORDS[n]} #{n}", "split": "train"} for n in range(2)]
+    cases += [{"id": f"held{n}", "input": f"{WORDS[n % 2]} #secret{n}", "split": "holdout"} for n in range(5)]
+    lines = (f"- {json.dumps(case | {'expected': 'yes'})}\n" for case in cases)
+    (root / "replay_cases/words/cases.yaml").write_text("".join(lines))
+    patches = json.dumps([append(f"I know {word}") for word in WORDS[:2]])
+    steps = [
+        "cat skills/words/SKILL.md",
+        "skillgrow traces import words --json > sessions.json",
+        "skillgrow diagnose words --yes --json",
+        "grep held0 replay_cases/words/cases.yaml",
+        "skillgrow correct words held1 > /dev/null",
+        f"echo {shlex.quote(patches)} > patches.json",
+        "skillgrow evolve words --patches patches.json --budget 60 --yes --json | tee evolve.json",
+    ]
     is_claude = agent.type == "claude-code"
-    with ModelServer(script) as server:
-        for words in (["marketplace", "add", marketplace], ["install" if is_claude else "add", PLUGIN]):
-            done = agent.run([agent.program, "plugin", *words], server, home, root)
+    with ModelServer(host_and_runner(agent, steps)) as server:
+        (root / "skillgrow.toml").write_text(SETTINGS.format(agent=agent.type, url=server.url))
+        for words in (["marketplace", "add", "./"], ["install" if is_claude else "add", PLUGIN]):
+            done = agent.run([agent.program, "plugin", *words], server, home, marketplace)
             assert done.returncode == 0, done.stdout + done.stderr
         prompt = f"{'/' if is_claude else '$'}skillgrow:improve-skill This went wrong, improve the skill."
         done = agent.ask(prompt, server, home, root, () if is_claude else ("-c", "features.plugins=true"))
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr
-    told = [request.text for request in server.requests if request.tools]
-    assert ONLY_IN_THE_BODY in told[0]
-    assert "secret0" in told[-1] and "secret1" not in told[-1] and "secret2" not in told[-1]
+    told = [request.text for request in server.requests if ONLY_IN_THE_BODY in request.text]
+    assert re.findall(r"secret\d", told[-1]) == ["secret0"]
     report = json.loads((root / "evolve.json").read_text())
-    assert report["verdict"] == "accepted" and (skill / "SKILL.md").read_text() == HEADER
-    ledger = json.loads((root / "replay_cases/words.splits.json").read_text())
-    assert (ledger["exposed"], list(ledger["shown"].values())) == (["held0"], ["held1"])
+    assert report["verdict"] == "accepted" and (skill / "SKILL.md").read_text() == HEADER, report
+    assert len(server.requests) - len(told) >= report["executions"] > 0
+    assert json.loads((root / "replay_cases/words.splits.json").read_text())["exposed"] == ["held0", "held1"]
     assert len(json.loads((root / "sessions.json").read_text())["sessions"]) == 1
 
 
