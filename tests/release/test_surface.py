@@ -9,7 +9,7 @@ from typing import get_args
 import typer
 from pydantic import BaseModel
 
-from skillgrow import errors, records
+from skillgrow import errors, kit, records
 from skillgrow.cli.app import _build
 from skillgrow.config.project import ProjectConfig
 
@@ -69,10 +69,18 @@ def python_names(name):
             yield from members(getattr(module, key), f"{name}.{key}")
 
 
+def kit_names():
+    """Most of its classes are recorded in full under the modules above."""
+    for key in kit.__all__:
+        thing, name = getattr(kit, key), f"skillgrow.kit.{key}"
+        yield from members(thing, name) if inspect.isfunction(thing) else [name]
+
+
 def surface():
     return {
         *commands(typer.main.get_command(_build("")), "$ skillgrow"),
         *settings(ProjectConfig, "skillgrow.toml: "),
+        *kit_names(),
         *(line for module in MODULES for line in python_names(module)),
     }
 

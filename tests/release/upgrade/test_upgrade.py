@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from tests.model_server import ModelServer
+from tests.release.pages import blocks
 from tests.release.test_surface import surface
 from tools import released
 
@@ -98,6 +99,7 @@ def run(python, script, *arguments, cwd):
     command = [python, "-P", HERE / script, *arguments]
     done = subprocess.run(command, cwd=cwd, env=released.with_bytecode(), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-2000:] + done.stderr[-3000:]
+    return done.stdout
 
 
 @pytest.fixture(scope="module")
@@ -155,6 +157,18 @@ def values(value, path=""):
 def test_its_names_commands_flags_and_settings_are_all_here(old_python):
     recorded = SURFACE.read_text().splitlines()
     assert set(recorded) - surface() == set()
+
+
+def test_each_name_is_in_its_module_and_asks_for_nothing_more(old_python, tmp_path):
+    old, new = (json.loads(run(python, "names.py", cwd=tmp_path)) for python in (old_python, sys.executable))
+    assert old.keys() - new.keys() == set()
+    assert {name: more for name in old if (more := set(new[name]) - set(old[name]))} == {}
+
+
+def test_the_program_in_its_manual_runs(old_python, tmp_path):
+    [(_, program)] = blocks(released.FOLDER / "docs" / "python.md", "python")
+    (tmp_path / "program.py").write_text(program)
+    assert "+crash: support" in run(sys.executable, tmp_path / "program.py", cwd=tmp_path)
 
 
 def test_the_tour_has_every_command_that_prints_json(tours):
