@@ -25,6 +25,7 @@ class _AgentCli(NamedTuple):
     program: str
     login_file: str
     key_variables: tuple[str, ...]
+    address_variable: str
     how_to_log_in: str
 
 
@@ -33,10 +34,15 @@ _AGENTS = {
         "claude",
         "~/.claude/.credentials.json",
         ("ANTHROPIC_API_KEY",),
+        "ANTHROPIC_BASE_URL",
         phrase("Run `claude setup-token`, and export the token as CLAUDE_CODE_OAUTH_TOKEN."),
     ),
     "codex": _AgentCli(
-        "codex", "~/.codex/auth.json", ("CODEX_API_KEY", "OPENAI_API_KEY"), phrase("Run `codex login`.")
+        "codex",
+        "~/.codex/auth.json",
+        ("CODEX_API_KEY", "OPENAI_API_KEY"),
+        "OPENAI_BASE_URL",
+        phrase("Run `codex login`."),
     ),
 }
 
@@ -79,6 +85,8 @@ def use_agent(root: Path, name: str) -> list[str]:
     key = models.default.api_key_env if models.default else _key_variable(name)
     if models.default is None:
         model = {"agent": name, "timeout": _SECONDS_AN_ANSWER} | ({"api_key_env": key} if key else {})
+        if key and (gateway := os.environ.get(_AGENTS[name].address_variable)):
+            model["base_url"] = gateway  # Its key must not go to the provider's own address.
         _table(document, "models", "default").update(model)
     notes: list[str] = [phrase("{agent} will grade, judge and propose.", agent=name)]
     for subject in subjects:

@@ -5,6 +5,7 @@ come from outside a run, since their author may have used it.
 """
 
 from collections.abc import Collection
+from itertools import chain
 
 from skillgrow.cases.identity import content_key
 from skillgrow.cases.splits import Ledger
@@ -36,12 +37,13 @@ def expose_to_author(subject: Subject, admitted: Collection[str] = ()) -> list[C
     """Mark as seen, and return, the held-out cases that the author of outside patches may know.
 
     Those are the ones that it admits to, that an agent was shown, that were made from a transcript,
-    and that the calling agent's own transcript quotes.
+    and that the calling agent's own transcript or the error of a failed run quotes.
     """
     suite = load_suite(subject, optional=True)
     _check_ids(suite, admitted)
     known = [subject.skill.text, *(case.input for case in suite.of("train"))]
-    quoted = {case.id for case in host.quoted_in(host.session_files(), suite.unseen, known)}
+    errors = (run.failure for run in subject.store.runs.all(subject.name))
+    quoted = {case.id for case in host.quoted_in(chain(host.session_records(), errors), suite.unseen, known)}
     shown = Ledger.read(subject.ledger_path).shown
     names = {*admitted, *quoted, *shown.values()}
     exposed = [

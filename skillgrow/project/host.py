@@ -1,21 +1,23 @@
-"""The coding agent whose shell runs this command, and the cases that its transcript shows it has read."""
+"""The coding agent whose shell runs this command: its session, and the cases that it has read there."""
 
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from pydantic import JsonValue
 
-from skillgrow.records import Case
+from skillgrow.records import Case, Trajectory
 from skillgrow.traces import subagents
 from skillgrow.traces.places import session_places
 
 SESSION_VARIABLES = ("CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID")
 AGENT_VARIABLES = ("SKILLGROW_AGENT", "CLAUDECODE", *SESSION_VARIABLES)
 """Claude Code and Codex set theirs in every shell that they start. Any other agent can set the first."""
+
+PLUGIN_SKILL = "improve-skill"
 
 _Passage = tuple[str, ...]
 
@@ -27,28 +29,45 @@ def is_agent() -> bool:
     return any(os.environ.get(name) for name in AGENT_VARIABLES)
 
 
-def session_files() -> list[Path]:
+def without_plugin_work(trace: Trajectory) -> Trajectory:
+    """The calling session up to where it loaded our plugin's skill, and then only what the user said.
+
+    The rest is the work of improving the skill, which a judge would take for part of the failure.
+    """
+    if trace.session not in _session_ids():
+        return trace
+    active = [None, *(step.skill for step in trace.steps)]
+    loads = [index for index in range(len(trace.steps)) if active[index] != active[index + 1] == PLUGIN_SKILL]
+    if not loads:
+        return trace
+    said = (step for step in trace.steps[loads[-1] :] if step.kind == "user")
+    return trace.model_copy(update={"steps": (*trace.steps[: loads[-1]], *said)})
+
+
+def session_records() -> Iterator[JsonValue]:
     """The transcript of the session that runs this command, with its sub-agents'. Empty if it is unknown."""
-    ids = tuple(filter(None, map(os.environ.get, SESSION_VARIABLES)))
-    if not ids:
-        return []
+    if not (ids := _session_ids()):
+        return
     sessions = [file for place in session_places() for file in place.files if file.stem.endswith(ids)]
-    return [file for session in sessions for file in (session, *subagents.files_of(session))]
+    for session in sessions:
+        yield from _records([session, *subagents.files_of(session)])
 
 
-def quoted_in(files: Sequence[Path], cases: Sequence[Case], known: Sequence[JsonValue]) -> list[Case]:
-    """The cases of whose input the transcripts hold more than half, leaving aside what is `known` anyway.
+def _session_ids() -> tuple[str, ...]:
+    return tuple(filter(None, map(os.environ.get, SESSION_VARIABLES)))
+
+
+def quoted_in(records: Iterable[JsonValue], cases: Sequence[Case], known: Sequence[JsonValue]) -> list[Case]:
+    """The cases of whose input the records hold more than half, leaving aside what is `known` anyway.
 
     Passages of a few words are matched, so quoting, wrapped lines and line numbers do not hide a case.
     """
-    if not files:
-        return []
     own = {case.id: _input_passages(case) for case in cases}
     sizes = {len(passage) for passages in own.values() for passage in passages}
     wanted = {passage for passages in own.values() for passage in passages}
     wanted.difference_update(*(_passages(_words(text), sizes) for text in known))
     found: set[_Passage] = set()
-    for record in _records(files):
+    for record in records:
         found |= wanted.intersection(_passages(_words(record), sizes))
     return [case for case in cases if 2 * len(own[case.id] & found) > len(own[case.id] & wanted)]
 

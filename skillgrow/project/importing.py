@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from skillgrow.errors import InputError
+from skillgrow.project.host import without_plugin_work
 from skillgrow.project.project import Subject
 from skillgrow.records import Trajectory
 from skillgrow.traces import read_traces
@@ -98,7 +99,7 @@ def import_offer(subject: Subject, offer: Offer, outcome: Outcome | None = None)
 
 def _store(subject: Subject, traces: Iterable[Trajectory], outcome: Outcome | None, done: Imported) -> None:
     store = subject.store.traces
-    for trace in map(subject.redactor.hide, traces):
+    for trace in map(subject.redactor.hide, map(without_plugin_work, traces)):
         if outcome and trace.outcome == "unknown":
             trace = trace.model_copy(update={"outcome": outcome})
         match store.add(subject.name, trace):

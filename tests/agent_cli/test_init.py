@@ -14,7 +14,7 @@ def install(tmp_path, monkeypatch):
     (tmp_path / "bin").mkdir()
     (tmp_path / "bin/git").symlink_to(shutil.which("git"))
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "CODEX_API_KEY"):
+    for name in ("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "CODEX_API_KEY", "OPENAI_BASE_URL"):
         monkeypatch.delenv(name, raising=False)
 
     def add(*programs):
@@ -80,6 +80,14 @@ def test_a_subscription_comes_before_a_key(install, init, home, monkeypatch, log
     config = init("--agent", "codex")[1]
     used = config.skills["triage"].runner.login, config.models.default.api_key_env
     assert used == ((("~/.codex/auth.json",), None) if logged_in else ((), "OPENAI_API_KEY"))
+
+
+def test_a_gateways_key_stays_with_its_gateway(install, init, monkeypatch):
+    install("claude")
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
+    monkeypatch.setenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:9/anthropic")
+    model = init("--agent", "claude-code")[1].models.default
+    assert (model.api_key_env, model.base_url) == ("ANTHROPIC_API_KEY", "http://127.0.0.1:9/anthropic")
 
 
 def test_what_is_configured_is_never_replaced(install, init, cli, tmp_path):

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from skillgrow.project.host import quoted_in
-from skillgrow.records import Case, Change, Report
+from skillgrow.project.host import PLUGIN_SKILL, quoted_in, without_plugin_work
+from skillgrow.records import Case, Change, Report, Step, Trajectory
 from skillgrow.report.blind import blinded, named_cases
 from skillgrow.wording import joined, phrase
-from tests.core.kit import HEADER, WORDS, append, make_project
+from tests.core.kit import FUNCTIONS, HEADER, WORDS, append, make_project
 from tests.model_server import ModelServer
 
 HELD = ("held0", "held1", "held2")
@@ -108,13 +108,30 @@ def test_a_case_from_a_transcript_or_in_the_agents_own_is_exposed(cli, skill, tm
     assert exposed_by_patches(cli, tmp_path) == ["held0", "held1"]
 
 
-def test_a_wrapped_quote_is_found_and_a_shared_template_is_not(tmp_path):
+@pytest.mark.parametrize(("message", "exposed"), [("task.input", ["held1"]), ("'No quota'", [])])
+def test_a_case_that_an_error_quoted_is_exposed(cli, skill, tmp_path, message, exposed):
+    crash = f"    if 'secret1' in task.input:\n        raise ValueError({message})\n"
+    (tmp_path / "parts.py").write_text(FUNCTIONS.replace('    print("chatter")\n', crash))
+    assert cli("evolve", "words", "--patches", "patches.json").code == 3
+    assert exposed_by_patches(cli, tmp_path) == exposed
+
+
+def test_only_the_calling_session_loses_the_plugins_work(monkeypatch):
+    said = [("user", None), ("tool", "words"), ("tool", PLUGIN_SKILL), ("tool", "words")]
+    said += [("system", PLUGIN_SKILL), ("user", PLUGIN_SKILL), ("tool", "words")]
+    steps = [Step(kind=kind, skill=name, position=n) for n, (kind, name) in enumerate(said)]
+    trace = Trajectory(id="t", format="claude-session", session="mine", steps=steps)
+    assert without_plugin_work(trace) == trace
+    monkeypatch.setenv("CODEX_THREAD_ID", "mine")
+    assert [step.position for step in without_plugin_work(trace).steps] == [0, 1, 2, 3, 5]
+
+
+def test_a_wrapped_quote_is_found_and_a_shared_template_is_not():
     template = "Read the ticket below and name the team that should take it. "
     read = Case(id="read", input=template + "My card was charged twice for the same order last Tuesday night")
     unread = Case(id="unread", input={"ticket": template + "The app hangs at start"})
     text = f"1\t{template}My card was charged twice for the same order\n2\tlast Tuesday night"
-    (tmp_path / "session.jsonl").write_text(json.dumps({"output": json.dumps(text)}))
-    assert quoted_in([tmp_path / "session.jsonl"], [read, unread], [template + "Hello"]) == [read]
+    assert quoted_in([{"output": json.dumps(text)}], [read, unread], [template + "Hello"]) == [read]
 
 
 @pytest.mark.parametrize("blind", [True, False])
