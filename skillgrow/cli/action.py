@@ -40,6 +40,7 @@ def check_changes(
         with summary.open("a", encoding="utf-8") as stream:
             stream.write(terminal.printable(to_markdown(page)).rstrip() + "\n\n")
         terminal.say(page.headline)
+        terminal.say(page.answer)
         codes.add(code)
     raise typer.Exit(1 if 1 in codes else max(codes))
 
