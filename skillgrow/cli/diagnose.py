@@ -35,7 +35,8 @@ def diagnose(
     from skillgrow.project.project import Overrides, Project
 
     with Project.require() as project, terminal.stdout_reserved(json):
-        parts = Parts(project.skill(skill, Overrides(model, base_url, api_key_env, cases)))
+        subject = project.skill(skill, Overrides(model, base_url, api_key_env, cases))
+        parts = Parts(subject)
         found = run_diagnosis(parts, paths or (), lambda n: display.progress(parts.price * n, n, yes))
         for problem in found.problems:
             terminal.warn(problem)
@@ -44,7 +45,7 @@ def diagnose(
                 {**vars(found), "diagnoses": [{"id": d.id, **dict(d)} for d in found.diagnoses]}
             )
             return
-        lines = parts.subject.skill.text.split("\n")
+        lines = subject.skill.text.split("\n")
     for diagnosis in found.diagnoses[:_SHOWN]:
         _print(diagnosis, lines)
     for remark in found.remarks:

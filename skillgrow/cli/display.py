@@ -20,6 +20,11 @@ from skillgrow.wording import joined, phrase, spoken
 
 _LOG_SECONDS = 30
 _TONES = {"good": "bold green", "open": "bold yellow", "bad": "bold red", "plain": "bold"}
+_GATES = {
+    "deterministic": phrase("exact comparison"),
+    "noisy": phrase("proof by repeats"),
+    "few_cases": phrase("too few cases for a proof"),
+}
 _DIFF_STYLES = {"+++": "bold", "---": "bold", "+": "green", "-": "red", "@@": "cyan"}
 
 
@@ -108,7 +113,7 @@ def print_estimate(estimate: Estimate, json: bool) -> None:
     )
     rows = [
         (phrase("Cases"), cases),
-        (phrase("Gate"), estimate.gate.replace("_", " ")),
+        (phrase("Gate"), _GATES.get(estimate.gate, phrase("none"))),
         (phrase("Executions"), phrase("at most {n}", n=estimate.executions)),
         (phrase("Tokens"), phrase("about {n}", n=estimate.tokens) if estimate.tokens else unknown),
         (

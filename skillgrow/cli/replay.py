@@ -111,7 +111,9 @@ def _print(skill: str, done: "Replay") -> None:
         title = f"The first {_SHOWN} failing cases" if len(failed) > _SHOWN else ""
         rows = map(_failure_row, failed[:_SHOWN])
         terminal.print_table(("Case", "Split", "Score", "Failed", "First failed check"), rows, title)
-    tally = f"{len(passed)} passed, {len(failed)} failed" + f", {count(len(errors), 'error')}" * bool(errors)
+    tally = f"{len(passed)} passed, {len(failed)} failed"
+    if errors:
+        tally += f", {count(len(errors), 'error')}"
     terminal.say(f"{skill} {done.version} scores {percent(done.score)}: {tally}.", "bold")
     if found := done.comparison:
         verdict, style = ("A regression", "bold red") if found.regression else ("No regression", "bold green")

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from skillgrow import Output
 from skillgrow.cases import load_cases
 from skillgrow.cases.discovery import find_suites
+from skillgrow.cases.fixtures import laid_out
 from skillgrow.records import Step, Trajectory
 from tests.cases.files import skill_md, write
 from tests.shared import DATA, needs_shared
@@ -110,6 +111,14 @@ def test_a_path_on_the_authors_machine_is_found_by_its_end(tmp_path):
     write(tmp_path, {"evals/inputs/a.md": "x", "b.md": "y"})
     case = one_eval(tmp_path, files=[r"C:\Users\x\skill\evals\inputs\a.md", "/home/x/b.md"])
     assert case.files == (tmp_path / "evals" / "inputs" / "a.md",) and "/home/x/b.md" in case.obstacle
+
+
+def test_a_project_keeps_its_layout(tmp_path):
+    write(tmp_path, {"evals/app/README.md": "x", "evals/app/src/a.js": "y"})
+    for entry in ({"fixture": "app"}, {"files": ["evals/app/README.md", "evals/app/src/a.js"]}):
+        files = laid_out(one_eval(tmp_path, **entry), tmp_path / "cache").files
+        assert [path.name for path in files] == ["README.md", "src"]
+        assert (files[1] / "a.js").read_text() == "y"
 
 
 def test_an_unchanged_input_is_still_checked(tmp_path, passes):
@@ -238,6 +247,32 @@ def test_vally(tmp_path, passes):
     assert [check.type for check in second.checks] == ["contains", "rubric"]
 
 
+def test_skill_up(tmp_path, passes):
+    suite = """
+        cases:
+          files: [evals/cases/a.yaml, evals/cases/b.yaml]
+          defaults: {expect: {exit_code: 0, must_not_contain: [TODO]}}
+    """
+    by_rule = """
+        input: {prompt: Review}
+        context: {files: {src/a.py: x}}
+        expect: {files_exist: [r.md]}
+        judge:
+          type: rule_based
+          success:
+            - output_contains: {all: [a.py], any: [bug, flaw]}
+            - output_matches: {not: ['(?i)api.?key']}
+          failure: [{output_contains: {any: [LGTM]}}]
+    """
+    judged = "{input: {prompt: Say}, judges: [{type: agent_judge, criteria: [It is kind]}, {type: script}]}"
+    write(tmp_path, {"evals/eval.yaml": suite, "evals/cases/a.yaml": by_rule, "evals/cases/b.yaml": judged})
+    first, second = load_cases(tmp_path / "evals").cases
+    assert (first.id, first.fixtures[0].path, first.unsupported) == ("a", "src/a.py", ())
+    assert passes(first, Output(value="a flaw in a.py", files={"r.md": b""})) == [True] * 6
+    assert passes(first, "TODO axpy: LGTM, API key") == [False] * 6
+    assert (second.checks[1].value, second.unsupported) == ("It is kind", ("script",))
+
+
 def test_promptfoo(tmp_path, passes):
     config = """
         prompts: [file://chat.json]
@@ -342,6 +377,13 @@ FRAMES = [
         "graders": y,
         "stimuli": [{"prompt": "p", "graders": {"type": "tool-calls", "config": x}}, x],
     },
+    lambda x, y: {
+        "input": {"prompt": "p"},
+        "expect": x,
+        "context": y,
+        "judge": {"type": "rule_based", "success": {"output_matches": y}},
+    },
+    lambda x, y: {"evals": [{"prompt": "p", "fixture": x, "expected": y}]},
     lambda x, y: {"scenarios": [{"prompt": "p", "assertions": x, "setup": y}, x]},
 ]
 

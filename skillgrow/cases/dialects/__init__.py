@@ -6,6 +6,7 @@ triggers    whether the skill should be chosen
 waza        `expected`, fixtures, and the text, file, code, prompt, program, schema, tool and trigger graders
 dotnet      assertions, `rubric`, `setup.files`, `expect_activation` and tools
 vally       as dotnet, and the graders of skills invoked, tool calls, completion and an empty diff
+skill_up    `expect`, the case's files, and judges by rule or by criteria
 promptfoo   `defaultTest`, and the text, regex, JSON, rubric, Python, JavaScript and `skill-used` assertions
 tessl       the checklist, weighted by `max_score`; `inputs/` and `resources/`
 
@@ -21,7 +22,7 @@ logic, a tool's plug-in graders, and triggers where a program runs the skill.
 
 from typing import Any
 
-from skillgrow.cases.dialects import dotnet, evals, promptfoo, tessl, triggers, vally, waza
+from skillgrow.cases.dialects import dotnet, evals, promptfoo, skill_up, tessl, triggers, vally, waza
 from skillgrow.cases.reading import CaseFile
 from skillgrow.errors import InputError
 
@@ -29,7 +30,12 @@ from skillgrow.errors import InputError
 def read_suite(file: CaseFile, data: Any) -> bool:
     """Add a suite's cases to `file`. False if the data is in none of the dialects."""
     dialect = next(
-        (d for d in (tessl, promptfoo, waza, vally, dotnet, evals) if d.recognises(file.path, data)), None
+        (
+            d
+            for d in (tessl, promptfoo, waza, vally, skill_up, dotnet, evals)
+            if d.recognises(file.path, data)
+        ),
+        None,
     )
     builders = [*(dialect.read(file, data) if dialect else ()), *triggers.read(file, data)]
     for builder in builders:

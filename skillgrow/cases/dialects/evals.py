@@ -87,7 +87,7 @@ def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
     entries = _entries(data)
     names = _skill_names(file, data, entries)
     routes = is_named([_skill_in(mapping(entry)) for entry in entries], names)
-    if any(mapping(entry).get("setup") for entry in entries):
+    if any(entry.get("setup") or _is_prose(entry.get("fixture")) for entry in map(mapping, entries)):
         file.warn(phrase('the "setup" of its cases is not carried out. Give them input files instead.'))
     for number, (place, entry) in enumerate(numbered(entries), 1):
         if entry is None or (mapping(entry) and all(key.startswith(("_", "//", "$")) for key in entry)):
@@ -120,6 +120,7 @@ def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **o
         case.cannot_run(phrase("it has several turns"))
     case.tags = [str(tag) for tag in (*listed(entry.get("tags")), *listed(entry.get("category")))]
     _read_files(case, first(entry, _FILES))
+    _read_fixture(case, first(entry, ("fixture", "fixture_dir")))
     _read_trigger(case, entry, names)
     assertion_keys = [*_ASSERTIONS, *filter(_MORE_ASSERTIONS.fullmatch, sorted(entry.keys() - _KNOWN))]
     for key in assertion_keys:
@@ -146,9 +147,9 @@ def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **o
 
 
 def _flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
-    """With keys in snake case, and with the checks that stand under `expected` beside the others."""
+    """With keys in snake case, and with the checks under `expected` and the like moved up."""
     flat = {_snake_case(key): value for key, value in entry.items()}
-    for name in ("expected", "expect"):
+    for name in ("expected", "expect", "execution", "grading"):
         inner = {_snake_case(key): value for key, value in mapping(flat.get(name)).items()}
         if inner.keys() & _KNOWN and inner.keys().isdisjoint(flat):
             del flat[name]
@@ -181,6 +182,8 @@ def _read_trigger(case: CaseBuilder, entry: Mapping[str, Any], names: set[str]) 
         case.should_trigger = not truth(entry["should_not_trigger"])
     elif case.should_trigger is None and stated is not None:
         case.cannot_check("should_trigger", stated)
+    elif case.should_trigger is None and entry.get("skills") == []:
+        case.should_trigger = False
 
 
 def _skill_names(file: CaseFile, data: Any, entries: list[Any]) -> set[str]:
@@ -208,15 +211,38 @@ def skill_names(skill: Path) -> set[str]:
     return {skill.name, *stated[:1]}
 
 
+def _is_prose(fixture: Any) -> bool:
+    """It describes a set-up, and names no file."""
+    return isinstance(fixture, str) and len(fixture.split()) > 2
+
+
+def _read_fixture(case: CaseBuilder, fixture: Any) -> None:
+    """One file, or a folder whose contents are the working folder."""
+    source = mapping(fixture).get("path") if isinstance(fixture, dict) else fixture
+    if first(mapping(fixture), ("invocation", "command", "script")):
+        case.cannot_run(phrase("it needs setup commands, which are not run"))
+    elif source and not _is_prose(source):
+        case.add_file({"source": source, "path": "."})
+    elif fixture and not source:
+        case.cannot_run(phrase('its fixture "{name}" is not a local folder', name=", ".join(fixture)))
+
+
 def _read_files(case: CaseBuilder, files: Any) -> None:
-    """A file lies in the execution's folder under its own name, unless the prompt calls it by its path."""
+    """A file lies in the execution's folder under its own name, unless the prompt calls it by its path.
+
+    Files in a folder and its subfolders are a project, and keep their layout.
+    """
     if isinstance(files, dict) and not files.keys() & {"path", "source"}:
         files = [{"path": path, "content": content} for path, content in files.items()]
     items = listed(files)
     names = [PureWindowsPath(item).name for item in items if isinstance(item, str)]
+    folders = {PureWindowsPath(item).parent for item in items if isinstance(item, str)}
+    top = next((top for top in folders if all(folder.is_relative_to(top) for folder in folders)), None)
     for item in items:
         name = PureWindowsPath(item).name if isinstance(item, str) else None
         if name is None or names.count(name) > 1 or (item.rstrip("/") != name and item in str(case.input)):
             case.add_file(item)
+        elif top and top.name and PureWindowsPath(item).parent != top:
+            case.add_file({"source": item, "path": PureWindowsPath(item).relative_to(top).as_posix()})
         elif path := case.required(item):
             case.files.append(path)

@@ -24,7 +24,7 @@ def add_checks(case: CaseBuilder, key: str, items: list[Any]) -> None:
     elif any(map(_LIKE_A_PATTERN.search, items)) and _ABOUT_TEXT & set(words):
         for item in items:
             case.check("regex", item, negate=not _NEGATIVE.isdisjoint(words))
-    elif all(map(LIKE_A_SENTENCE.match, items)):
+    elif 2 * len(list(filter(LIKE_A_SENTENCE.match, items))) > len(items):
         for item in items:  # The key stays in the rubric, as it may say that the sentence must not hold.
             case.check("rubric", f"{' '.join(words).capitalize()}: {item}")
     elif _ABOUT_TEXT & set(words) and _LITERAL.issuperset(words):
