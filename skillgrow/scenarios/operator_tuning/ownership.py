@@ -64,7 +64,7 @@ class Ownership:
 
     def may_hold_kernel(self, name: str) -> bool:
         """Whether it is a program of the referee's, and no other file could be the kernel."""
-        return name in self._programs and not self._shared
+        return name in self._programs and not self._shared and self._build_files <= self._programs
 
     def _inferred(self, name: str) -> Owner:
         if name in self._programs or self._loads_unasked(name):
