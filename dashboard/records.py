@@ -49,7 +49,7 @@ def command(verb: str, subject: Subject, *more: str) -> str:
 
 def versions_of(subject: Subject) -> list[Version]:
     """Oldest first, with any hand edit recorded, as `history` does. One who may only read records none."""
-    versions = subject.project.store.versions(subject.name)
+    versions = subject.store.versions(subject.name)
     known = versions.all()
     if not known or access.reviewer() is None or subject.live.sync() in known:
         return known
@@ -58,7 +58,7 @@ def versions_of(subject: Subject) -> list[Version]:
 
 def evaluations_of(subject: Subject, versions: Sequence[Version], run: str = "") -> dict[str, Evaluation]:
     """Each version's latest results, oldest version first. Where a run is named, its own come before them."""
-    stored = subject.project.store.evaluations.all(subject.name)
+    stored = subject.store.evaluations.all(subject.name)
     of_run = {each.digest: each for each in stored if each.run == run}
     latest = {each.digest: each for each in stored} | of_run
     found = {version.version: latest[version.digest] for version in versions if version.digest in latest}
@@ -70,22 +70,22 @@ def evaluations_of(subject: Subject, versions: Sequence[Version], run: str = "")
 
 @st.cache_resource(max_entries=32, show_spinner=False, hash_funcs=_KEYS)
 def report_of(subject: Subject, run: str) -> Report:
-    return subject.project.store.runs.report(run)
+    return subject.store.runs.report(run)
 
 
 @st.cache_resource(max_entries=32, show_spinner=False, hash_funcs=_KEYS)
 def rows_of(subject: Subject, evaluation: Evaluation) -> dict[str, ResultRow]:
-    return {row.case: row for row in subject.project.store.evaluations.rows(evaluation.id)}
+    return {row.case: row for row in subject.store.evaluations.rows(evaluation.id)}
 
 
 @st.cache_resource(max_entries=256, show_spinner=False, hash_funcs=_KEYS)
 def comparison_of(subject: Subject, run: str) -> Comparison:
-    return cast(Comparison, subject.project.store.runs.result(run))
+    return cast(Comparison, subject.store.runs.result(run))
 
 
 @st.cache_resource(max_entries=32, show_spinner=False, hash_funcs=_KEYS)
 def page_of_run(subject: Subject, run: str) -> Page:
-    compared = subject.project.store.runs.find(run).kind == "compare"
+    compared = subject.store.runs.find(run).kind == "compare"
     return page_of(comparison_of(subject, run) if compared else report_of(subject, run))
 
 
@@ -123,7 +123,7 @@ def _stamp(subject: Subject) -> str:
 
 
 def result_of(subject: Subject, evaluation: Evaluation | None, case: str) -> CaseResult | None:
-    return subject.project.store.evaluations.result(evaluation.id, case) if evaluation else None
+    return subject.store.evaluations.result(evaluation.id, case) if evaluation else None
 
 
 @st.cache_resource(max_entries=32, ttl=600, show_spinner=False, hash_funcs=_KEYS)

@@ -53,7 +53,7 @@ def start(subject: Subject, verb: str, positions: Sequence[str], options: Sequen
     """False if other work on the skill is under way. The same work, asked for twice, starts once."""
     arguments = [verb, *options, "--yes", "--", subject.name, *positions]
     with _starting:
-        runs, last = subject.project.store.runs.all(subject.name), latest(subject)
+        runs, last = subject.store.runs.all(subject.name), latest(subject)
         if last and last.alive:
             return last.arguments == arguments
         if any(run.state == "running" for run in runs):

@@ -43,7 +43,7 @@ def section(subject: Subject, name: str, evaluations: Mapping[str, Evaluation]) 
         _not_run(subject, name, back)
         return
     latest = list(results.values())[-1]
-    case, rulings = latest.case, subject.project.store.rulings(subject.name)
+    case, rulings = latest.case, subject.store.rulings(subject.name)
     repeats = {
         version: executions_of(subject, evaluations[version], each) for version, each in results.items()
     }
@@ -98,7 +98,7 @@ def _task(case: Case) -> Content:
 
 
 def _score(subject: Subject, version: str, evaluation: Evaluation, result: CaseResult) -> Content:
-    mean = subject.project.store.evaluations.rows(evaluation.id, [result.case.id])[0].score
+    mean = subject.store.evaluations.rows(evaluation.id, [result.case.id])[0].score
     layers = []
     for layer in ("contract", "structure", "truth"):
         if checks := [check for check in result.checks if check.layer == layer]:

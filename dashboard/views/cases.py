@@ -74,7 +74,7 @@ def _matrix(subject: Subject, evaluations: Mapping[str, Evaluation], old: str, n
         choose(t("Candidate"), "new", names[::-1], new, version_name)
     rows, pager = paged(found)
     shown = [name for name in names if name in (old, new, *names[-_COLUMNS:])]
-    stored, listed = subject.project.store.evaluations, [row.case for row, _ in rows]
+    stored, listed = subject.store.evaluations, [row.case for row, _ in rows]
     columns = [{row.case: row for row in stored.rows(evaluations[name].id, listed)} for name in shown]
     scores = {name: evaluations[name].score for name in shown}
     total = len(before.keys() | after.keys())

@@ -45,7 +45,7 @@ def page(subject: Subject) -> None:
 
 
 def _comparisons(subject: Subject) -> Iterator[_Made]:
-    for run in subject.project.store.runs.all(subject.name):
+    for run in subject.store.runs.all(subject.name):
         if run.kind == "compare" and run.state == "finished":
             yield run.started, comparison_of(subject, run.id)
 

@@ -29,7 +29,7 @@ def section(subject: Subject, version: Version, versions: Sequence[Version], res
 def turned_down(subject: Subject, version: str) -> Event | None:
     """The rejection or rollback of a version, if that is the last thing that happened to it."""
     found, live = None, ""
-    for event in subject.project.store.versions(subject.name).events():
+    for event in subject.store.versions(subject.name).events():
         if event.version == version:
             found = event if event.action == "rejected" else None
         elif event.action == "rolled_back" and live == version and int(event.version[1:]) < int(version[1:]):
@@ -40,7 +40,7 @@ def turned_down(subject: Subject, version: str) -> Event | None:
 
 
 def _last_event(subject: Subject, version: Version) -> Event:
-    events = subject.project.store.versions(subject.name).events()
+    events = subject.store.versions(subject.name).events()
     return next(event for event in reversed(events) if event.version == version.version)
 
 

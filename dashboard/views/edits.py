@@ -71,7 +71,7 @@ def as_written(patch: Patch) -> Html:
 
 
 def _detail(subject: Subject, report: Report, number: int) -> Html:
-    stored = subject.project.store.versions(subject.name)
+    stored = subject.store.versions(subject.name)
     baseline, trial = stored.get(report.baseline), report.edits[number - 1]
     tree, earlier = stored.tree(baseline), [each.patch for each in report.edits[: number - 1]]
     results = evaluations_of(subject, [baseline], report.run).get(baseline.version)

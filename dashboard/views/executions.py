@@ -16,7 +16,7 @@ Executions = Sequence[tuple[str, CaseResult]]
 
 def executions_of(subject: Subject, evaluation: Evaluation, stored: CaseResult) -> Executions:
     """With people's rulings applied. There are none to choose from where all gave the same, for free."""
-    store = subject.project.store
+    store = subject.store
     rulings = store.rulings(subject.name)
     found = store.observations.of_case(subject.name, evaluation.digest, stored.case.id)[::-1]
     if all(each.output.value == stored.output.value and not each.output.usage.tokens for each in found):

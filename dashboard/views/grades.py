@@ -30,7 +30,7 @@ def section(subject: Subject, results: Mapping[str, CaseResult]) -> None:
                 rubrics.setdefault(as_text(check.expected), {})[version] = check
     if not rubrics:
         return
-    reviewed, agreed = subject.project.store.rulings(subject.name).agreement()
+    reviewed, agreed = subject.store.rulings(subject.name).agreement()
     agreement = t("People agreed with the grader on {agreed} of {n:grade}.", agreed=agreed, n=reviewed)
     show(tag("h3", t("Rubric")), muted(t("A model gave these grades."), " ", agreement if reviewed else None))
     st.text_input(t("Why you overrule a grade, if you do"), key=_NOTE, width=520)
@@ -83,6 +83,6 @@ def _buttons(subject: Subject, key: str, check: Check) -> None:
 
 def _rule(check: Check, passed: bool, subject: Subject, reviewer: str) -> str:
     actor = new_event("edited", "", actor=reviewer).actor
-    subject.project.store.rulings(subject.name).add(check, passed, st.session_state.get(_NOTE, ""), actor)
+    subject.store.rulings(subject.name).add(check, passed, st.session_state.get(_NOTE, ""), actor)
     st.session_state[_NOTE] = ""
     return t("Your grade is saved. Later runs count it wherever the same output meets this rubric.")

@@ -66,7 +66,7 @@ def _running(run: Run, stopping: bool) -> Content:
 
 
 def _stop(run: str, subject: Subject, reviewer: str) -> str:
-    subject.project.store.runs.request_stop(run)
+    subject.store.runs.request_stop(run)
     return t("The run was asked to stop.")
 
 

@@ -144,7 +144,7 @@ def _outdated(subject: Subject, version: Version, report: Report) -> Content:
         today = cases_digest(subject)
     except EXPECTED_ERRORS as error:
         return notice("warn", t("Today's cases cannot be read: {reason}", reason=explained(error)))
-    reviewed, agreed = subject.project.store.rulings(subject.name).agreement()
+    reviewed, agreed = subject.store.rulings(subject.name).agreement()
     if today and report.suite and today != report.suite:
         why = t("This evidence is old: the project's cases are no longer those that it was measured on.")
     elif reviewed - agreed != report.grades_reviewed - report.grades_agreed:

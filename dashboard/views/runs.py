@@ -19,7 +19,7 @@ from skillgrow.wording import points
 
 
 def page(subject: Subject) -> None:
-    runs = subject.project.store.runs.all(subject.name)
+    runs = subject.store.runs.all(subject.name)
     if chosen := next((run for run in runs if run.id == param("run") and run.state == "finished"), None):
         report.section(subject, chosen)
         return

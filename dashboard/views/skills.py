@@ -104,7 +104,7 @@ def _causes(subject: Subject, live: Version) -> Html:
     failing = sum(row.status == "failed" for row in rows)
     if rows and not failing:
         return card(t("What fails?"), muted(t("{version} fails no case.", version=live.version)))
-    for run in subject.project.store.runs.all(subject.name):
+    for run in subject.store.runs.all(subject.name):
         if run.outcome and run.outcome.causes and _baseline(subject, run.id, run.outcome) == live.version:
             causes = list(run.outcome.causes.items())[:_CAUSES]
             shares = ((word(cause), n / causes[0][1], t("{n:case}", n=n)) for cause, n in causes)

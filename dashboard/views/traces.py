@@ -22,7 +22,7 @@ _REPLAYS = 10
 
 def page(subject: Subject) -> None:
     if param("trace"):
-        _imported(subject, subject.project.store.traces.get(param("trace"), subject.name))
+        _imported(subject, subject.store.traces.get(param("trace"), subject.name))
     elif param("case"):
         _replayed(subject, param("case"))
     else:
@@ -30,7 +30,7 @@ def page(subject: Subject) -> None:
 
 
 def _listing(subject: Subject) -> None:
-    summaries, replays = subject.project.store.traces.summaries(subject.name), _replays(subject)
+    summaries, replays = subject.store.traces.summaries(subject.name), _replays(subject)
     show(tag("h2", t("Traces")))
     if not summaries:
         text = t("No trace has been imported. To import an agent's transcripts:")
@@ -76,7 +76,7 @@ def _replays(subject: Subject) -> Content:
 
 
 def _imported(subject: Subject, trace: Trajectory) -> None:
-    run = next((run.id for run in subject.project.store.runs.all(subject.name) if run.outcome), None)
+    run = next((run.id for run in subject.store.runs.all(subject.name) if run.outcome), None)
     diagnoses = _diagnoses(subject, trace.id, Failure(trace=trace), run)
     _trace(trace.id, trace, diagnoses, None)
     show(map(muted, remarks_on(subject.skill, [trace], diagnoses, subject.model("judge") is not None)))
@@ -85,7 +85,7 @@ def _imported(subject: Subject, trace: Trajectory) -> None:
 
 
 def _replayed(subject: Subject, case: str) -> None:
-    evaluations = subject.project.store.evaluations.all(subject.name)
+    evaluations = subject.store.evaluations.all(subject.name)
     evaluation = next((each for each in evaluations if each.id == number("results")), None)
     result = result_of(subject, evaluation, case)
     if evaluation is None or result is None or result.output.trajectory is None:

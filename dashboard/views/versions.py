@@ -82,7 +82,7 @@ def _diff(subject: Subject, old: Version, new: Version) -> Content:
 
 
 def _log(subject: Subject) -> Content:
-    events, pager = paged(subject.project.store.versions(subject.name).events()[::-1], 15, "events")
+    events, pager = paged(subject.store.versions(subject.name).events()[::-1], 15, "events")
     rows = (
         (
             tag("span.nowrap", moment(event.at)),

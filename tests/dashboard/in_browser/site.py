@@ -1,5 +1,6 @@
 """The served project, and a reader's moves in it."""
 
+import re
 import shutil
 import time
 from contextlib import contextmanager
@@ -55,8 +56,14 @@ class Site:
             return [version.state for version in subject.live.versions.all()]
 
 
-def follow(page, name, exact=True):
-    page.get_by_role("link", name=name, exact=exact).first.click()
+def follow(page, name):
+    page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def open_edit(page, number):
+    numbered = re.compile(rf"^{number}\. ")
+    page.locator(".list a").get_by_text(numbered).click()
+    expect(page.locator("p > b", has_text=numbered)).to_be_visible()
 
 
 def button(page, name):

@@ -25,7 +25,7 @@ def correct(site, page, typed):
         made = len(read_corrections(subject).corrections)
     press(page, "Save the correction")
     expect(page.get_by_text(re.compile("^Corrected "))).to_have_count(made + 1)
-    expect(page.get_by_label("The right value")).not_to_have_value(typed)
+    expect(page.get_by_label("The right value").last).not_to_have_value(typed)
     with site.subject() as subject:
         return read_corrections(subject).corrections[-1].now
 
@@ -49,7 +49,11 @@ def test_a_figure_that_is_pointed_at_becomes_truth_that_evolve_learns(financial,
     press(page, "Save as truth")
     sees(page, "Saved 3 figures as rd_expense.")
 
-    assert financial.command("evolve", "--apply", "--json").json["applied"]
+    financial.command("evolve")
+    review = financial.open("review")
+    sees(review, "rd_expense", "No held-out case could screen it for harm.")
+    press(review, "Approve")
+    sees(review, "v3 is live.")
     page.reload()
     row = page.locator("tr", has_text="rd_expense").first
     expect(row).to_contain_text(f"{truth['2024']}")
@@ -59,7 +63,7 @@ def test_a_figure_that_is_pointed_at_becomes_truth_that_evolve_learns(financial,
 def test_amounts_are_corrected_as_people_write_them_until_the_source_changes(financial):
     page = financial.open("cases", case="en-corvane-2024")
     page.get_by_text("Correct a wrong expectation").click()
-    amounts = {"7,032,675,000": 7032675000, "7.03bn": 7030000000, "(628,446)": -628446, "70.3亿": 7030000000}
+    amounts = {"7.03bn": 7030000000, "7,032,675,000": 7032675000, "(628,446)": -628446, "70.3亿": 7030000000}
     for typed, meant in amounts.items():
         assert Decimal(correct(financial, page, typed)) == meant
 

@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.core.kit import files_of
-from tests.dashboard.in_browser.site import NOTE, button, finish, follow, lacks, press, sees
+from tests.dashboard.in_browser.site import NOTE, button, finish, follow, lacks, open_edit, press, sees
 
 pytestmark = pytest.mark.integration
 
@@ -17,6 +17,7 @@ pytestmark = pytest.mark.integration
 def test_approve_and_roll_back_by_double_clicks_and_the_change_stays_out(financial):
     before, page = files_of(financial.folder), financial.open()
     sees(page, "passed its tests", "kept out of sight", "Why v1 fails")
+    sees(page, re.compile(r"\d+ edits for these causes of failure: .*unknown item"))
     lacks(page, "accepted")
     follow(page, "Review")
     sees(page, "v2 is better than v1", "waits for your decision", "Holdout cases were kept out of sight")
@@ -95,21 +96,22 @@ def test_each_edit_has_its_own_diagnosis_and_a_title_that_tells_all(financial):
     [number] = [
         n for n, trial in enumerate(report.edits, 1) if "/concepts/revenue/" in str(trial.patch.edits)
     ]
-    follow(page, f" {number}. ", exact=False)
-    expect(page.locator(".diagnosis").first).to_contain_text("revenue")
-    assert all("revenue" in text for text in page.locator(".diagnosis").all_inner_texts())
+    open_edit(page, number)
+    assert len(report.diagnoses) > 5
+    expect(page.locator(".diagnosis")).to_have_count(1)
+    expect(page.locator(".diagnosis .value").first).to_contain_text("Sales to members and customers")
 
     broad = [(n, t.patch) for n, t in enumerate(report.edits, 1) if "keywords" in str(t.patch.edits)]
     assert broad
     for number, patch in broad:
-        follow(page, f" {number}. ", exact=False)
+        open_edit(page, number)
         sees(page, f"{number}. {patch.reason}")
-        assert re.search("any (other )?(label|row)|keyword", patch.reason)
+        assert "a similar label with the words" in patch.reason
 
 
 def test_dropping_an_edit_makes_a_measured_version_and_the_edit_stays_out(financial):
     edits, page = financial.report().edits, financial.open("review")
-    follow(page, " 2. ", exact=False)
+    open_edit(page, 2)
     sees(page, f"2. {edits[1].patch.reason}", re.compile(r"It adds about \+\d"))
     page.get_by_role("radiogroup").get_by_text("Drop").click()
     sees(page, "You drop 1 edit")

@@ -16,6 +16,8 @@ pytestmark = pytest.mark.integration
 def test_an_unproven_version_says_what_would_settle_it_and_more_budget_does(noisy):
     page = noisy.open("review")
     sees(page, "not proved on unseen cases", "What would settle it?", re.compile(r"tokens, \$0\.\d+"))
+    expect(page.locator(".diagnosis .value").first).to_have_text("The reply only promises to look.")
+    expect(page.locator("tbody tr").first).to_contain_text(re.compile("failed.*passed"))
     follow(page, "Spend more on the proof")
     sees(page, re.compile(r"At most \d+ executions · [\d,]+ tokens · \$0\.\d+"))
     page.get_by_label("At most this many executions").fill("120")

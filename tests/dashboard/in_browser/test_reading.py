@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.dashboard.browser import load
-from tests.dashboard.in_browser.site import follow, press, sees
+from tests.dashboard.in_browser.site import follow, open_edit, press, sees
 
 pytestmark = pytest.mark.integration
 
@@ -21,7 +21,7 @@ OUR_TEXT = """() => {
     while (walker.nextNode()) texts.push(walker.currentNode.data);
     return texts.join("\\n");
 }"""
-QUOTED = re.compile(r'"[^"]*"|“[^”]*”|`[^`]*`|skillgrow [ -~]+')
+QUOTED = re.compile(r'"[^"\n]*["…]|“[^”\n]*[”…]|`[^`]*`|skillgrow [ -~]+')
 ENGLISH = re.compile(r"[A-Za-z]{2,},? [A-Za-z]{2,}")
 
 
@@ -44,12 +44,17 @@ def english_on_review(site, *theirs):
     """Any two English words in a row, apart from quotations and `theirs`, which a model or a user wrote."""
     page, texts = site.open("review", lang="zh"), []
     for number in range(1, len(site.report().edits) + 1):
-        follow(page, f" {number}. ", exact=False)
-        expect(page.locator("p > b", has_text=re.compile(rf"^{number}\. "))).to_be_visible()
+        open_edit(page, number)
         texts.append(page.evaluate(OUR_TEXT))
     page.get_by_role("radiogroup").get_by_text("去掉").click()
     follow(page, "作为新版本测量")
     sees(page, "可能的花费")
+    texts.append(page.evaluate(OUR_TEXT))
+    page.get_by_text("把备注传给补丁生成器").click()
+    press(page, "驳回")
+    sees(page, "未执行")
+    texts.append(page.evaluate(OUR_TEXT))
+    page.get_by_text("把备注传给补丁生成器").click()
     press(page, "驳回")
     sees(page, "驳回了 v2")
     text = QUOTED.sub("", "\n".join([*texts, page.evaluate(OUR_TEXT)]))
