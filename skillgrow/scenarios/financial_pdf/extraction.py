@@ -140,7 +140,16 @@ class Fact(Record):
 class Doubt(Record):
     """Something that the page leaves open, for which figures were left out or should be looked at."""
 
-    cause: Literal["two_columns", "two_statements", "stray_statement", "summary", "parent_only", "two_units"]
+    cause: Literal[
+        "two_columns",
+        "two_statements",
+        "stray_statement",
+        "summary",
+        "parent_only",
+        "two_units",
+        "among_notes",
+        "longer_period",
+    ]
     statement: str
     pages: tuple[int, ...]
 

@@ -18,6 +18,8 @@ _FEW = 4
 """So few pages are read without a look at their titles."""
 _LONGEST_STATEMENT = 4
 _MOST_UNTITLED = 10
+_MOST_BEFORE = 7
+"""The cash flows come last, and the other statements may fill so many pages before them."""
 _INSTALL = 'Install the ocr extra: pip install "skillgrow[ocr]".'
 
 
@@ -128,7 +130,7 @@ def _read_statements(file: PdfFile, tables: Sequence[int], rules: Rules) -> None
 def _likeliest(untitled: Sequence[int], titled: Sequence[int]) -> list[int]:
     """Pages near a statement; with none, the first stretch of tables that is long enough to be a set."""
     if titled:
-        return [n for n in untitled if min(titled) - 4 <= n <= max(titled) + 4]
+        return [n for n in untitled if min(titled) - _MOST_BEFORE <= n <= max(titled) + 4]
     first = next((n for n in untitled if {n + 1, n + 2} <= set(untitled)), 0)
     return [n for n in untitled if n >= first][:_MOST_UNTITLED]
 

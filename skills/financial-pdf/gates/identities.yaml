@@ -28,11 +28,12 @@ sums:
     parts: [total_current_liabilities, total_non_current_liabilities]
     between: *set_apart
 
+  # Another revenue or cost of sales may not close this gap: the figures would then be only parts.
   - name: gross_profit
     total: gross_profit
     parts: [revenue, cost_of_revenue]
     either_sign: [cost_of_revenue]
-    between: .
+    between: ^(?!.*(revenue|sales|cost of (goods|products|services))).
 
   # Non-controlling interests may not close this gap: net income includes them.
   - name: net_income

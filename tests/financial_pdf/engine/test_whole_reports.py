@@ -229,3 +229,48 @@ def test_a_scanned_statement_is_found_among_other_scans(tmp_path):
     extraction = from_pdf(pdf, tmp_path)[1]
     assert extraction.pages[-1] == "ocr"
     assert amounts(extraction, "revenue") == {"2024": 91_682_000, "2023": 80_458_000}
+
+
+def decided(*pages):
+    """The pages' gross profit is left out, since last year's does not add up."""
+    assessment = assess(
+        read(*(page.replace("Gross profit", "Sundry items") for page in pages)), load_gates(SKILL)
+    )
+    return assessment.decision, assessment.reasons[0]
+
+
+def test_a_statement_among_the_notes_is_not_accepted():
+    notes = [f"Notes to the Consolidated Financial Statements\n{PROSE}"] * 4
+    assert decided(income(9_000), *notes)[0] == "accepted"
+    assert decided(*notes, income(9_000)) == (
+        "needs_review",
+        "The income statement on page 5 stands among the notes, so it may be a subsidiary's.",
+    )
+
+
+def test_a_quarter_is_not_accepted_beside_a_year_whose_title_was_misread():
+    quarter = income(3_000, unit="Quarters ended June 30 (in millions)")
+    year = income(
+        9_000, unit="Years ended June 30 (in millions)", title="Consolidated Staterncnts of Incorne"
+    )
+    assert decided(quarter)[0] == "accepted"
+    decision, reason = decided(quarter, year)
+    assert decision == "needs_review" and "for a longer period" in reason
+
+
+def test_a_scale_that_the_text_contradicts_is_not_accepted():
+    text = "Sales were $91.7 million, gross profit was $90.7 million and we earned $90.5 million."
+    assert decided(text, income(91_682, unit="(In thousands)"))[0] == "accepted"
+    decision, reason = decided(text, income(91_682, unit="(In millions)"))
+    assert decision == "needs_review" and "repeats its figures at another" in reason
+
+
+def test_the_cash_flows_of_discontinued_operations_are_not_the_totals():
+    flows = [(f"Net cash provided by {kind} activities",) for kind in ("operating", "investing", "financing")]
+    rows = (
+        [(*each, 9_000) for each in flows]
+        + [("Discontinued operations:",)]
+        + [(*each, 300) for each in flows]
+    )
+    facts = read(statement("Statements of Cash Flows", *rows)).facts
+    assert [fact.amount for fact in facts if fact.year == "2024"] == [9_000] * 3

@@ -8,8 +8,9 @@ from skillgrow.scenarios.financial_pdf.grading.study import Study
 from skillgrow.scenarios.financial_pdf.rules.labels import Wording, label_key, wording
 from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
 from skillgrow.scenarios.financial_pdf.rules.terms import terms
-from skillgrow.scenarios.financial_pdf.statements.facts import Entry as Line
-from skillgrow.scenarios.financial_pdf.statements.facts import choose, facts_of, statement_entries
+from skillgrow.scenarios.financial_pdf.statements.entries import Entry as Line
+from skillgrow.scenarios.financial_pdf.statements.entries import statement_entries
+from skillgrow.scenarios.financial_pdf.statements.facts import choose, facts_of
 from skillgrow.scenarios.financial_pdf.truth import Entry
 
 

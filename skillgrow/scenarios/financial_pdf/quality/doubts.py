@@ -72,9 +72,20 @@ def _explained(doubt: Doubt) -> str:
                 "The {statement} on page {page} is the parent company's. No consolidated one was found.",
                 **where,
             )
+        case "among_notes":
+            return phrase(
+                "The {statement} on page {page} stands among the notes, so it may be a subsidiary's.", **where
+            )
+        case "longer_period":
+            return phrase(
+                "Page {other} seems to have the {statement} of page {page} for a longer period, but was not"
+                " read as one.",
+                other=str(doubt.pages[1]),
+                **where,
+            )
         case "two_units":
             return phrase(
-                "The {statement} on page {page} names no scale, but the text repeats its figures at one.",
+                "The {statement} on page {page} has one scale, but the text repeats its figures at another.",
                 **where,
             )
 

@@ -74,10 +74,15 @@ def _test_sum(identity: Sum, facts: dict[str, Fact], extraction: Extraction) -> 
     others = [(name, facts[name].amount) for name in identity.optional if name in facts]
     digit = max(map(_last_digit, figures))
     if identity.between and _close(gaps, [], len(parts), digit) is None:
+        subtotals = [
+            abs(total.amount - gap) for gap in gaps
+        ]  # Such a row would cancel the parts, not add to them.
         others += [
             (f'"{label}"', amount)
             for label, amount in _rows_between(figures, extraction)
-            if search_pattern(f"(?i){identity.between}", label) and amount not in dict(others).values()
+            if search_pattern(f"(?i){identity.between}", label)
+            and amount not in dict(others).values()
+            and abs(amount) not in subtotals
         ][-_ROWS_SEARCHED:]
     closers = _close(gaps, others, len(parts), digit)
     claim = f"{total.year}: {_shown(total)} {'≠' if closers is None else '='} "

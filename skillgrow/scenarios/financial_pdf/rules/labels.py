@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from skillgrow.scenarios.financial_pdf.rules.model import LabelRules
-from skillgrow.scenarios.financial_pdf.rules.patterns import remove
+from skillgrow.scenarios.financial_pdf.rules.patterns import found, remove
 
 HAN = "\u3007\u3400-\u9fff"
 """The ranges of Chinese characters, for a character class."""
@@ -82,7 +82,7 @@ class Wording:
         """Every reading of a label: in each of two languages, without and with its asides."""
         text = remove(self.rules.noise, _SPLIT_LIGATURE.sub("", self.fold(label))).strip()
         forms = [text]
-        if "(" in text:
+        if "(" in text and not any(found(self.rules.telling_asides, a[1:]) for a in _BRACKETED.findall(text)):
             bare = _BRACKETED.sub(" ", _BRACKETED.sub(" ", text) if text.count("(") > 1 else text)
             forms.insert(text[0] == "(" and "/" not in text, bare)
         if "," in forms[0] and (lead := _BEFORE_NUMBERS.match(forms[0])):

@@ -1,11 +1,12 @@
 """What each rule file holds. The skill's `schemas/` are generated from these models."""
 
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, model_validator
 
 from skillgrow.kit import InputError, Record, compile_pattern
+from skillgrow.scenarios.financial_pdf.rules.named import Named, Rule, RuleFile, Text
 from skillgrow.scenarios.financial_pdf.rules.patterns import compiled
 
 
@@ -27,9 +28,18 @@ def _compiles(pattern: str) -> str:
     return _all_compile((pattern,))[0]
 
 
+def _bare_or_named(value: Any) -> str:
+    if isinstance(value, dict):
+        return Named.of(Rule.model_validate(value))
+    if not isinstance(value, str) or not value:
+        raise ValueError("give a pattern as text, or a rule with a `name` and a `pattern`")
+    return value
+
+
 Pattern = Annotated[str, Field(min_length=1), AfterValidator(_compiles)]
-Text = Annotated[str, Field(min_length=1)]
-Patterns = Annotated[tuple[Text, ...], AfterValidator(_all_compile)]
+Phrases = tuple[Annotated[str, PlainValidator(_bare_or_named, json_schema_input_type=Text | Rule)], ...]
+"""Patterns that are compiled later, as part of a longer list."""
+Patterns = Annotated[Phrases, AfterValidator(_all_compile)]
 
 
 class Keywords(Record):
@@ -42,15 +52,23 @@ class Keywords(Record):
 class Unless(Record):
     """Passes over a row that matches `row` and `heading`, if any one of the other patterns given is found."""
 
+    name: str = ""
     row: Pattern | None = None
     heading: Pattern | None = None
     above: Pattern | None = None
     """In one of the two rows above."""
     below: Pattern | None = None
+    """In one of the two rows below, or a heading above one of them."""
+    after: Pattern | None = None
+    """In an earlier row."""
     before: Pattern | None = None
     """In a later row, and in no earlier one."""
     anywhere: Pattern | None = None
     """In any row of the statement, or its heading."""
+    part_of: Pattern | None = None
+    """In a subtotal that the row adds up to with its neighbours. One with no label is seen as `total`."""
+    beside: Pattern | None = None
+    """With `part_of`: in every one of those neighbours."""
     last: bool = False
     """Only the statement's last row is passed over."""
 
@@ -98,7 +116,7 @@ class Concept(Record):
         return other.model_copy(update=own)
 
 
-class ConceptRules(Record):
+class ConceptRules(RuleFile):
     concepts: dict[Text, Concept] = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -123,7 +141,7 @@ class Statement(Record):
     """Every full report has one. Where it is not found, scanned pages and untitled tables are read too."""
 
 
-class StatementRules(Record):
+class StatementRules(RuleFile):
     statements: dict[Text, Statement] = Field(default_factory=dict)
     cues: tuple[Text, ...] = ()
     """A line is tried against the patterns only if it holds one of these, which keeps long reports quick."""
@@ -150,14 +168,14 @@ class StatementRules(Record):
     interim: Patterns = ()
 
 
-class UnitRules(Record):
-    scales: dict[Annotated[str, Field(pattern="^10*$")], tuple[Text, ...]] = Field(default_factory=dict)
+class UnitRules(RuleFile):
+    scales: dict[Annotated[str, Field(pattern="^10*$")], Phrases] = Field(default_factory=dict)
     """Phrases, by the number that they multiply amounts by."""
     ignore: Patterns = ()
     """Parts of a unit phrase that are not about amounts, such as the unit of shares."""
     general: Patterns = ()
     """Marks a line outside a table as stating the unit or currency of all the statements."""
-    currencies: dict[Text, tuple[Text, ...]] = Field(default_factory=dict)
+    currencies: dict[Text, Phrases] = Field(default_factory=dict)
     shared_symbols: dict[Text, Text] = Field(default_factory=dict)
     """What a symbol of several currencies means where nothing names one."""
     foreign: Patterns = ()
@@ -186,22 +204,24 @@ class UnitRules(Record):
         return tuple(pattern for _, pattern in pairs), [code for code, _ in pairs]
 
 
-class Year(Record):
+class Year(Rule):
     pattern: Annotated[str, Field(pattern=r"\(\?P<year>")]
     """With a group named `year`."""
     add: int = 0
+    last_digit: bool = False
+    """The group is only the year's last digit. The report's own year, or one just before, gives the rest."""
 
 
-class PeriodRules(Record):
+class PeriodRules(RuleFile):
     years: tuple[Year, ...] = ()
     dates: Patterns = ()
     """Each has groups named `month` and `day`."""
     months: tuple[Text, ...] = ()
     """How the name of each month begins, from January on. Spaces part its forms in several languages."""
     numerals: dict[Text, int] = Field(default_factory=dict)
-    current: tuple[Text, ...] = ()
+    current: Phrases = ()
     """Headings that mean the report's own year."""
-    prior: tuple[Text, ...] = ()
+    prior: Phrases = ()
     lengths: dict[Annotated[str, Field(pattern="^[0-9]+$")], Patterns] = Field(default_factory=dict)
     """Phrases, by the number of months that they cover."""
     report: Patterns = ()
@@ -218,7 +238,7 @@ class PeriodRules(Record):
         return (*(year.pattern for year in self.years), *self.prior, *self.current)
 
 
-class ColumnRules(Record):
+class ColumnRules(RuleFile):
     note: Patterns = ()
     percent: Patterns = ()
     change: Patterns = ()
@@ -230,9 +250,11 @@ class ColumnRules(Record):
     """Of several columns for one year, the one to take."""
 
 
-class LabelRules(Record):
+class LabelRules(RuleFile):
     noise: Patterns = ()
     """Parts of a label or title that are dropped before it is compared."""
+    telling_asides: Patterns = ()
+    """Found in brackets, these make a label another figure's, so it is never tried without them."""
     references: Patterns = ()
     """A row code or a note reference that stands apart from the label."""
     new_row: Patterns = ()
@@ -241,12 +263,17 @@ class LabelRules(Record):
     """How a line ends that the next line continues."""
     bare_totals: Patterns = ()
     """Whole labels that say no more than an empty one."""
+    riders: Patterns = ("controlling|minority|held for sale|非控|少数",)
+    """Rows that are added to a section's subtotal and still belong to the section."""
     trimmings: Patterns = ()
     """Parts of a label that may come and go. Where no row has a listed label, they are overlooked."""
     linking_words: tuple[Text, ...] = ()
     """Words that say nothing about an item, and are never learned as its keywords."""
     same_characters: tuple[Annotated[str, Field(pattern=r"^\S\S( \S\S)*$")], ...] = ()
     """Pairs of characters, set apart by spaces. The first of a pair is read as the second."""
+
+    def __hash__(self) -> int:
+        return hash(self.noise)
 
 
 class Rules(Record):

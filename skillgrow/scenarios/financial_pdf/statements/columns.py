@@ -4,6 +4,7 @@ import datetime
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from skillgrow.scenarios.financial_pdf.document import Word
 from skillgrow.scenarios.financial_pdf.extraction import Role
@@ -54,15 +55,38 @@ def read_columns(
         text = fold(text_of(draft.heading.all))
         draft.period = period_of(text, rules.periods, report_year)
         draft.months = months_covered(text, rules.periods) if draft.period else None
-    dated = [draft for draft in figures if draft.period]
-    if len(dated) == 1 and len(_amounts(drafts)) > 1:
-        dates = [phrase for phrase in dated[0].heading.all if mentions(fold(phrase.text), rules.periods)]
-        if len(dates) == 1:  # One date above one of several columns is the caption's, not the column's.
-            dated[0].period = None
+    _share_dates(_amounts(drafts), figures, rules)
     if sum(bool(draft.period) for draft in _amounts(drafts)) > 1:
         _demote([draft for draft in _amounts(drafts) if not draft.period], "other")
     _set_aside(drafts, rules, fold, longest)
     return drafts
+
+
+def _share_dates(amounts: Sequence[Draft], figures: Sequence[Draft], rules: Rules) -> None:
+    """Mend what overlap alone gets wrong, where a short date is meant for several columns or for none."""
+    fold = wording(rules.labels).fold
+    dates = {
+        id(draft): [each for each in draft.heading.all if mentions(fold(each.text), rules.periods)]
+        for draft in figures
+        if draft.period
+    }
+    dated = [draft for draft in figures if draft.period]
+    if len(amounts) > 1 and len({each for phrases in dates.values() for each in phrases}) == 1:
+        if len(dated) == 1:  # One date above one of several columns is the caption's, not the column's.
+            dated[0].period = None
+        for draft in amounts:
+            draft.period, draft.months = dated[0].period, dated[0].months if dated[0].period else draft.months
+        return
+    for pair in pairwise(amounts):
+        owner, other = pair if id(pair[0]) in dates else pair[::-1]
+        if id(owner) in dates and not other.period and _is_between(dates[id(owner)], owner.slot, other.slot):
+            other.period, other.months = owner.period, owner.months
+
+
+def _is_between(dates: Sequence[Word], own: Slot, other: Slot) -> bool:
+    """Whether a date is centred nearer the middle of two columns than that of its own."""
+    middles = [(each.x0 + each.x1) / 2 for each in (own, other, *dates[-1:])]
+    return len(middles) == 3 and (middles[2] - middles[0]) / (middles[1] - middles[0]) > 0.3
 
 
 def _own_role(draft: Draft, text: str, rules: Rules, is_first: bool) -> Role:
@@ -95,17 +119,15 @@ def _rivals(drafts: Sequence[Draft]) -> list[list[Draft]]:
 
 def _set_aside(drafts: Sequence[Draft], rules: Rules, fold: Callable[[str], str], longest: int) -> None:
     """Take the role of `amount` from columns that repeat a year for another entity, currency or length."""
-    if not _rivals(drafts):
-        return
     texts = {id(draft): fold(text_of(draft.heading.all)) for draft in drafts}
+    if not _rivals(drafts):
+        if any(draft.role == "other" for draft in drafts):  # The undated column may be the home currency's.
+            _keep_one_currency(drafts, texts, rules)
+        return
     parents = [draft for draft in _amounts(drafts) if _is_parent(draft, rules, fold)]
     if len(parents) < len(_amounts(drafts)):
         _demote(parents, "parent")
-    currencies = [(draft, currency_in(texts[id(draft)], rules.units)) for draft in _amounts(drafts)]
-    # A convenience translation is of the latest year only.
-    oldest_first = sorted(currencies, key=lambda pair: pair[0].period.year if pair[0].period else 9999)
-    for home, _ in Counter(code for _, code in oldest_first if code).most_common(1):
-        _demote([draft for draft, code in currencies if code and code != home], "translation")
+    _keep_one_currency(drafts, texts, rules)
     _keep_one_length(drafts, longest)
     _move_new_years_days(drafts)
     for rivals in _rivals(drafts):
@@ -120,6 +142,14 @@ def _set_aside(drafts: Sequence[Draft], rules: Rules, fold: Callable[[str], str]
                 draft.role = "opening" if _end(draft) < _end(best) else "other"
         if index is None:
             _demote(tied, "undecided")
+
+
+def _keep_one_currency(drafts: Sequence[Draft], texts: dict[int, str], rules: Rules) -> None:
+    """A convenience translation is of the latest year only."""
+    currencies = [(draft, currency_in(texts[id(draft)], rules.units)) for draft in _amounts(drafts)]
+    oldest_first = sorted(currencies, key=lambda pair: pair[0].period.year if pair[0].period else 9999)
+    for home, _ in Counter(code for _, code in oldest_first if code).most_common(1):
+        _demote([draft for draft, code in currencies if code and code != home], "translation")
 
 
 def _keep_one_length(drafts: Sequence[Draft], longest: int) -> None:
@@ -165,6 +195,7 @@ def _claim(draft: Draft, text: str, rules: Rules) -> tuple[object, ...]:
         in_its_year,
         _end(draft),
         not found(rules.columns.secondary, own),
+        found(rules.columns.consolidated, own),
         found(rules.columns.preferred, own),
         found(rules.columns.preferred, text),
         not draft.slot.small,

@@ -1,40 +1,16 @@
 """Naming figures: for each concept, the one row of its statement that the rules rank first."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 
-from skillgrow.scenarios.financial_pdf.extraction import Fact, Row, Table, Unit
-from skillgrow.scenarios.financial_pdf.rules.labels import UNDER, Wording, has_han, wording
-from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules, Unless
+from skillgrow.scenarios.financial_pdf.extraction import Fact, Table, Unit
+from skillgrow.scenarios.financial_pdf.rules.labels import UNDER, Wording, wording
+from skillgrow.scenarios.financial_pdf.rules.model import Concept, Rules
+from skillgrow.scenarios.financial_pdf.rules.named import name_of
 from skillgrow.scenarios.financial_pdf.rules.patterns import first_whole, found, matches_whole
 from skillgrow.scenarios.financial_pdf.rules.terms import Vocabulary, has_keywords
-
-_REACH = 2
-
-
-@dataclass(slots=True, eq=False)
-class Entry:
-    """A row of a statement, with the forms in which rules see it."""
-
-    table: Table
-    row: Row
-    keys: tuple[str, ...]
-    """None for a total with no label of its own."""
-    forms: tuple[str, ...]
-    """The keys, and the label joined to a bare line beside it, in case the two are one wrapped label."""
-    is_doubtful: bool = False
-    """It stands among adjusted figures, or its label may have begun on the page before."""
-
-    def headed(self, words: Wording) -> tuple[str, ...]:
-        """As `heading > label`, in each language that both are printed in."""
-        headings = words.keys(self.row.section)[:2] if self.row.section else ()
-        return tuple(
-            heading + UNDER + key
-            for key in self.keys[:2]
-            for heading in headings
-            if has_han(heading) == has_han(key)
-        )
+from skillgrow.scenarios.financial_pdf.statements.entries import Entry, statement_entries
+from skillgrow.scenarios.financial_pdf.statements.neighbours import passes_over
 
 
 def name_facts(tables: Sequence[Table], rules: Rules) -> tuple[Fact, ...]:
@@ -54,44 +30,12 @@ def name_facts(tables: Sequence[Table], rules: Rules) -> tuple[Fact, ...]:
     return tuple(facts)
 
 
-def statement_entries(tables: Iterable[Table], rules: Rules) -> list[Entry]:
-    """The rows with figures of one statement."""
-    words = wording(rules.labels)
-    entries: list[Entry] = []
-    is_left_open = False
-    for table in tables:
-        for entry in entries_of(table, words):
-            is_adjusted = found(rules.statements.supplement, words.fold(entry.row.section))
-            entry.is_doubtful = is_adjusted or (is_left_open and entry.row is table.rows[0])
-            entries.append(entry)
-        is_left_open = any(not any(row.cells) and row.label[-1:] not in ":：" for row in table.rows[-1:])
-    return entries
-
-
-def entries_of(table: Table, words: Wording) -> Iterator[Entry]:
-    amounts = [index for index, column in enumerate(table.columns) if column.role != "note"]
-    filled = [any(map(row.cells.__getitem__, amounts)) for row in table.rows]
-    for index, row in enumerate(table.rows):
-        if not filled[index]:
-            continue
-        keys = words.keys(row.label)
-        if keys and len(keys[0]) < 10 and matches_whole(words.rules.bare_totals, keys[0]):
-            keys = ()
-        longer: tuple[str, ...] = ()
-        if has_han(row.label):
-            if index and not filled[index - 1]:
-                longer += words.keys(table.rows[index - 1].label + row.label)[:1]
-            if index + 1 < len(filled) and not filled[index + 1]:
-                longer += words.keys(row.label + table.rows[index + 1].label)[:1]
-        yield Entry(table, row, keys, keys + longer)
-
-
 def choose(concept: Concept, entries: Sequence[Entry], words: Wording) -> tuple[Entry, str] | None:
     """The best row for a concept, and the rule that makes it so."""
     sure = [entry for entry in entries if not entry.is_doubtful]
     for rows in (sure, entries) if len(sure) < len(entries) else (sure,):
         for index, rule in _candidates(concept, rows, words):
-            if not any(_passes_over(unless, rows, index, words) for unless in concept.unless):
+            if not any(passes_over(unless, rows, index, words) for unless in concept.unless):
                 return rows[index], rule
     return None
 
@@ -161,9 +105,9 @@ def _by_patterns(concept: Concept, order: Sequence[tuple[int, str]]) -> Iterator
             if rank:
                 lesser.append((rank, index))
             else:
-                yield index, patterns[0]
+                yield index, name_of(patterns[0])
     for rank, index in sorted(lesser, key=lambda pair: pair[0]):
-        yield index, patterns[rank]
+        yield index, name_of(patterns[rank])
 
 
 def _by_heading(
@@ -196,28 +140,6 @@ def _by_likeness(
             ranked.append((known.strangeness(key), index, " + ".join(keywords.all)))
     for _, index, rule in sorted(ranked, key=lambda each: each[0]):
         yield index, rule
-
-
-def _passes_over(rule: Unless, entries: Sequence[Entry], index: int, words: Wording) -> bool:
-    def in_labels(pattern: str | None, near: Sequence[Entry]) -> bool:
-        return pattern is not None and any(found((pattern,), key) for entry in near for key in entry.keys[:1])
-
-    def in_headings(pattern: str | None, near: Sequence[Entry]) -> bool:
-        return pattern is not None and any(found((pattern,), words.key(entry.row.section)) for entry in near)
-
-    own = entries[index : index + 1]
-    if (rule.row and not in_labels(rule.row, own)) or (rule.heading and not in_headings(rule.heading, own)):
-        return False
-    if rule.last:
-        return index == len(entries) - 1
-    return (
-        not (rule.above or rule.below or rule.before or rule.anywhere)
-        or in_labels(rule.above, entries[max(index - _REACH, 0) : index])
-        or in_labels(rule.below, entries[index + 1 : index + 1 + _REACH])
-        or (in_labels(rule.before, entries[index + 1 :]) and not in_labels(rule.before, entries[:index]))
-        or in_labels(rule.anywhere, entries)
-        or in_headings(rule.anywhere, entries)
-    )
 
 
 def _signed(amount: Decimal, concept: Concept) -> Decimal:

@@ -31,6 +31,7 @@ Token = tuple[Word, int]
 _KINDS = (
     (PLAIN, r"\(?[1-9]\d{0,3}[.,]?\)?|0"),
     (_RUN_ON, r".*[^.…·_](?:[.·_]{4,}|…+)[^.…·_]*|.*\d\.\d\d[-(]?\d{1,3},\d{3}.*|.*\d\)\(\d.*,.*"),
+    (_RUN_ON, rf".*\d\)\({SYMBOL}?"),
     (
         AMOUNT,
         rf"{SYMBOL}?\(?{SYMBOL}?[+{MINUS}]?{SYMBOL}?(?!0\d|\d{{1,4}}\.\d\d?\.\d{{1,4}}$)"
@@ -45,7 +46,7 @@ _KINDS = (
 )
 _ANY_KIND = re.compile("|".join(f"({pattern})" for _, pattern in _KINDS))
 _USUAL_AMOUNT = re.compile(r"[(-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d\d?)?\)?")
-_PIECES = re.compile(r"[.·_]{4,}|…+|(?<=\d\.\d\d)(?=[-(]?\d{1,3},\d{3})|(?<=\))(?=\(\d)")
+_PIECES = re.compile(r"[.·_]{4,}|…+|(?<=\d\.\d\d)(?=[-(]?\d{1,3},\d{3})|(?<=[)）])(?=[(（])")
 _GROUP_HEAD = re.compile(rf"{SYMBOL}?[({MINUS}]?[1-9]\d{{0,2}}(?: \d{{3}})*")
 _GROUP_TAIL = re.compile(r"\d{3}(?:[.,]\d+)?[)-]?")
 

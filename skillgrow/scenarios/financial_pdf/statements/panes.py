@@ -46,6 +46,9 @@ def split_panes(lines: list[TextLine], titles: Titles, wording: Wording) -> list
     if gutter is None:
         return [lines + below]
     left, right = _halves(lines, gutter)
+    rows = [line for line in left if line.has_amount]
+    if 4 * sum(len(line.figures) < len(line.tokens) for line in rows) < len(rows):
+        return [lines + below]  # The labels stand in the middle, between two companies' figures.
     start = 0
     if not titles.among([line.words for line in right[:8]], page) or _crossed(lines[:4], gutter):
         start = _first_heading(lines, gutter)

@@ -15,6 +15,8 @@ class Mention(NamedTuple):
     year: int | None = None
     back: int = 0
     """Where no year is given: how many years before the report's own."""
+    digit: int | None = None
+    """Or the year's last digit, where only that is legible."""
 
 
 class Period(NamedTuple):
@@ -29,6 +31,9 @@ def mentions(text: str, rules: PeriodRules) -> list[Mention]:
         index = which(match)
         if index >= len(rules.years):
             named.append(Mention(*match.span(), back=int(index < len(rules.years) + len(rules.prior))))
+        elif rules.years[index].last_digit:
+            digit = (_number(match["year"], rules) + rules.years[index].add) % 10
+            named.append(Mention(*match.span(), digit=digit))
         elif 1900 < (year := _number(match["year"], rules) + rules.years[index].add) < 2100:
             named.append(Mention(*match.span(), year))
     return named
@@ -44,6 +49,11 @@ def period_of(text: str, rules: PeriodRules, report_year: int | None = None) -> 
     if not named:
         return None
     last = named[-1]
+    if last.digit is not None:
+        back = ((report_year or 0) - last.digit) % 10
+        if not report_year or back > 2:
+            return None
+        return Period(report_year - back, _date(text, report_year - back, rules))
     if last.year is None:
         return Period(report_year - last.back) if report_year else None
     return Period(last.year, _date(text, last.year, rules))

@@ -11,6 +11,7 @@ from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import found
 from skillgrow.scenarios.financial_pdf.statements.company import entity_key
 from skillgrow.scenarios.financial_pdf.statements.scan import Run, Scan
+from skillgrow.scenarios.financial_pdf.statements.surroundings import surroundings_doubts
 from skillgrow.scenarios.financial_pdf.statements.titles import Title
 
 _NEIGHBOURHOOD = 12
@@ -56,6 +57,8 @@ def choose_statements(document: DocumentIR, scan: Scan, rules: Rules, longest: i
             choice.doubts.append(doubt)
         if not doubt or doubt.cause in ("summary", "parent_only"):
             choice.runs[name] = [best.run, *_earlier_years(best, by_statement[name])]
+            if name in wanted and not doubt:
+                choice.doubts += surroundings_doubts(name, best.run, scan, document, rules, longest)
     return choice
 
 
@@ -187,7 +190,10 @@ def _doubt(
     if len(others) > 1 and _distance(others[0], others[1]) <= _NEIGHBOURHOOD:
         is_far = all(_distance(best, each) > 2 * _NEIGHBOURHOOD for each in others)
         names = {entity_key(each.run.entity) if each.run.entity else "" for each in others}
-        if (is_far and not best.refers_to_notes) or (is_far and best.title.scope != others[0].title.scope):
+        is_apart = all(each.refers_to_notes and _distance(best, each) > _NEIGHBOURHOOD for each in others)
+        if ((is_far or is_apart) and not best.refers_to_notes) or (
+            is_far and best.title.scope != others[0].title.scope
+        ):
             return Doubt(cause="stray_statement", statement=name, pages=(page,))
         if best.run.entity and len(names) == 1 and _is_another(entity_key(best.run.entity), names.pop()):
             return Doubt(cause="stray_statement", statement=name, pages=(page,))

@@ -7,7 +7,8 @@ from skillgrow.scenarios.financial_pdf.extraction import Table
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.rules.patterns import found
-from skillgrow.scenarios.financial_pdf.statements.facts import choose, entries_of
+from skillgrow.scenarios.financial_pdf.statements.entries import entries_of
+from skillgrow.scenarios.financial_pdf.statements.facts import choose
 
 _ENOUGH_TO_RESEMBLE = 2
 _ENOUGH_TO_ADOPT = 4

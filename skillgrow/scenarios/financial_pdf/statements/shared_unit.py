@@ -33,13 +33,13 @@ def with_units(
         min(t.page for t in primary),
         min(max(t.page for t in primary) + _FIRST_NOTES, len(document.pages)) + 1,
     )
-    if all(unit.scale == 1 for unit in stated) and not any(map(_has_cents, primary)):
+    if not any(map(_has_cents, primary)):
         repeated = _scale_in_prose(primary, document, rules)
         if not stated:
             shared = (
                 repeated or _scale_in_notes(pages, document, rules) or _whole_units(primary, document, rules)
             )
-        elif repeated and repeated.scale > 1:
+        elif repeated and all(unit.scale != repeated.scale for unit in stated):
             doubts = [Doubt(cause="two_units", statement=str(primary[0].statement), pages=(primary[0].page,))]
     currency = next((table.unit.currency for table in primary if table.unit.currency), None)
     shared = shared.model_copy(update={"currency": currency or _currency(pages, document, rules)})
@@ -73,12 +73,16 @@ def _scale_in_prose(primary: Sequence[Table], document: DocumentIR, rules: Rules
             if value and len(value.as_tuple().digits) >= 3:
                 step = max(int(Decimal(multipliers[name]).scaleb(int(value.as_tuple().exponent))), 1)
                 said.setdefault((step, int(value * multipliers[name] / step)), (number, figure))
+    if len(said) < _FEWEST_REPEATS:
+        return None
     values, steps = {value for table in primary for value in _values(table)}, {step for step, _ in said}
 
     def repeats(scale: int | Decimal) -> set[tuple[int, int]]:
         return said.keys() & {(step, round(value * scale / step)) for value in values for step in steps}
 
-    scale, *others = sorted(_SCALES, key=lambda each: -len(repeats(each)))
+    scale, *others = sorted(
+        {*_SCALES, *(table.unit.scale for table in primary)}, key=lambda each: -len(repeats(each))
+    )
     by_chance = max(len(repeats(each)) for each in (*others, scale * _DECOY, scale / _DECOY))
     if len(repeats(scale)) < _FEWEST_REPEATS + 2 * by_chance:
         return None

@@ -11,7 +11,7 @@ from skillgrow.scenarios.financial_pdf.document import Page, Word
 from skillgrow.scenarios.financial_pdf.extraction import Cell, Column, Row, Span, Unit
 from skillgrow.scenarios.financial_pdf.rules.labels import wording
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
-from skillgrow.scenarios.financial_pdf.rules.patterns import matches_whole
+from skillgrow.scenarios.financial_pdf.rules.patterns import found, matches_whole
 from skillgrow.scenarios.financial_pdf.statements.blocks import Block, is_prose
 from skillgrow.scenarios.financial_pdf.statements.columns import Draft, read_columns
 from skillgrow.scenarios.financial_pdf.statements.grid import Slot, find_slots, labels_start
@@ -122,11 +122,19 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
             row[index] = _cell(word, page, mark, rules)
     labels = [piece.label for piece in pieces]
     fullest = max(amounts, key=lambda index: layout.slots[index].amounts)
-    values = [_summand(row, fullest, amounts) for row in cells]
+    lead = layout.columns[fullest]
+    # In Britain, a year may have an inner column for the items and an outer one for their totals.
+    twins = [
+        i
+        for i in amounts
+        if lead.year and (layout.columns[i].year, layout.columns[i].role) == (lead.year, lead.role)
+    ]
+    values = [_summand(row, [fullest, *twins], amounts) for row in cells]
     bare = [
         len(label) < 10 and (not (key := words.key(label)) or matches_whole(rules.labels.bare_totals, key))
         for label in labels
     ]
+    headings = sections(labels, values, bare, lambda label: found(rules.labels.riders, words.key(label)))
     return tuple(
         Row(
             label=label,
@@ -135,9 +143,7 @@ def table_rows(layout: Layout, rules: Rules) -> tuple[Row, ...]:
             section=section,
             cells=tuple(row),
         )
-        for piece, label, row, section in zip(
-            pieces, labels, cells, sections(labels, values, bare), strict=True
-        )
+        for piece, label, row, section in zip(pieces, labels, cells, headings, strict=True)
     )
 
 
@@ -247,8 +253,8 @@ def _cell(word: Word, page: Page, mark: Mark, rules: Rules) -> Cell:
     return Cell(text=text, page=page.number, bbox=shown(word, page), value=value)
 
 
-def _summand(cells: Sequence[Cell | None], column: int, amounts: Sequence[int]) -> Decimal | None:
+def _summand(cells: Sequence[Cell | None], columns: Sequence[int], amounts: Sequence[int]) -> Decimal | None:
     """What a row adds to a total. None for a row with no figures at all."""
-    if cell := cells[column]:
+    if cell := next(filter(None, (cells[index] for index in columns)), None):
         return cell.value or Decimal(0)
     return Decimal(0) if any(cells[index] for index in amounts) else None

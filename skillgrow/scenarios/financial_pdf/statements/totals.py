@@ -1,13 +1,18 @@
 """Which heading each row stands under. For a total with no label, the arithmetic has to say."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 _Entry = tuple[Decimal, int]
 """A figure that no total has taken in yet, and the first row that it covers."""
 
 
-def sections(labels: Sequence[str], values: Sequence[Decimal | None], bare: Sequence[bool]) -> list[str]:
+def sections(
+    labels: Sequence[str],
+    values: Sequence[Decimal | None],
+    bare: Sequence[bool],
+    is_rider: Callable[[str], bool],
+) -> list[str]:
     """Each row's heading. A row with no value is a heading, and a `bare` one has no label of its own.
 
     A bare row gets a heading only if it is the sum of all the rows under it. Headings that stand directly
@@ -28,13 +33,13 @@ def sections(labels: Sequence[str], values: Sequence[Decimal | None], bare: Sequ
             open_headings[index], current, run = run[-2:], run[-1], []
         count = _terms(entries, value, least=1 if bare[index] else 2) if needs_sums else 0
         start = entries[-count][1] if count else index
-        is_one_more = count > 0 and entries[-1][1] == index - 1
+        added = [labels[first] for _, first in entries[len(entries) - count + 1 :]]
         entries[len(entries) - count :] = [(value, start)]
         section = ""
         if count and (headings := open_headings.get(start)):
             section = closed[start] = " / ".join(headings)
             headings.pop()
-        elif count == 2 and is_one_more:  # A subtotal and one more row, such as non-controlling interests
+        elif added and all(map(is_rider, added)):  # A subtotal, and rows such as non-controlling interests
             section = closed.get(start, "")
         result.append(section if bare[index] else current)
     return result
