@@ -85,8 +85,8 @@ def _share_dates(amounts: Sequence[Draft], figures: Sequence[Draft], rules: Rule
 
 def _is_between(dates: Sequence[Word], own: Slot, other: Slot) -> bool:
     """Whether a date is centred nearer the middle of two columns than that of its own."""
-    middles = [(each.x0 + each.x1) / 2 for each in (own, other, *dates[-1:])]
-    return len(middles) == 3 and (middles[2] - middles[0]) / (middles[1] - middles[0]) > 0.3
+    start, end = own.x0 + own.x1, other.x0 + other.x1
+    return start != end and any((date.x0 + date.x1 - start) / (end - start) > 0.3 for date in dates[-1:])
 
 
 def _own_role(draft: Draft, text: str, rules: Rules, is_first: bool) -> Role:

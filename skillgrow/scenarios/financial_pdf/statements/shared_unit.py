@@ -83,7 +83,8 @@ def _scale_in_prose(primary: Sequence[Table], document: DocumentIR, rules: Rules
     scale, *others = sorted(
         {*_SCALES, *(table.unit.scale for table in primary)}, key=lambda each: -len(repeats(each))
     )
-    by_chance = max(len(repeats(each)) for each in (*others, scale * _DECOY, scale / _DECOY))
+    decoys = [*map(Decimal, others), scale * _DECOY, scale / _DECOY]
+    by_chance = max(len(repeats(each)) for each in decoys)
     if len(repeats(scale)) < _FEWEST_REPEATS + 2 * by_chance:
         return None
     number, figure = said[max(repeats(scale))]
