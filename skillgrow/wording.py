@@ -2,7 +2,7 @@
 
 import string
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,12 @@ def joined(parts: Iterable[str], separator: str = " ") -> Phrase:
     """As `str.join`, keeping each part's template. Empty parts are left out."""
     kept = [part for part in parts if part]
     return _made(separator.join(kept), _JOINED, {"parts": kept, "separator": separator})
+
+
+def case_names(ids: Sequence[str], most: int = 6) -> Phrase:
+    """The first few. An id that is a bare number would read as a count, so it is shown as #3."""
+    shown = sorted(ids[:most], key=lambda name: (len(name), name))
+    return joined([f"#{name}" if name.isdigit() else name for name in shown], ", ")
 
 
 def term(name: str) -> Phrase:

@@ -59,6 +59,10 @@ class ComparisonPlan:
     budget: BudgetConfig
     seed: int
 
+    @property
+    def subject(self) -> Subject:
+        return self.parts.subject
+
     def estimate(self) -> Estimate:
         return estimate(self.b.parts or self.parts, self.budget)
 
@@ -77,7 +81,7 @@ def plan_comparison(
 
 
 def run_comparison(plan: ComparisonPlan, observer: Observer, cached: bool = True) -> Comparison:
-    subject, runs = plan.parts.subject, plan.parts.subject.store.runs
+    subject, runs = plan.subject, plan.subject.store.runs
     run = runs.new_id()
     cases = sorted(plan.suite.cases, key=lambda case: digest(plan.seed, case.id))
     with ExitStack() as opened:
@@ -100,7 +104,7 @@ def run_comparison(plan: ComparisonPlan, observer: Observer, cached: bool = True
 
 def _save_results(plan: ComparisonPlan, run: str, pairs: Sequence[Pairs], session: Session) -> None:
     """For review. Another runner's results are not the version's own."""
-    subject, suite = plan.parts.subject, [case.id for case in plan.suite.cases]
+    subject, suite = plan.subject, [case.id for case in plan.suite.cases]
     sides = [
         (plan.a, [r for pair in pairs for r in pair.before]),
         (plan.b, [r for pair in pairs for r in pair.after]),
@@ -122,13 +126,12 @@ def _comparison(plan: ComparisonPlan, run: str, compared: Compared, session: Ses
             before=percent(scores.baseline),
             after=percent(scores.candidate),
         )
-    name, errors = plan.parts.subject.name, session.harness.unreadable
+    name, errors = plan.subject.name, session.harness.unreadable
     settle, command = None, ""
     if compared.more:
         settle = Settle(executions=compared.more, dollars=rates(plan.parts).dollars * compared.more or None)
-        command = shlex.join(
-            ["skillgrow", "compare", name, plan.a.name, plan.b.name, "--budget", str(compared.more)]
-        )
+        words = ["skillgrow", "compare", name, plan.a.name, plan.b.name, "--budget", str(compared.more)]
+        command = shlex.join(words) + plan.subject.overrides.model_flags
     return Comparison(
         run=run,
         skill=name,

@@ -62,6 +62,7 @@ def conclude(plan: Plan, findings: Findings, session: Session | None) -> Report:
         trials=_trials(advisor, finalist),
         diff=plan.tree.diff(finalist.tree) if finalist else "",
         turned_down=tuple(advisor.memory.met),
+        model_flags=subject.overrides.model_flags,
         suite=plan.suite.digest,
         drafted=plan.suite.drafted,
         grades_reviewed=reviewed,

@@ -61,13 +61,13 @@ def estimate(parts: "Parts", limits: BudgetConfig) -> Estimate:
         return min(amount, limit) if amount and limit else amount or limit
 
     tokens = capped(rate.tokens * executions, limits.tokens)
-    unpriced = _is_billed(parts) and executions and not rate.dollars
+    unpriced = parts.billed and executions and not rate.dollars
     return Estimate(
         executions=executions,
         tokens=round(tokens) if tokens else None,
         dollars=capped(rate.dollars * executions, limits.dollars),
         seconds=capped(rate.seconds * executions, limits.seconds),
-        billed=_is_billed(parts),
+        billed=parts.billed,
         asks_first=bool(parts.price),
         cautions=(unknown_price(executions),) if unpriced else (),
     )
@@ -90,15 +90,10 @@ def budget_for(parts: "Parts", cases: int, executions: int | None) -> BudgetConf
 
 def _default_executions(parts: "Parts", cases: int) -> int:
     scenario, runner = parts.subject.scenario, parts.runner
-    if _is_billed(parts):
+    if parts.billed:
         return _PAID_BUDGET
     if scenario and scenario.budget:
         return max(scenario.budget, 8 * cases)
     if runner and runner.deterministic:
         return max(500, 60 * cases)
     return max(300, min(25 * cases, 1500), 4 * cases)
-
-
-def _is_billed(parts: "Parts") -> bool:
-    """Whether executions cost money, at a known price or not."""
-    return bool(parts.price or getattr(parts.runner, "billed", False))

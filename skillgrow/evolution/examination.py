@@ -69,7 +69,7 @@ class Examination:
         sizes = {"sampled": size, "passes": proof.gate_passes(size, self.session.left())}
         ledger = Ledger.read(subject.ledger_path)
         look = ledger.continued(self.plan.look(self.session.run_id, finalist.tree).model_copy(update=sizes))
-        if look.sampled >= min(unseen, MIN_GROUPS):  # A smaller look can prove nothing, so it risks nothing.
+        if look.sampled >= MIN_GROUPS:  # A smaller look can prove nothing, so it risks nothing.
             ledger = update_ledger(subject, lambda old: old.with_look(look))
         return look, ledger.attempt(look)
 

@@ -125,12 +125,12 @@ def _noisy_verdict(held: Standing, taught: Standing, groups: int, holdout: Score
     if proved and (holdout.gain or 0) > 0:
         if worry := _worry(held, taught):
             return "needs_review", joined([_moved(holdout), worry])
-        proof = phrase("Repeats prove that it is better on at least one of them, and found no harm.")
+        proof = phrase("Repeats prove that at least one of them improved, and none was found to get worse.")
         return "accepted", joined([_moved(holdout), proof, _breadth(holdout)])
     if proved:
         unproven = phrase("Some held-out case is really better, but no net gain is shown.")
     elif groups < MIN_GROUPS:
-        unproven = phrase("Too few cases are held out to show that it helps on other tasks.")
+        unproven = phrase("Too few held-out cases were run to show that it helps on other tasks.")
     else:
         unproven = phrase("That it helps on cases which it was not written for is unproven.")
     sentences = [_taught(taught), _moved(holdout), unproven, _worry(held, taught)]
@@ -230,10 +230,10 @@ def _taught(taught: Standing) -> str:
         return ""
     values = {"n": len(taught.passes), "gain": points(measure(taught.passes).gain or 0)}
     if taught.proved and taught.net > 0:
-        return phrase(
-            "Fresh runs prove it better on the {n:case} that it learnt from: {gain} points.", **values
-        )
-    return phrase("Fresh runs of {n:case} that it learnt from give {gain} points, unproven.", **values)
+        return phrase("On {n:case} that it was written for, repeats confirm {gain} points.", **values)
+    return phrase(
+        "On {n:case} that it was written for, fresh runs give {gain} points, which may be luck.", **values
+    )
 
 
 def _breadth(holdout: Scores) -> str:

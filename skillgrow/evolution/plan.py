@@ -125,7 +125,7 @@ class Plan:
             yield phrase("{n:case} repeat the input of another. Copies count as one case.", n=copies)
         if not self.deterministic and suite.unseen_groups < MIN_GROUPS:
             yield phrase(
-                "A proof needs {least} different held-out cases, and there are {n}. "
+                "A proof needs {least} different held-out cases, and this skill has {n}. "
                 "The edit will be measured, but the verdict will at best be needs_review.",
                 n=suite.unseen_groups,
                 least=MIN_GROUPS,

@@ -68,7 +68,7 @@ class Proof:
             standing = no_worse(held, self.margin, risk)
             return gate.no_worse_gate(standing, groups, self.margin), standing.pairs
         if groups >= gate.MIN_GROUPS:
-            _prove(held, risk, spare_sweeps=min(3, self.session.left() // (4 * len(unseen))))
+            _prove(held, risk, spare_sweeps=min(3, self.session.left() // (3 * len(unseen))))
         else:
             held.settle_harm()
         proved = held.proves(BETTER, risk) and groups >= gate.MIN_GROUPS
@@ -127,7 +127,7 @@ def exact_reserve(train: int, holdout: int, budget: int) -> int:
 def targeted_reserve(budget: int, size: int, watched: int, risk: float) -> int:
     """One pass, the wins that a large effect needs, and a few repeats of what looks worse."""
     wins = math.ceil(-math.log(risk) / 0.5) - min(size // 4, 3)  # The pass itself brings some.
-    bet = 2 * wins + max(2, budget // 20)
+    bet = 2 * wins + max(2, budget // 4 - 15)  # Past 80 executions, the gate needs more than the search.
     return min(2 * (size + watched) + bet, budget // 2) if budget >= 8 else 0
 
 

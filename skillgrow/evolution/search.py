@@ -29,6 +29,8 @@ _SPOT_CHECK = 8
 _MOST_TRAIN = 300
 _BROAD = 160
 """The executions that a search for small, broad effects needs to be of any use."""
+_TARGETED_LEAST, _TARGETED_A_CASE = 240, 8
+"""A targeted search that needs more executions than this is chasing luck, so the broad one takes over."""
 _STUBBORN = 0.72
 """Where a smaller share of failures fails again, they are luck more than missing rules."""
 
@@ -86,7 +88,7 @@ class Search:
         ordered = sorted(cases, key=lambda case: (not case.critical, digest(case.id)))
         size = max(1, min(len(ordered), int(0.35 * room), _MOST_TRAIN))
         results = self._sample(ordered[:size])
-        if room > 10 * size:
+        for _ in range(min(room // (10 * size + 1), 2)):
             results += self._sample(ordered[:size])
         started, position = self.session.executions, len(results)
         while not any(result.status == "failed" for result in results) and self.plan.goal == "better":
@@ -112,7 +114,10 @@ class Search:
         ample = self.session.left() - self._reserve >= broad_needs
         measured = any(c.measurement is not None and not c.passed for r in results for c in r.checks)
         if not measured and (not ample or _share_failing_again(results) >= _STUBBORN):
-            found = TargetedSearch(self.session, self.advisor, results, self._reserve, broad_needs).run()
+            enough = max(_TARGETED_LEAST, _TARGETED_A_CASE * len({result.case.id for result in results}))
+            beyond = self.session.left() - self._reserve - enough
+            kept_back = self._reserve + (beyond if beyond >= broad_needs else 0)
+            found = TargetedSearch(self.session, self.advisor, results, kept_back, broad_needs).run()
         still_failing = any(result.status == "failed" for result in found.results)
         if still_failing and (measured or self.session.left() - self._reserve >= broad_needs):
             start = found.finalist or Candidate.baseline(self.advisor.guard)
@@ -149,10 +154,10 @@ class Search:
 
 
 def _share_failing_again(results: Sequence[Observation]) -> float:
-    """Of the failures of cases that ran twice. It is 1 where too few did to tell."""
+    """The chance that another run of a case that failed fails too. It is 1 where too few ran again."""
     outcomes: dict[str, list[bool]] = {}
     for result in results:
         outcomes.setdefault(result.case.id, []).append(result.status == "failed")
-    twice = [failed[:2] for failed in outcomes.values() if len(failed) > 1]
-    failures = sum(map(sum, twice))
-    return 2 * sum(map(all, twice)) / failures if failures >= 10 else 1
+    other_runs = sum(sum(failed) * (len(failed) - 1) for failed in outcomes.values())
+    other_failures = sum(sum(failed) * (sum(failed) - 1) for failed in outcomes.values())
+    return other_failures / other_runs if other_runs >= 10 else 1

@@ -20,7 +20,7 @@ from skillgrow.evolution.waiting import Waiting
 from skillgrow.measure.arm import Observation
 from skillgrow.measure.session import Session
 from skillgrow.records import Patch
-from skillgrow.wording import joined, phrase
+from skillgrow.wording import case_names, phrase
 
 _PATIENCE = 4
 """Rounds in a row that may mend nothing, once there is something to show."""
@@ -30,7 +30,10 @@ _SUSPECT, _VITAL_SUSPECT = 0.1, 0.02
 _MOST_PROBES = 14
 _BISECTION = 6
 """Executions that finding one harmful patch takes."""
-_OFTEN = 2
+_SPARED = 0.93
+"""The chance that a harmful edit leaves any one case alone."""
+_DOUBTFUL = 0.39
+"""The odds of a harm that no case shows, above which a person must look."""
 
 
 class TargetedSearch:
@@ -252,7 +255,7 @@ class TargetedSearch:
             mended = picture.cases(picture.column(picture.mends, patch.id), _LIKELY)
             why = phrase("the edits mend train cases together; the budget did not tell its own part")
             if mended:
-                why = phrase("it mends {cases}", cases=joined(mended[:6], ", "))
+                why = phrase("it mends {cases}", cases=case_names(mended))
             worth = picture.worth(patch.id) / len(self._cases) if mended else None
             self._advisor.settle(patch, "kept", why, mended, worth)
         mended = picture.cases(picture.mends.sum(axis=1), 0.3)
@@ -264,7 +267,7 @@ class TargetedSearch:
             if trade in traded.patches:
                 why = phrase("a net gain, although {harm}", harm=self._advisor.trials[trade.id].why)
                 self._advisor.settle(trade, "kept", why, (), net / len(self._cases))
-                doubt = phrase("One edit breaks {cases}.", cases=joined(broken[:6], ", "))
+                doubt = phrase("One edit breaks {cases}.", cases=case_names(broken))
                 return Found(
                     traded,
                     self._stopped,
@@ -279,7 +282,8 @@ class TargetedSearch:
     def _doubts(self) -> tuple[str, ...]:
         """Where harm is the rule, an edit that shows none may only lack a case that would show it."""
         harmful = len(self._harmful)
-        if harmful < _OFTEN or harmful < len(self._stack.patches):
+        odds_of_harm = (harmful + 0.5) / (len(self._stack.patches) + 1.5)
+        if harmful < 2 or odds_of_harm * _SPARED ** len(self._cases) < _DOUBTFUL:
             return ()
         doubt = phrase(
             "{n} of the patches tried broke other cases, so these edits may break tasks that no case covers.",

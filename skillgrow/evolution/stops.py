@@ -4,7 +4,7 @@ from skillgrow.measure.session import Session
 from skillgrow.wording import phrase
 
 NOTHING_NEW = phrase("the proposer had nothing new")
-NOTHING_FAILS = phrase("every train case passes")
+NOTHING_FAILS = phrase("every train case that it ran passes")
 
 _LIMITS = {
     "executions": phrase("executions"),

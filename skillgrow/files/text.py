@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from skillgrow import limits
@@ -52,11 +53,14 @@ def read_bytes(path: Path, limit: int = limits.TEXT_FILE_BYTES) -> bytes:
 
 def detect_encoding(data: bytes) -> str | None:
     """Name the codec of a file, or of its first bytes. None means that it is not text."""
+    return _detected(_sample(data))
+
+
+@lru_cache(maxsize=32)  # A search reads the same few files of a skill thousands of times.
+def _detected(sample: bytes) -> str | None:
     import chardet
 
-    found = chardet.detect(
-        _sample(data), include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
-    )
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False)
     return "utf-8" if found["encoding"] == "ascii" else found["encoding"]  # An edit may add any character.
 
 

@@ -13,9 +13,10 @@ from skillgrow.measure.scores import RISK, measure
 from skillgrow.measure.session import Session
 from skillgrow.records import Case
 from skillgrow.records.comparison import ComparisonOutcome
-from skillgrow.wording import phrase
+from skillgrow.wording import case_names, joined, phrase
 
 _EITHER_WAY = Prior(better=0.18, worse=0.18)
+_OUTCOMES: dict[int, ComparisonOutcome] = {BETTER: "better", WORSE: "worse", 0: "undecided"}
 _RISK = RISK / 2
 """For each direction."""
 _MOST_PASSES = 12
@@ -69,12 +70,12 @@ def _noisy(duel: Duel) -> Compared:
     duel.press(_RISK, [BETTER, WORSE], spare_sweeps=2)
     direction = next((way for way in (BETTER, WORSE) if duel.proves(way, _RISK)), 0)
     if direction:  # Some case has really moved. Others may have moved the other way.
+        if direction == BETTER:
+            duel.settle_harm()
         duel.press(_RISK, [-direction], spare_sweeps=0, least_growth=0.04)
         while not _net_direction(duel, direction) and duel.passes < _MOST_PASSES and duel.sweep():
             pass
-    outcome = {BETTER: "better", WORSE: "worse"}.get(
-        direction and _net_direction(duel, direction), "undecided"
-    )
+    outcome = _OUTCOMES[_net_direction(duel, direction)] if direction else "undecided"
     standing = duel.standing(_RISK)
     estimates = [duel.executions_to_prove(way, _RISK) for way in (BETTER, WORSE)]
     more = min((each for each in estimates if each is not None), default=0) + 2 * duel.size
@@ -89,7 +90,9 @@ def _noisy(duel: Duel) -> Compared:
     else:
         basis, more = phrase("No case differs by more than noise."), 0
     worse = list(dict.fromkeys(harm.case for harm in standing.harms if harm.confirmed))
-    return Compared(outcome, basis, standing.pairs, standing.passes, worse, more)  # type: ignore[arg-type]
+    if outcome == "better" and worse:
+        basis = joined([basis, phrase("But it breaks a check in {cases}.", cases=case_names(worse))])
+    return Compared(outcome, basis, standing.pairs, standing.passes, worse, more)
 
 
 def _net_direction(duel: Duel, direction: int) -> int:

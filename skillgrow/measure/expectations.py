@@ -66,7 +66,7 @@ class Checker:
             problem=None if score >= 1 else "missing" if found.absent else "wrong",
             weight=expectation.weight,
             required=expectation.required,
-            expected=expectation.value,
+            expected={"not": expectation.value} if expectation.negate else expectation.value,
             actual=shown,
             message=message if score < 1 else "",
             evidence=(Evidence(source=case.id, quote=checks.as_text(shown)),) if score < 1 else (),

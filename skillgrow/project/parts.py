@@ -96,6 +96,11 @@ class Parts:
         return float(getattr(self._chosen or self.runner, "price", 0))
 
     @property
+    def billed(self) -> bool:
+        """Whether executions cost money, at a known price or not."""
+        return bool(self.price or getattr(self._chosen or self.runner, "billed", False))
+
+    @property
     def isolated(self) -> bool:
         """Whether a candidate's scripts would run in a real sandbox, which a function never promises."""
         in_process = self.given_runner is not None or isinstance(self._chosen, FunctionRunner)

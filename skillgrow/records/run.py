@@ -120,6 +120,8 @@ class Report(Decision):
     """What the finalist does as a whole."""
     next: str = ""
     """The command to run next."""
+    model_flags: str = ""
+    """The model's options, if the command line gave them. Suggested commands repeat them."""
     source: str | None = None
     """The version whose edits were revised or proved further."""
     dropped: tuple[Patch, ...] = ()

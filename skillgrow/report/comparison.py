@@ -20,7 +20,7 @@ def comparison_page(comparison: Comparison, brief: bool = False) -> Page:
         answer=comparison.reason,
         sections=tuple(_sections(comparison, 15 if brief else 500)),
         cost=phrase(
-            "Run {run} used {spent}. Earlier executions counted for free.", run=comparison.run, spent=total
+            "Run {run} used {spent}. Any earlier executions were reused.", run=comparison.run, spent=total
         ),
         advice=tuple(_advice(comparison)),
     )
@@ -68,4 +68,8 @@ def _advice(comparison: Comparison) -> Iterator[str]:
             n=settle.executions,
             price=phrase(", about ${dollars:.2f}", dollars=settle.dollars) if settle.dollars else "",
             command=comparison.next or phrase("run the same command again"),
+        )
+    elif comparison.outcome == "undecided" and comparison.cases:
+        yield phrase(
+            "More repeats are unlikely to decide it. Add cases on which you expect the two to differ."
         )

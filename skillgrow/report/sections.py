@@ -65,12 +65,11 @@ def report_page(report: Report, brief: bool = False) -> Page:
 def next_command(report: Report) -> str:
     settle, version = report.settle, report.version
     if version and settle and settle.executions:
-        words = ["prove", report.skill, version, "--budget", str(settle.executions)]
-    elif version:
-        words = ["apply", report.skill, version]
-    else:
-        words = ["show", report.run] if report.trials or report.diagnoses else []
-    return shlex.join(["skillgrow", *words]) if words else ""
+        prove = ["skillgrow", "prove", report.skill, version, "--budget", str(settle.executions)]
+        return shlex.join(prove) + report.model_flags
+    if version:
+        return shlex.join(["skillgrow", "apply", report.skill, version])
+    return shlex.join(["skillgrow", "show", report.run]) if report.trials or report.diagnoses else ""
 
 
 def _sections(report: Report, brief: bool) -> Iterator[Section]:
@@ -124,7 +123,7 @@ def _edit_table(report: Report) -> TableBlock:
         (number, shorten(trial.patch.reason), trial.why, None if trial.worth is None else points(trial.worth))
         for number, trial in enumerate(report.edits, 1)
     )
-    columns = ("#", phrase("Edit"), phrase("Why it was kept"), phrase("Points on train"))
+    columns = ("#", phrase("Edit"), phrase("Why it was kept"), phrase("Estimated gain"))
     shown = 4 if any(row[3] for row in rows) else 3
     title = phrase("Edits") if report.version else phrase("Edits that were tested")
     return TableBlock(title=title, columns=columns[:shown], rows=tuple(row[:shown] for row in rows))
@@ -187,18 +186,17 @@ def _advice(report: Report) -> tuple[str, ...]:
             command=command,
         ), take
     if settle:
+        new_cases = max(3 * settle.cases, 4)  # A third of them will be held out.
         more = phrase(
-            "To settle it, add {n:new case} like those that it mends (`skillgrow cases suggest {skill}`), "
-            "then: {command}",
-            n=3 * settle.cases if report.gate == "noisy" else max(settle.cases, 4),
-            skill=skill,
-            command=f"skillgrow prove {skill} {version} --budget 40",
+            "To settle it, add {n:new case} like those that it mends (`{suggest}`), then: {command}",
+            n=new_cases,
+            suggest=f"skillgrow cases suggest {skill} --count {new_cases}{report.model_flags}",
+            command=f"skillgrow prove {skill} {version} --budget 40{report.model_flags}",
         )
         return more, take
     if len(report.edits) > 1:
-        return phrase(
-            "To measure it without an edit: {command}", command=f"skillgrow revise {skill} {version} --drop N"
-        ), take
+        revise = f"skillgrow revise {skill} {version} --drop N{report.model_flags}"
+        return phrase("To measure it without an edit: {command}", command=revise), take
     return (take,)
 
 
@@ -253,7 +251,7 @@ def place(evidence: Evidence) -> str:
 
 def _score_row(split: str, scores: Scores) -> tuple[str | int, ...]:
     interval = ""
-    if split == "holdout" and scores.low is not None and scores.high is not None:
+    if split == "holdout" and scores.cases > 1 and scores.low is not None and scores.high is not None:
         interval = phrase("{low} to {high}", low=points(scores.low), high=points(scores.high))
     gain = "-" if scores.gain is None else points(scores.gain)
     before, after = percent(scores.baseline), percent(scores.candidate)

@@ -52,6 +52,11 @@ def test_generic_checks(grade, check, output, score, problem):
     assert (result.score, result.problem) == (score, problem)
 
 
+def test_a_negated_check_does_not_give_what_it_forbids_as_expected(grade):
+    [result] = grade("support", checks=[{"contains": "support", "negate": True}]).checks
+    assert (result.expected, result.actual) == ({"not": "support"}, "support")
+
+
 def test_weights_and_required_checks(grade):
     checks = [{"contains": "a", "weight": 3}, {"contains": "b"}]
     result = grade("a", checks=checks)

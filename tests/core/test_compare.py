@@ -38,6 +38,14 @@ def test_eight_noisy_cases_and_sixty_executions(folders, tmp_path, before, after
     assert result.outcome == outcome and result.executions <= 60
 
 
+def test_a_better_skill_that_breaks_one_case_says_so(folders, tmp_path):
+    def runner(skill, task):
+        return "yes" if ("new" in (skill / "SKILL.md").read_text()) != (task.id == "c0") else "no"
+
+    result = compare(*folders("", "new"), word_cases(12), runner=runner, budget=80, root=tmp_path)
+    assert (result.outcome, result.worse) == ("better", ("c0",)) and "breaks a check in c0" in result.reason
+
+
 def test_small_budgets_add_up_and_a_settled_question_costs_nothing(folders, tmp_path):
     a, b = folders("", "alpha")
     results = [compare(a, b, word_cases(6), runner=knows, budget=7, root=tmp_path) for _ in range(8)]

@@ -53,7 +53,7 @@ def test_four_cases_give_a_measured_edit_and_a_warning_before_anything_is_spent(
     with caplog.at_level("WARNING", "skillgrow"):
         result = grow(tmp_path, word_cases(4), runner)
     assert (result.verdict, result.report.gate, result.report.train.gain) == ("needs_review", "few_cases", 1)
-    assert "Fresh runs prove it better" in result.report.reason
+    assert "that it was written for, repeats confirm" in result.report.reason
 
 
 def test_a_holdout_too_small_to_prove_is_learnt_from_when_nothing_else_fails(tmp_path):
@@ -154,6 +154,12 @@ def test_attempts_share_one_risk_even_when_a_case_is_added(tmp_path):
         ["This is attempt 2"],
         ["This is attempt 3"],
     ]
+
+
+def test_a_look_at_too_few_cases_is_no_attempt(tmp_path):
+    assert grow(tmp_path, tickets(3, 1)).verdict == "needs_review"
+    result = grow(tmp_path, tickets(3, 6))
+    assert result.verdict == "accepted" and not any("attempt" in text for text in result.report.cautions)
 
 
 def test_the_same_finalist_again_is_the_same_attempt_and_costs_nothing(tmp_path):

@@ -95,7 +95,7 @@ def test_a_shared_note_reaches_the_proposer_and_exposes_the_holdout(tmp_path):
     assert "exposed" in result.report.cautions[0]
 
 
-@pytest.mark.parametrize("stop_at", [10, 120, 260])
+@pytest.mark.parametrize("stop_at", [10, 70, 140])
 def test_a_resumed_noisy_run_pays_nothing_twice(tmp_path, stop_at):
     def run(root, stop_at=None, log=None):
         def runner(skill, task):

@@ -71,7 +71,7 @@ def test_the_loop_passes_through_every_failure_and_never_records_the_key(project
     done = cli("evolve", "ticket-triage", "--yes", "--json")
     assert (done.code, done.json["verdict"]) == (0, "accepted"), done.err
     assert not any(faults.values())
-    assert any("scripts/route.py" in r.user and "refused" in r.user for r in server.requests)
+    assert any("scripts/route.py" in r.user and "refused" in r.user.lower() for r in server.requests)
     assert {request.headers["authorization"] for request in server.requests} == {f"Bearer {KEY}"}
     stored = b"".join(everything_stored())
     assert b"Your [secret TRIAGE_KEY]" in stored
