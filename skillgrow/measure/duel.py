@@ -12,6 +12,7 @@ stored observations for free, and goes on where this one stopped.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
@@ -192,8 +193,10 @@ class Duel:
             return []
         beliefs = Odds.given(np.array(list(self._check_counts.values())), _CHECK_PRIOR).harmed
         found = []
-        for (place, (_, _, losses)), belief in zip(self._check_counts.items(), beliefs, strict=True):
+        for (place, (wins, ties, losses)), belief in zip(self._check_counts.items(), beliefs, strict=True):
             vital = place in self._vital
+            if not (wins or ties):  # However well the other cases do, this one has only ever lost.
+                belief = max(belief, _harmed_after(losses))
             if losses and belief > (_VITAL_CLEARED if vital else _CLEARED):
                 found.append(Harm(self._cases[place[0]].id, place[1], vital, float(belief)))
         return sorted(found, key=lambda harm: -harm.belief)
@@ -230,6 +233,11 @@ class Duel:
         growth = self._odds().growth(direction)
         growth[[index for index in self._unreadable if index < self.size]] = 0
         return growth
+
+
+@cache
+def _harmed_after(losses: int) -> float:
+    return float(Odds.given(np.array([[0, 0, losses]]), _CHECK_PRIOR).harmed[0])
 
 
 def _sign(difference: float) -> int:

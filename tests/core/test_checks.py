@@ -94,5 +94,5 @@ def test_the_users_own_function_and_command(grade, tmp_path):
 
 def test_a_runaway_regex_is_stopped(grade, monkeypatch):
     monkeypatch.setattr("skillgrow.limits.REGEX_SECONDS", 0.05)
-    with pytest.raises(InputError, match="nested repeats"):
+    with pytest.raises(InputError, match="repeat inside a repeat"):
         grade("a" * 60 + "!", checks=[{"regex": "^(a|aa)+$"}])

@@ -89,6 +89,14 @@ def test_harm_to_a_held_out_case_is_confirmed_and_named(tmp_path, fields, verdic
     assert (report.verdict, report.worse) == (verdict, ("odd",))
 
 
+def test_many_wins_do_not_excuse_one_broken_case(tmp_path):
+    def runner(skill, task):
+        return "yes" if ruled(skill) != (task.id == "t4") else "no"
+
+    result = grow(tmp_path, tickets(4, 12), runner, budget=120)
+    assert (result.verdict, result.report.worse) == ("needs_review", ("t4",))
+
+
 def test_one_unlucky_failure_of_a_critical_case_breaks_nothing(tmp_path):
     unlucky = [True]
 
@@ -163,7 +171,7 @@ def test_a_look_at_too_few_cases_is_no_attempt(tmp_path):
 
 
 def test_the_same_finalist_again_is_the_same_attempt_and_costs_nothing(tmp_path):
-    first, again = (evolve_words(tmp_path, word_cases(24), knows, budget=120) for _ in range(2))
+    first, again = (evolve_words(tmp_path, word_cases(24), knows, budget=240) for _ in range(2))
     assert (again.verdict, again.report.version) == ("accepted", first.report.version)
     assert (again.executions, again.report.cautions) == (0, ())
 
