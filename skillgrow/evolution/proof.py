@@ -134,5 +134,5 @@ def targeted_reserve(budget: int, size: int, watched: int, risk: float) -> int:
 def broad_reserve(budget: int, size: int, watched: int, gain: float, noise: float) -> int:
     """Enough for the gate to prove the gain that the search expects. A large gain leaves more to search."""
     expected = max(0.7 * gain, 0.01)  # The search favours weak cases and lucky patches.
-    needed = 2 * (size + 4 * watched) + 2 * math.ceil(70 * noise / expected**2)
-    return int(min(max(needed, 0.15 * budget), 0.55 * budget))
+    needed = 2 * (size + 4 * watched) + 2 * math.ceil(50 * noise / expected**2)
+    return int(min(max(needed, 0.12 * budget), budget / 3))
