@@ -54,6 +54,9 @@ def _medians(pythons: list[Path], arguments: list[str]) -> list[float]:
 
 
 def main() -> None:
+    if not released.in_history():
+        print(f"SKIPPED: commit {released.COMMIT} is not in this clone's history.")
+        return
     pythons, ratios = [released.install(), Path(sys.executable)], {}
     for name, arguments in _WORK.items():
         theirs, ours = _medians(pythons, arguments)
