@@ -22,7 +22,7 @@ from skillgrow.project.project import Project
 from skillgrow.records import Report
 from tests.dashboard.browser import chromium, load, served
 
-SKILL, CASES, RUNS, LOADS = "financial-pdf", 5000, 200, 5
+SKILL, CASES, RUNS, LOADS = "financial-pdf", 5000, 200, 3
 
 
 def make_demo(root: Path) -> None:

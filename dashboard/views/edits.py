@@ -1,11 +1,12 @@
 """Each edit of a version: what it does, what it is worth, and the diagnoses that it answers."""
 
+import re
 from collections.abc import Sequence
 
 import streamlit as st
 
 from dashboard import diffs
-from dashboard.language import t
+from dashboard.language import local, t
 from dashboard.location import here, link, paged, param
 from dashboard.markup import Content, Html, badge, brief, fold, muted, show, tag
 from dashboard.records import evaluations_of
@@ -18,6 +19,7 @@ from skillgrow.skill import Tree
 from skillgrow.wording import joined, phrase, points
 
 _WHOLE = "all"
+_SENTENCE_END = re.compile(r"(?<=\.) (?=[A-Z])|(?<=。)")
 _DIAGNOSES, _LISTED = 4, 12
 
 
@@ -54,7 +56,8 @@ def _entry(number: int, trial: Trial, shape: shaping.Shape | None, chosen: bool)
     dropped, reworded = (number in shape.dropped, number in shape.reworded) if shape else (False, False)
     mark = tag("span.badge.bad", t("to drop")) if dropped else badge("reworded") if reworded else None
     worth = None if trial.worth is None else tag("span.worth", points(trial.worth))
-    title = tag("s" if dropped else "span", f"{number}. ", brief(trial.patch.reason, 70))
+    first_sentence = _SENTENCE_END.split(local(trial.patch.reason))[0]
+    title = tag("s" if dropped else "span", f"{number}. ", brief(first_sentence, 80))
     return link(here(patch=trial.patch.id), worth, title, " ", mark, on=chosen)
 
 
