@@ -127,8 +127,8 @@ def exact_reserve(train: int, holdout: int, budget: int) -> int:
 def targeted_reserve(budget: int, size: int, watched: int, risk: float) -> int:
     """One pass, the wins that a large effect needs, and a few repeats of what looks worse."""
     wins = math.ceil(-math.log(risk) / 0.5) - min(size // 4, 3)  # The pass itself brings some.
-    bet = 2 * wins + max(2, budget // 4 - 15)  # Past 80 executions, the gate needs more than the search.
-    return min(2 * (size + watched) + bet, budget // 2) if budget >= 8 else 0
+    spare = max(budget // 7, budget // 4 - 15)  # For ties and losses. A large budget can spare more.
+    return min(2 * (size + watched + wins) + spare, round(0.52 * budget)) if budget >= 8 else 0
 
 
 def broad_reserve(budget: int, size: int, watched: int, gain: float, noise: float) -> int:
