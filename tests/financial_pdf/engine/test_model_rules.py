@@ -1,4 +1,4 @@
-"""Where the learner has nothing to offer, a model may propose a rule. Replay decides, and figures stay printed ones."""
+"""A model may propose a rule where the learner has none. Replay decides, and figures stay printed ones."""
 
 from tests.financial_pdf.engine.pages import statement
 from tests.model_server import ModelServer
