@@ -188,7 +188,9 @@ def _broken_vital(*standings: Standing) -> str:
 
 
 def _breaks_vital(check: str, case: str) -> str:
-    return phrase("It breaks {check} in {case}, which is critical or required.", check=check, case=case)
+    return phrase(
+        "It breaks the check {check} in {case}, which is critical or required.", check=check, case=case
+    )
 
 
 def _costs(*standings: Standing) -> str:
@@ -196,7 +198,9 @@ def _costs(*standings: Standing) -> str:
         for harm in standing.harms:
             if harm.confirmed:
                 return phrase(
-                    "But repeats confirm that it breaks {check} in {case}.", check=harm.check, case=harm.case
+                    "But repeats confirm that it breaks the check {check} in {case}.",
+                    check=harm.check,
+                    case=harm.case,
                 )
         for check in fallen_checks(standing.passes):
             return phrase("But the check {check} fails more often, across the cases.", check=check)

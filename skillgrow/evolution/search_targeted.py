@@ -152,7 +152,7 @@ class TargetedSearch:
         picture = self._effects.picture()
         breaks = picture.column(picture.breaks, patch.id)
         row, cases = picture.rows[int(breaks.argmax())], picture.cases(breaks, _LIKELY)
-        why = phrase("it breaks {check} in {case}", check=row.check, case=row.case)
+        why = phrase("it breaks the check {check} in {case}", check=row.check, case=row.case)
         self._advisor.settle(patch, "dropped", why)
         self._harmful.append((0 if row.vital else picture.worth(patch.id), patch, cases))
         self._remove([patch])

@@ -115,7 +115,7 @@ def test_a_case_that_gains_on_the_mean_cannot_hide_a_check_that_it_loses(tmp_pat
         return [Check(id=name, score=output.value) for name in "ab"] + [Check(id="safe", score=safe)]
 
     report = grow(tmp_path, tickets(8, 4), lambda skill, task: ruled(skill), scorer=scorer).report
-    assert report.verdict == "needs_review" and "breaks safe" in report.reason
+    assert report.verdict == "needs_review" and "breaks the check safe" in report.reason
     assert report.holdout.gain == pytest.approx(1 / 3)
 
 
