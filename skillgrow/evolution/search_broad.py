@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from skillgrow.evolution.advisor import Advisor
 from skillgrow.evolution.beliefs import Beliefs
 from skillgrow.evolution.candidate import Candidate, Found
-from skillgrow.evolution.stops import NOTHING_FAILS, NOTHING_NEW, out_of_budget
+from skillgrow.evolution.stops import NOTHING_FAILS, NOTHING_NEW, idle_executions, out_of_budget
 from skillgrow.measure.arm import Observation
 from skillgrow.measure.session import Session
 from skillgrow.records import Case, CaseResult, Diagnosis, Patch
@@ -31,6 +31,8 @@ _FAIR_TRIAL = 90
 _WORTH_HAVING = 0.02
 _LATE = 200
 """With fewer executions left than this, a new patch could not be told from noise."""
+_PATIENCE = 300
+"""With a gain in hand, executions in a row that may add nothing to it. A larger budget waits longer."""
 _STRONG_CASE_WEIGHT = 0.15
 
 
@@ -75,6 +77,7 @@ class BroadSearch:
         self._diagnoses: list[Diagnosis] | None = None
         self._exhausted = False
         self._gain = 0.0
+        self._gained_at = session.executions
         for trial in advisor.trials.values():
             if trial.outcome == "undecided" or advisor.is_set_aside(trial.patch):
                 self._enter(trial.patch)
@@ -92,6 +95,10 @@ class BroadSearch:
             if not self._run_wave(wave, min(left, self._wave_size(total))):
                 break
             self._decide()
+            idle = self._session.executions - self._gained_at
+            if self._gain and idle >= max(_PATIENCE, total // 3):
+                stopped = idle_executions(idle)
+                break
         self._last_call()
         return Found(
             self._parent if self._parent.patches else None, stopped, results=list(self._latest.values())
@@ -228,7 +235,7 @@ class BroadSearch:
         patch, effect = self._pool[name].patch, self._beliefs.effect(name)[0]
         why = phrase("it helps ({measured})", measured=self._measured(name))
         self._advisor.settle(patch, "kept", why, worth=effect)
-        self._gain += effect
+        self._gain, self._gained_at = self._gain + effect, self._session.executions
         self._beliefs.adopt(name)
         del self._pool[name]
         self._parent, self._diagnoses, self._exhausted = self._parent.plus(patch), None, False

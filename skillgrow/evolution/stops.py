@@ -20,3 +20,7 @@ def out_of_budget(session: Session) -> str:
 
 def idle_rounds(rounds: int) -> str:
     return phrase("{n:round} in a row brought no gain", n=rounds)
+
+
+def idle_executions(executions: int) -> str:
+    return phrase("its last {n:execution} found nothing more", n=executions)

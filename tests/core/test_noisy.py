@@ -30,6 +30,12 @@ def test_a_real_gain_is_found_and_reported_from_fresh_runs(tmp_path):
     assert all(trial.why for trial in result.report.trials)
 
 
+def test_a_search_that_finds_nothing_more_leaves_the_rest_of_a_large_budget(tmp_path):
+    result = evolve_world(World(Setting("needle", budget=4000), 0), tmp_path, 0)
+    assert result.verdict == "accepted" and "found nothing more" in result.report.stopped
+    assert result.executions < 3000
+
+
 def test_noise_is_rarely_accepted(tmp_path):
     setting = Setting("null", cases=24, budget=200)
     verdicts = [evolve_world(World(setting, seed), tmp_path / str(seed), seed).verdict for seed in range(20)]
