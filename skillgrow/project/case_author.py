@@ -41,8 +41,8 @@ class Suggestion(Form):
     name: str = ""
     kind: Kind
     prompt: str
-    files: list[InputFile] = Field(default_factory=list)
-    checks: list[str] = Field(default_factory=list)
+    files: list[InputFile] = Field(default_factory=list, json_schema_extra={"maxItems": 4})
+    checks: list[str] = Field(default_factory=list, json_schema_extra={"maxItems": 4})
 
     @property
     def should_trigger(self) -> bool | None:
@@ -50,7 +50,9 @@ class Suggestion(Form):
 
 
 class _Reply(Form):
-    cases: list[Suggestion]
+    """Every list is bounded, or a small model goes on writing cases until its context is full."""
+
+    cases: list[Suggestion] = Field(json_schema_extra={"maxItems": _A_CALL})
 
 
 @dataclass(frozen=True)

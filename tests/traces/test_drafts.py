@@ -1,5 +1,6 @@
 """Drafting cases with a model or from traces, and confirming them."""
 
+import json
 from itertools import count
 
 import pytest
@@ -139,3 +140,10 @@ def test_drafting_a_trace_that_is_a_case_points_to_it(folder, cli, tmp_path):
     with Project(tmp_path) as project:
         reopen_case(project.skill("report"), name)
     assert states() == [(name, "draft")] * 2
+
+
+def test_the_schema_of_suggestions_bounds_every_list(folder, cli):
+    with ModelServer(lambda request: {"cases": [suggestion(1)]}) as server:
+        suggest(cli, server, "--count", 1)
+    schema = json.dumps(server.requests[0].body["response_format"])
+    assert schema.count('"maxItems"') == schema.count('"array"') == 3
