@@ -30,9 +30,9 @@ _SUSPECT, _VITAL_SUSPECT = 0.1, 0.02
 _MOST_PROBES = 14
 _BISECTION = 6
 """Executions that finding one harmful patch takes."""
-_SPARED = 0.93
+_SPARED = 0.945
 """The chance that a harmful edit leaves any one case alone."""
-_DOUBTFUL = 0.39
+_DOUBTFUL = 0.24
 """The odds of a harm that no case shows, above which a person must look."""
 
 
