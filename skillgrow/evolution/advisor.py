@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from skillgrow.evolution.memory import Memory
 from skillgrow.measure.arm import Observation
-from skillgrow.measure.results import Results
+from skillgrow.measure.results import loaded
 from skillgrow.patch.apply import Refused
 from skillgrow.patch.guard import Guard
 from skillgrow.project.parts import Memo, Parts
@@ -23,9 +23,6 @@ from skillgrow.wording import phrase
 
 _Advice = TypeVar("_Advice", Diagnosis, Patch)
 TrialOutcome = Literal["kept", "dropped", "refused", "undecided"]
-
-_HELD_WHOLE = 100
-"""With more results than this, a proposer's are read from the store one at a time."""
 
 
 @dataclass
@@ -59,9 +56,9 @@ class Advisor:
         assert all(result.split == "train" for result in failed), "the holdout must stay unseen"
 
         def ask() -> list[Diagnosis]:
-            failures = [Failure(result=self.whole(result)) for result in failed]
+            failures = [Failure(result=result) for result in failed]
             failures += [Failure(trace=trace) for trace in self.traces]
-            return self.parts.judge(self.workspaces.place_for_reading(tree), failures)
+            return self.parts.judge(self.workspaces.place_for_reading(tree), failures, self.whole)
 
         found = self._once(Diagnosis, tree, ask)
         self.diagnoses |= {diagnosis.id: diagnosis for diagnosis in found}
@@ -119,9 +116,8 @@ class Advisor:
 
     def _ask(self, tree: Tree, diagnoses: list[Diagnosis], results: Sequence[Observation]) -> list[Patch]:
         def ask() -> list[Patch]:
-            whole = Results(results, self.whole)
             context = Context(
-                results=whole if len(whole) > _HELD_WHOLE else list(whole),
+                results=loaded(results, self.whole),
                 rejected=[*self.memory.rejections(), *self.earlier, *self.rejections("dropped", "refused")],
                 notes=self.notes,
                 seed=random.Random(f"{self.seed} {self._calls}").getrandbits(31),

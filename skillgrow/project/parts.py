@@ -15,11 +15,12 @@ from skillgrow.errors import InputError
 from skillgrow.judge.plain import PlainJudge
 from skillgrow.measure import suite_code
 from skillgrow.measure.grader import Grader
+from skillgrow.measure.results import loaded
 from skillgrow.patch.lessons import LessonProposer
 from skillgrow.patch.user import CommandProposer, FunctionProposer
 from skillgrow.project.project import Role, Subject
 from skillgrow.protocols import Judge, Proposer, Runner, Scorer
-from skillgrow.records import Case, Diagnosis, Failure, Usage
+from skillgrow.records import Case, CaseResult, Diagnosis, Failure, Usage
 from skillgrow.runners.command import CommandRunner
 from skillgrow.runners.function import FunctionRunner
 from skillgrow.runners.processes import ProcessRunner
@@ -153,17 +154,29 @@ class Parts:
         grader.warn_of_unchecked(cases)
         return grader
 
-    def judge(self, skill: Path, failures: Sequence[Failure]) -> list[Diagnosis]:
-        """A failed case goes to the first judge that explains it. Trajectories are read as well."""
+    def judge(
+        self,
+        skill: Path,
+        failures: Sequence[Failure],
+        whole: Callable[[CaseResult], CaseResult] = lambda result: result,
+    ) -> list[Diagnosis]:
+        """A failed case goes to the first judge that explains it. Trajectories are read as well.
+
+        `whole` gives a slim result its output back.
+        """
+
+        def load(failure: Failure) -> Failure:
+            return Failure(result=whole(failure.result)) if failure.result else failure
+
         found: list[Diagnosis] = []
         for judge in self._judges:
             explained = {case for diagnosis in found for case in diagnosis.cases}
             if left := [f for f in failures if not (f.result and f.result.case.id in explained)]:
-                found += judge(skill, left)
-        if traced := [f for f in failures if f.trace or (f.result and f.result.output.trajectory)]:
+                found += judge(skill, loaded(left, load))
+        if traced := [f for f in failures if f.trace or (f.result and whole(f.result).output.trajectory)]:
             from skillgrow.judge.traces.judge import TraceJudge
 
-            found += TraceJudge()(skill, traced)
+            found += TraceJudge()(skill, loaded(traced, load))
         return found
 
     @cached_property

@@ -1,4 +1,6 @@
 import random
+import tracemalloc
+from collections import Counter
 
 import pytest
 
@@ -140,6 +142,41 @@ def test_a_lone_flaky_case_is_not_mistaken_for_a_fix(tmp_path):
             tmp_path / str(seed), pinned("ab", "cd"), runner, proposer, deterministic=True, budget=38
         )
         assert result.verdict != "accepted"
+
+
+def test_the_last_of_many_changed_cases_is_run_again_too(tmp_path):
+    cases, mended = pinned([f"a{n}" for n in range(70)], [f"b{n}" for n in range(70)]), Counter()
+
+    def runner(skill, task):
+        if "rule" not in (skill / "SKILL.md").read_text():
+            return "no"
+        mended[task.id] += 1
+        return "no" if task.id == "h69" and mended[task.id] > 1 else "yes"
+
+    result = evolve_words(tmp_path, cases, runner, offering("rule"), deterministic=True, budget=900)
+    assert result.report.gate == "noisy"
+
+
+def test_a_judge_reads_many_outputs_without_holding_them_all(tmp_path):
+    size, lengths, peaks = 100_000, [], []
+
+    def judge(skill, failures):
+        lengths.extend(len(failure.result.output.value) for failure in failures)
+        peaks.append(tracemalloc.get_traced_memory()[0])
+        return []
+
+    def runner(skill, task):
+        if task.id == "t149":
+            tracemalloc.start()
+        return "x" * size
+
+    cases = pinned([f"a{n}" for n in range(150)], "bcd")
+    try:
+        evolve_words(tmp_path, cases, runner, offering(), judge=judge, deterministic=True, workers=1)
+    finally:
+        tracemalloc.stop()
+    assert lengths == [size] * 150
+    assert peaks[0] < 50 * size
 
 
 @pytest.mark.parametrize("deterministic", [True, False])
