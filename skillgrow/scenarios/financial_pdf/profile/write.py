@@ -40,8 +40,9 @@ def write_profile(
         layout.META: meta,
     }
     for name, content in files.items():
-        write_atomic(folder / name, to_json(content, indent=None if name == layout.EXTRACTION else 2) + b"\n")
-    write_atomic(folder / layout.MARKDOWN, document_markdown(document, extraction, tables))
+        text = to_json(content, indent=None if name == layout.EXTRACTION else 2)
+        write_atomic(folder / name, text + b"\n", durable=False)
+    write_atomic(folder / layout.MARKDOWN, document_markdown(document, extraction, tables), durable=False)
 
 
 def _metric(metric: Metric) -> dict[str, Any]:

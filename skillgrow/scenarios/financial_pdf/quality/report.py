@@ -23,7 +23,7 @@ _STATUSES = {
 def write_review(folder: Path, extraction: Extraction, assessment: Assessment, gates: Gates) -> Manifest:
     """The manifest goes last: a run that is cut short is never taken for a whole one."""
     manifest = new_manifest(folder, assessment, gates.digest, extraction.sha256 or None)
-    write_atomic(folder / layout.REPORT, _report(extraction, assessment, manifest))
+    write_atomic(folder / layout.REPORT, _report(extraction, assessment, manifest), durable=False)
     if assessment.decision == "accepted":
         (folder / layout.REQUEST).unlink(missing_ok=True)
     else:

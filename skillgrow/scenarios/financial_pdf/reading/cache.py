@@ -24,7 +24,7 @@ def load(file: Path) -> dict[str, Any]:
 
 def save(file: Path, data: dict[str, Any]) -> None:
     with contextlib.suppress(OSError):
-        write_atomic(file, gzip.compress(json.dumps(data).encode(), compresslevel=1))
+        write_atomic(file, gzip.compress(json.dumps(data).encode(), compresslevel=1), durable=False)
 
 
 def encode(page: Page) -> dict[str, Any]:
