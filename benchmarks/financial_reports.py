@@ -58,17 +58,13 @@ def accuracy(root: Path) -> None:
 
 
 def excerpts(root: Path) -> None:
-    peer = _cpu_seconds(root, "-c", PLUMBER, *PDFS)
-    for output in (("--out", "profiles"), ("--table", "figures.csv")):
-        ours = _cpu_seconds(root, *EXTRACT, *PDFS, *output)
-        say(f"{output[0]}: {ours:.1f} s; pdfplumber {peer:.1f} s; ratio {peer / ours:.1f} (target: 15)")
+    for option, times in _beside(root, PLUMBER, PDFS, rounds=3).items():
+        say(f"{option}: {_spread([1 / each for each in times])} times as fast as pdfplumber; target: 15")
 
 
 def whole(root: Path) -> None:
-    peer = _cpu_seconds(root, "-c", WORDS, *_legible())
-    for output in (("--out", "profiles"), ("--table", "figures.csv")):
-        ours = _cpu_seconds(root, *EXTRACT, *_legible(), *output)
-        say(f"{output[0]}: {ours:.1f} s; PyMuPDF {peer:.1f} s; {ours / peer:.2f} times as long (target: 1.5)")
+    for option, times in _beside(root, WORDS, _legible(), rounds=5).items():
+        say(f"{option}: {_spread(times)} times as long as PyMuPDF; target: 1.5")
 
 
 def cores(root: Path) -> None:
@@ -79,7 +75,7 @@ def cores(root: Path) -> None:
             command(*EXTRACT, *_legible(), "--out", "o", cwd=root, cores=each) for each in (both[:1], both)
         )
         ratios.append(one.seconds / two.seconds)
-    say(f"Two cores: {median(ratios):.2f} times one ({min(ratios):.2f} to {max(ratios):.2f}; target: 1.6)")
+    say(f"Two cores: {_spread(ratios)} times one; target: 1.6")
 
 
 def memory(root: Path) -> None:
@@ -101,6 +97,20 @@ def _truth(pdf: Path) -> dict[str, Any]:
 
 def _legible() -> list[Path]:
     return [pdf for pdf in WHOLE if not {"scanned", "garbled-text-layer"} & set(_truth(pdf)["tags"])]
+
+
+def _beside(root: Path, peer: str, pdfs: list[Path], rounds: int) -> dict[str, list[float]]:
+    """By way of output, our CPU time over the peer's in each round. They take turns, as machines drift."""
+    times: dict[str, list[float]] = {"--out": [], "--table": []}
+    for number in range(rounds):
+        theirs = _cpu_seconds(root, "-c", peer, *pdfs)
+        for option, target in (("--out", f"profiles-{number}"), ("--table", "figures.csv")):
+            times[option].append(_cpu_seconds(root, *EXTRACT, *pdfs, option, target) / theirs)
+    return times
+
+
+def _spread(ratios: list[float]) -> str:
+    return f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})"
 
 
 def _cpu_seconds(root: Path, *arguments: object) -> float:
