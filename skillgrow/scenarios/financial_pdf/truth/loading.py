@@ -42,6 +42,17 @@ def load_cases(path: Path, setup: Setup) -> CaseSet | None:
     return survey.cases(pdfs if path.is_dir() else [])
 
 
+def truth_in_folder(folder: Path, pdf: Path, setup: Setup) -> Truth:
+    """What a folder of cases expects of one PDF. The other PDFs' own truth files are left unread."""
+    files = list(visible_files(folder))
+    pdfs = [file for file in files if is_pdf(file)]
+    others = {each.stem for each in pdfs} - {pdf.stem}
+    sources = [file for file in files if file.suffix.lower() in _TABLES or file.stem not in others]
+    if all(file.stem == pdf.stem and file.suffix.lower() not in _TABLES for file in sources):
+        pdfs = [each for each in pdfs if each.stem == pdf.stem]  # No file can be about a whole company.
+    return _Survey.of(folder, [*pdfs, pdf], sources, setup).truth(pdf)
+
+
 class TruthSource:
     """A truth file, or a folder of them, asked about one document after another."""
 
@@ -59,9 +70,7 @@ class TruthSource:
         stem = re.sub(r"(?i)\.(?:pdf|md|markdown|html?)$", "", document)
         pdf = next((pdf for pdf in self._pdfs if pdf.stem == stem), self._root / f"{stem}.pdf")
         survey = self._of_those_present if pdf in self._pdfs else self._survey([*self._pdfs, pdf])
-        if survey.broken and pdf not in survey.claims:
-            raise next(iter(survey.broken.values()))
-        return _merged(survey.claims.get(pdf, []))
+        return survey.truth(pdf)
 
     @cached_property
     def _pdfs(self) -> list[Path]:
@@ -100,6 +109,11 @@ class _Survey:
                 except InputError as error:
                     survey.broken[source] = error
         return survey
+
+    def truth(self, pdf: Path) -> Truth:
+        if self.broken and pdf not in self.claims:
+            raise next(iter(self.broken.values()))
+        return _merged(self.claims.get(pdf, []))
 
     def cases(self, pdfs: list[Path]) -> CaseSet:
         """The cases that the files make, and one with no truth for each of `pdfs` that they leave out."""
