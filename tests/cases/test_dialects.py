@@ -414,3 +414,10 @@ def test_public_suites_are_found_and_load_whole():
             found.cases
         )
     assert len(rows) == 36
+
+
+def test_a_list_under_an_unknown_key_is_named(tmp_path):
+    entry = {"prompt": "Do it", "assertions": ["It is done."], "name": "one", "tags": ["a"]}
+    write(tmp_path, {"evals.json": {"evals": [entry, entry | {"redFlags": ["It lies."], "hints": []}]}})
+    [warning] = load_cases(tmp_path / "evals.json").warnings
+    assert "these keys are not read: red_flags." in warning

@@ -58,6 +58,9 @@ _TRIGGERS = ("should_trigger", "expect_activation", "expected_trigger", "should_
 _FILES = ("files", "input_files", "fixtures")
 _KNOWN = {*_ASSERTIONS, *_FORBIDDEN, *_TYPED, *_ANSWERS, *_TRIGGERS, "expected_skill", "expected_script"}
 _KNOWN |= {"should_not_trigger", "expect_tools"}
+_TURNS = ("turns", "follow_ups", "follow_up_prompts")
+_READ = {*_KNOWN, *_PROMPTS, *_FILES, *_TURNS, "input", "fixture", "setup", "reject_tools"}
+_READ |= {"tags", "category", "skill", "skills", "metadata"}
 _MORE_ASSERTIONS = re.compile(r"(?!neg|anti|forbid|fail|must_not|should_not)\w+_(?:assertions|expectations)")
 _MARKS = {*_PROMPTS, "assertions", "expected_behavior", "expected_output", "expected_skill"}
 """No case in our own form has any of these keys."""
@@ -89,6 +92,9 @@ def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
     routes = is_named([_skill_in(mapping(entry)) for entry in entries], names)
     if any(entry.get("setup") or _is_prose(entry.get("fixture")) for entry in map(mapping, entries)):
         file.warn(phrase('the "setup" of its cases is not carried out. Give them input files instead.'))
+    if unread := sorted({key for entry in entries for key in _unread_keys(mapping(entry))}):
+        keys = ", ".join(unread)
+        file.warn(phrase('these keys are not read: {keys}. Put any checks under "assertions".', keys=keys))
     for number, (place, entry) in enumerate(numbered(entries), 1):
         if entry is None or (mapping(entry) and all(key.startswith(("_", "//", "$")) for key in entry)):
             continue  # An unreadable line, which is reported already, or a comment.
@@ -97,6 +103,14 @@ def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
         case = CaseBuilder(file, default_id if name is None else str(name), place)
         read_entry(case, _as_route(mapping(entry), names) if routes else mapping(entry), names)
         yield case
+
+
+def _unread_keys(entry: Mapping[str, Any]) -> Iterator[str]:
+    """Those that hold a list or a mapping, as checks do. A single value is a name or a remark."""
+    for key, value in _flattened(entry).items():
+        is_read = key in _READ or own_keys.LIKE_A_CHECK.match(key) or _MORE_ASSERTIONS.fullmatch(key)
+        if value and isinstance(value, list | dict) and not is_read and key[:1].isalpha():
+            yield key
 
 
 def _skill_in(entry: Mapping[str, Any]) -> Any:
@@ -116,7 +130,7 @@ def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **o
     """`names` are what the suite calls this skill."""
     entry = _flattened(entry)
     case.input = first(entry, (*_PROMPTS, "input"))
-    if first(entry, ("turns", "follow_ups", "follow_up_prompts")):
+    if first(entry, _TURNS):
         case.cannot_run(phrase("it has several turns"))
     case.tags = [str(tag) for tag in (*listed(entry.get("tags")), *listed(entry.get("category")))]
     _read_files(case, first(entry, _FILES))
