@@ -35,6 +35,20 @@ def _outside_any_agent(monkeypatch):
         monkeypatch.delenv(name, raising=False)
 
 
+@pytest.fixture(scope="session")
+def browser():
+    """One for all the tests, since Playwright cannot be started twice in a thread."""
+    from playwright.sync_api import expect
+
+    from tests.dashboard.browser import chromium
+
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not on PATH")
+    expect.set_options(timeout=60_000)
+    with chromium() as running:
+        yield running
+
+
 @pytest.fixture
 def no_agents(monkeypatch):
     """With a coding agent on PATH, the next step is to set it up."""

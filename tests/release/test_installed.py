@@ -32,13 +32,13 @@ def programs(request, tmp_path):
     return tmp_path / "env" / "bin"
 
 
-def test_it_runs_the_example_and_the_dashboard(programs, tmp_path):
-    from tests.dashboard.browser import chromium, load, served
+def test_it_runs_the_example_and_the_dashboard(programs, browser, tmp_path):
+    from tests.dashboard.browser import load, served
 
     project = tmp_path / "我的 project"
     run(programs / "skillgrow", "init", project, "--example", "financial-pdf", cwd=tmp_path)
     report = json.loads(run(programs / "skillgrow", "evolve", "financial-pdf", "--json", cwd=project))
     assert (report["verdict"], report["version"]) == ("accepted", "v2")
-    with served(project, str(programs / "python")) as url, chromium() as browser:
-        load(page := browser.new_page(), f"{url}/?page=review")
+    with served(project, str(programs / "python")) as url, browser.new_page() as page:
+        load(page, f"{url}/?page=review")
         assert "v2 is better than v1" in page.inner_text("body")

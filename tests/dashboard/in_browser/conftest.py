@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import shutil
 
 import pytest
 
@@ -21,19 +20,6 @@ def run(root, *arguments):
     ):
         main(list(arguments))
     assert not ended.value.code
-
-
-@pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import expect
-
-    from tests.dashboard.browser import chromium
-
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=60_000)
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture(scope="session")
