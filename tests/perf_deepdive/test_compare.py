@@ -69,7 +69,11 @@ def test_time_is_never_compared_with_memory(tmp_path):
         screen(suite(tmp_path / "a.json", x=[[1.0]]), suite(tmp_path / "b.json", "byte", x=[[9]]), 3)
 
 
-@pytest.mark.parametrize("data", [b"", b"[]", b'{"version": "1.0"}', gzip.compress(b"{}" * 99)[:-9]])
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"[]", b'{"version": "1.0"}', gzip.compress(b"{}" * 99)[:-9]],
+    ids=["empty", "list", "no benchmarks", "cut gzip"],
+)
 def test_a_file_that_is_no_result_is_refused_in_words(tmp_path, data):
     (tmp_path / "bad.json").write_bytes(data)
     with pytest.raises(
