@@ -421,3 +421,19 @@ def test_a_list_under_an_unknown_key_is_named(tmp_path):
     write(tmp_path, {"evals.json": {"evals": [entry, entry | {"redFlags": ["It lies."], "hints": []}]}})
     [warning] = load_cases(tmp_path / "evals.json").warnings
     assert "these keys are not read: red_flags." in warning
+
+
+@pytest.mark.parametrize(
+    ("more", "named"),
+    [
+        ({"metadata": {"assertions": ["It is kind."], "level": "easy"}}, "metadata.assertions"),
+        ({"metadata": {"expected_tone": "kind"}}, "metadata.expected_tone"),
+        ({"input": {"city": "Oslo"}}, "input"),
+        ({"metadata": {"level": "easy", "tags": ["a"]}, "ambiguous_with": ["other"]}, None),
+        ({"fixture_dir": {"path": "."}, "reject_tools": ["bash"]}, None),
+    ],
+)
+def test_the_keys_named_are_those_that_the_reader_left(tmp_path, more, named):
+    write(tmp_path, {"evals.json": {"evals": [{"prompt": "Do it", "assertions": ["It is done."], **more}]}})
+    warnings = load_cases(tmp_path / "evals.json").warnings
+    assert [f"not read: {named}." in warning for warning in warnings] == ([True] if named else [])

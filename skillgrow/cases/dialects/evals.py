@@ -12,6 +12,7 @@ from skillgrow.cases.dialects import own_keys
 from skillgrow.cases.dialects.actions import add_tool
 from skillgrow.cases.dialects.assertions import add_assertion, any_of, is_type
 from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
+from skillgrow.cases.dialects.entry import Entry
 from skillgrow.cases.reading import CaseFile, numbered
 from skillgrow.errors import InputError
 from skillgrow.files.text import read_text
@@ -59,8 +60,6 @@ _FILES = ("files", "input_files", "fixtures")
 _KNOWN = {*_ASSERTIONS, *_FORBIDDEN, *_TYPED, *_ANSWERS, *_TRIGGERS, "expected_skill", "expected_script"}
 _KNOWN |= {"should_not_trigger", "expect_tools"}
 _TURNS = ("turns", "follow_ups", "follow_up_prompts")
-_READ = {*_KNOWN, *_PROMPTS, *_FILES, *_TURNS, "input", "fixture", "setup", "reject_tools"}
-_READ |= {"tags", "category", "skill", "skills", "metadata"}
 _MORE_ASSERTIONS = re.compile(r"(?!neg|anti|forbid|fail|must_not|should_not)\w+_(?:assertions|expectations)")
 _MARKS = {*_PROMPTS, "assertions", "expected_behavior", "expected_output", "expected_skill"}
 """No case in our own form has any of these keys."""
@@ -90,27 +89,23 @@ def read(file: CaseFile, data: Any) -> Iterator[CaseBuilder]:
     entries = _entries(data)
     names = _skill_names(file, data, entries)
     routes = is_named([_skill_in(mapping(entry)) for entry in entries], names)
-    if any(entry.get("setup") or _is_prose(entry.get("fixture")) for entry in map(mapping, entries)):
-        file.warn(phrase('the "setup" of its cases is not carried out. Give them input files instead.'))
-    if unread := sorted({key for entry in entries for key in _unread_keys(mapping(entry))}):
-        keys = ", ".join(unread)
-        file.warn(phrase('these keys are not read: {keys}. Put any checks under "assertions".', keys=keys))
+    unread: set[str] = set()
     for number, (place, entry) in enumerate(numbered(entries), 1):
         if entry is None or (mapping(entry) and all(key.startswith(("_", "//", "$")) for key in entry)):
             continue  # An unreadable line, which is reported already, or a comment.
         default_id = file.path.stem if entry is data else f"{file.path.stem}-{number}"
         name = first(mapping(entry), ["id"])
         case = CaseBuilder(file, default_id if name is None else str(name), place)
-        read_entry(case, _as_route(mapping(entry), names) if routes else mapping(entry), names)
+        unread |= read_entry(case, _as_route(mapping(entry), names) if routes else mapping(entry), names)
         yield case
+    if any(entry.get("setup") or _is_prose(entry.get("fixture")) for entry in map(mapping, entries)):
+        file.warn(phrase('the "setup" of its cases is not carried out. Give them input files instead.'))
+    warn_of_unread(file, unread - {"setup"})
 
 
-def _unread_keys(entry: Mapping[str, Any]) -> Iterator[str]:
-    """Those that hold a list or a mapping, as checks do. A single value is a name or a remark."""
-    for key, value in _flattened(entry).items():
-        is_read = key in _READ or own_keys.LIKE_A_CHECK.match(key) or _MORE_ASSERTIONS.fullmatch(key)
-        if value and isinstance(value, list | dict) and not is_read and key[:1].isalpha():
-            yield key
+def warn_of_unread(file: CaseFile, unread: set[str]) -> None:
+    if keys := ", ".join(sorted(unread)):
+        file.warn(phrase('these keys are not read: {keys}. Put any checks under "assertions".', keys=keys))
 
 
 def _skill_in(entry: Mapping[str, Any]) -> Any:
@@ -126,9 +121,9 @@ def _as_route(entry: dict[str, Any], names: set[str]) -> dict[str, Any]:
     return _flattened(entry) | {"should_trigger": is_named(listed(skill), names)}
 
 
-def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **options: Any) -> None:
-    """`names` are what the suite calls this skill."""
-    entry = _flattened(entry)
+def read_entry(case: CaseBuilder, given: Mapping[str, Any], names: set[str], **options: Any) -> set[str]:
+    """Returns the keys that may hold checks and were not read. `names` are what the suite calls the skill."""
+    entry = Entry(_flattened(given))
     case.input = first(entry, (*_PROMPTS, "input"))
     if first(entry, _TURNS):
         case.cannot_run(phrase("it has several turns"))
@@ -158,6 +153,7 @@ def read_entry(case: CaseBuilder, entry: Mapping[str, Any], names: set[str], **o
         unread = key not in _KNOWN and key not in assertion_keys
         if unread and own_keys.LIKE_A_CHECK.match(key) and first(entry, [key]) is not None:
             own_keys.add_checks(case, key, listed(entry[key]))
+    return set(entry.unread())
 
 
 def _flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
