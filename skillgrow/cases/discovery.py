@@ -19,6 +19,9 @@ _SCENARIO_FOLDERS = (*_TEST_FOLDERS, "scenarios")
 _NOT_SUITES = ("assets", "templates", "examples", "skills", "node_modules", "venv")
 """A suite here is a sample that the skill hands out, or another skill's."""
 _SUITE_NAME = re.compile("eval|trigger|promptfoo|cases|scenario|test")
+_ABOUT_A_SKILL = re.compile(r"should_trigger|SKILL\.md")
+"""Without this, a suite beside a skill may be for the repository's own program."""
+_STATES_A_SKILL = re.compile(r"""\bskill(?:_name)?["']?\s*:|[\w-]/SKILL\.md""")
 _LEVELS_UP = 5
 _PLUGIN_LEVELS = 2
 """A plugin keeps its skills in NAME/ or in skills/NAME/."""
@@ -31,6 +34,7 @@ def find_suites(skill: Path) -> list[Path]:
         for path in (
             *_named_after(folder, names),
             *_shared(folder, names, is_plugin=level <= _PLUGIN_LEVELS),
+            *(_of_main_skill(folder, skill, names) if level <= _PLUGIN_LEVELS else ()),
         ):
             overlaps = any(path.is_relative_to(old) or old.is_relative_to(path) for old in (*found, skill))
             if not overlaps and _holds_cases(path, skill):
@@ -90,6 +94,22 @@ def _shared(folder: Path, names: set[str], *, is_plugin: bool) -> Iterator[Path]
                 yield path
         except InputError:
             continue
+
+
+def _of_main_skill(plugin: Path, skill: Path, names: set[str]) -> Iterator[Path]:
+    """A plugin's suite that names no skill is for its only skill, or for the one that bears its name."""
+    others = [path for path in _children(skill.parent) if path != skill and (path / "SKILL.md").is_file()]
+    if others and plugin.name not in names:
+        return
+    for path in (path for name in _EVAL_FOLDERS for path in _suite_files(plugin / name)):
+        try:
+            text = read_text(path)
+        except InputError:
+            continue
+        is_for_a_skill = path.name == "evals.json" or _ABOUT_A_SKILL.search(text)
+        names_another = any(other.name in path.name for other in others) or _STATES_A_SKILL.search(text)
+        if is_for_a_skill and not names_another and read_file(path).foreign:
+            yield path
 
 
 def _children(folder: Path) -> list[Path]:

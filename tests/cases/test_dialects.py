@@ -437,3 +437,65 @@ def test_the_keys_named_are_those_that_the_reader_left(tmp_path, more, named):
     write(tmp_path, {"evals.json": {"evals": [{"prompt": "Do it", "assertions": ["It is done."], **more}]}})
     warnings = load_cases(tmp_path / "evals.json").warnings
     assert [f"not read: {named}." in warning for warning in warnings] == ([True] if named else [])
+
+
+def test_a_list_of_triggers_keeps_its_checks(tmp_path):
+    suite = {"should_trigger": [{"query": "a", "expected_behavior": ["It cites a page"], "hints": ["x"]}]}
+    found = load_cases(write(tmp_path, {"t.json": suite | {"should_not_trigger": [{"text": "b"}]}}))
+    assert [(c.input, c.should_trigger, len(c.checks)) for c in found.cases] == [
+        ("a", True, 1),
+        ("b", False, 0),
+    ]
+    assert "not read: hints" in found.warnings[0]
+
+
+def one_task(root, kind, **config):
+    write(root, {"task.json": {"inputs": {"prompt": "Do it"}, "graders": [{"type": kind, "config": config}]}})
+    [case] = load_cases(root / "task.json").cases
+    return case
+
+
+def test_wazas_tool_patterns_match_anywhere_in_a_name(tmp_path, passes):
+    rejected = [{"tool": "(?i)drop.*table"}, {"tool": "skill", "skill_pattern": "other"}]
+    several = {"tool": "bash", "command_pattern": "a", "path_pattern": "b"}
+    case = one_task(
+        tmp_path, "tool_constraint", expect_tools=[{"tool": "get_row"}, several], reject_tools=rejected
+    )
+    assert case.unsupported == ("expect_tools: tool_constraint",)
+    assert passes(case, called("db-get_rows", "skill")) == [True, True, True]
+    assert passes(case, called("db-drop_old_table")) == [False, False, True]
+
+
+def test_wazas_diff_grader(tmp_path, passes):
+    write(tmp_path, {"fixtures/want.txt": "one\n"})
+    files = [
+        {"path": "a.txt", "snapshot": "want.txt"},
+        {"path": "b.txt", "contains": ["+new", "-old"], "snapshot": "gone.txt"},
+    ]
+    case = one_task(tmp_path, "diff", expected_files=files)
+    assert case.unsupported == ("snapshot: b.txt",)
+    assert passes(case, wrote(a_txt="one\n", b_txt="new")) == [True] * 3
+    assert passes(case, wrote(a_txt="two", b_txt="old")) == passes(case, "nothing") == [False] * 3
+
+
+def test_wazas_actions_are_checked_where_their_order_is_free(tmp_path, passes):
+    wanted = {"expected_actions": ["view", "bash"]}
+    case = one_task(tmp_path, "action_sequence", matching_mode="any_order_match", **wanted)
+    assert passes(case, called("shell")) == [False, True]
+    assert one_task(tmp_path, "action_sequence", matching_mode="in_order_match", **wanted).unsupported
+
+
+@pytest.mark.parametrize(
+    ("skills", "suite", "is_found"),
+    [
+        (["echo"], [{"query": "a", "should_trigger": True}], True),
+        (["kit", "other"], [{"query": "a", "should_trigger": True}], True),
+        (["echo", "other"], [{"query": "a", "should_trigger": True}], False),
+        (["echo"], {"skill_name": "other", "evals": [{"query": "a", "should_trigger": True}]}, False),
+        (["echo"], [{"query": "a", "expected_output": "A table"}], False),
+    ],
+)
+def test_a_plugins_suite_that_names_no_skill_is_for_its_main_one(tmp_path, skills, suite, is_found):
+    files = {f"skills/{name}/SKILL.md": skill_md(name) for name in skills}
+    plugin = write(tmp_path / "kit", files | {"evals/cases.json": suite, ".git/HEAD": ""})
+    assert bool(find_suites(plugin / "skills" / skills[0])) == is_found

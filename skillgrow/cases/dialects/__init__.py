@@ -2,8 +2,9 @@
 
 evals       `assertions`, `expectations`, `expected_behavior` and `files`; `expected_output` where there is
             no assertion; NVIDIA's `ground_truth`, `expected_skill`, and `expected_script` as a tool call
-triggers    whether the skill should be chosen
-waza        `expected`, fixtures, and the text, file, code, prompt, program, schema, tool and trigger graders
+triggers    whether the skill should be chosen, and any checks as in evals
+waza        `expected`, fixtures, and graders of text, files, diffs, code, prompts, programs, schemas, tools
+            and triggers
 dotnet      assertions, `rubric`, `setup.files`, `expect_activation` and tools
 vally       as dotnet, and the graders of skills invoked, tool calls, completion and an empty diff
 skill_up    `expect`, the case's files, and judges by rule or by criteria
@@ -16,7 +17,7 @@ filled in with its `vars`, less the system message and SKILL.md, since the runne
 test.
 
 A suite's models, timeouts, repeats and rubric thresholds are not used. These checks cannot be run:
-similarity, limits on cost, latency or tokens, snapshots, sequences of actions, transforms, templates with
+similarity, limits on cost, latency or tokens, the order of actions, transforms, templates with
 logic, a tool's plug-in graders, and triggers where a program runs the skill.
 """
 

@@ -13,6 +13,7 @@ _TOOLS = (
     "create|create_file|write|write_file|edit|edit_file|apply_patch",
 )
 """Each agent has its own name for these tools."""
+_ANCHORS = re.compile(r"^(?:\(\?i\))?\^?|(?<!\\)\$$")
 
 
 def add_shell(case: CaseBuilder, shell: dict[str, Any], **options: Any) -> None:
@@ -40,3 +41,14 @@ def add_tool(case: CaseBuilder, tool: Any, **options: Any) -> None:
     arguments = first(entry, ("command_pattern", "path_pattern", "pattern"))
     pattern = rf"^(?:{names}) " + (f".*(?:{str(arguments).removeprefix('^')})" if arguments else "")
     case.check("tool_called", pattern, **options | {"ignore_case": True})
+
+
+def searched_tool(name: str, arguments: list[Any]) -> dict[str, Any] | None:
+    """For `add_tool`, from patterns that may match anywhere. None if it asks for several arguments."""
+    if len(arguments) > 1 or any(isinstance(argument, dict | list) for argument in arguments):
+        return None
+    bare = _ANCHORS.sub("", name).replace(".*", r"\S*")
+    return {
+        "tool": bare if "^" in name else rf"{bare}|\S*(?:{bare})\S*",
+        "pattern": _ANCHORS.sub("", str(arguments[0])) if arguments else None,
+    }

@@ -1,11 +1,10 @@
 """Vally: an eval.yaml of `stimuli`, with graders for the whole suite and for each stimulus."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from skillgrow.cases.dialects.actions import add_tool
+from skillgrow.cases.dialects.actions import add_tool, searched_tool
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping
 from skillgrow.cases.dialects.dotnet import read_scenario, set_up
 from skillgrow.cases.dialects.evals import is_named, skill_names
@@ -13,7 +12,6 @@ from skillgrow.cases.reading import CaseFile, numbered
 
 _ENVIRONMENTS = ("agent_environment", "environment")
 _CALL_KEYS = {"name", "command", "path", "pattern", "args"}
-_ANCHORS = re.compile(r"^(?:\(\?i\))?\^?|(?<!\\)\$$")
 
 
 def recognises(path: Path, data: Any) -> bool:
@@ -84,18 +82,11 @@ def _tool_calls(case: CaseBuilder, config: Mapping[str, Any]) -> None:
 
 
 def _tool(call: Any) -> dict[str, Any] | None:
-    """None if it asks for more than a name and one argument. Both are patterns that may match anywhere."""
+    """None if it asks for more than a name and one argument."""
     entry = call if isinstance(call, dict) else {"name": call}
     arguments = [entry[key] for key in ("command", "path", "pattern") if key in entry]
     arguments += mapping(entry.get("args")).values()
-    if entry.keys() - _CALL_KEYS or len(arguments) > 1:
-        return None
-    name = str(entry.get("name", ""))
-    bare = _ANCHORS.sub("", name)
-    return {
-        "tool": bare if "^" in name else rf"{bare}|\S*(?:{bare})\S*",
-        "pattern": _ANCHORS.sub("", str(arguments[0])) if arguments else None,
-    }
+    return None if entry.keys() - _CALL_KEYS else searched_tool(str(entry.get("name", "")), arguments)
 
 
 _GRADERS: dict[str, Callable[[CaseBuilder, Mapping[str, Any]], None]] = {

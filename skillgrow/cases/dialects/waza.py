@@ -7,7 +7,7 @@ from glob import glob
 from pathlib import Path
 from typing import Any
 
-from skillgrow.cases.dialects.actions import add_code, add_shell, add_tool
+from skillgrow.cases.dialects.actions import add_code, add_shell, add_tool, searched_tool
 from skillgrow.cases.dialects.assertions import add_assertion
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping, truth
 from skillgrow.cases.reading import CaseFile
@@ -36,6 +36,7 @@ _TEXT_RULES = {  # The type of assertion, and whether case is ignored.
 _UNKNOWN_VARIABLES = re.compile(
     r"(?<![\w'\".])(duration_ms|outcome|tool_events|command_invocations)\b(?!['\"])"
 )
+_ARGUMENT_PATTERNS = ("command_pattern", "path_pattern", "skill_pattern")
 _NOT_CHECKS = {"type", "name", "weight", "config", "description", "path", "should_trigger"}
 _NOT_CHECKS |= {"outcomes", "graders"}  # Both are read elsewhere.
 
@@ -161,9 +162,20 @@ def _rules(case: CaseBuilder, rules: Mapping[str, Any], options: dict[str, Any])
             "forbidden",
         ):
             for tool in listed(value):
-                add_tool(case, tool, negate=key.startswith(("forbidden", "reject")), **options)
+                _tool(case, key, tool, options | {"negate": key.startswith(("forbidden", "reject"))})
         else:
             case.cannot_check(key, options.get("id"))
+
+
+def _tool(case: CaseBuilder, key: str, tool: Any, options: dict[str, Any]) -> None:
+    """In a `{tool: PATTERN}` the pattern may match anywhere, so it finds a name after its server's."""
+    if "tool" in mapping(tool):
+        patterns = [tool[name] for name in _ARGUMENT_PATTERNS if tool.get(name)]
+        tool = searched_tool(str(tool["tool"]), [*patterns, *mapping(tool.get("args")).values()])
+    if tool is None:
+        case.cannot_check(key, options.get("id"))
+    else:
+        add_tool(case, tool, **options)
 
 
 def _text_rule(case: CaseBuilder, key: str, values: list[Any], path: Any, options: dict[str, Any]) -> None:
@@ -197,6 +209,39 @@ def _json_schema(case: CaseBuilder, config: Mapping[str, Any], options: dict[str
         case.check("json_schema", schema, **options)
 
 
+def _diff(case: CaseBuilder, config: Mapping[str, Any], options: dict[str, Any]) -> None:
+    """A file equals its snapshot, has each fragment, and lacks those that start with a minus."""
+    context = case.locate(str(config.get("context_dir") or "fixtures"))
+    for wanted in map(mapping, listed(config.get("expected_files"))):
+        target = options | {"file": wanted.get("path"), "whole_folder": True}
+        for fragment in map(str, listed(wanted.get("contains"))):
+            text = fragment[1:].strip() if fragment.startswith(("+", "-")) else fragment
+            case.check("contains", text, negate=fragment.startswith("-"), **target)
+        if name := wanted.get("snapshot"):
+            _snapshot(case, case.locate(str(name), [context] if context else []), target)
+
+
+def _snapshot(case: CaseBuilder, path: Path | None, options: dict[str, Any]) -> None:
+    if path is None:
+        case.cannot_check("snapshot", options["file"])
+        return
+    try:
+        case.check("equals", read_text(path), **options)
+        case.file.parts.append(path)
+    except InputError as error:
+        case.cannot_check("snapshot", error.message.splitlines()[0])
+
+
+def _action_sequence(case: CaseBuilder, config: Mapping[str, Any], options: dict[str, Any]) -> None:
+    """Only where neither the order nor the number of the calls matters."""
+    actions = [str(action) for action in listed(config.get("expected_actions"))]
+    mode = config.get("matching_mode")
+    unordered = mode == "any_order_match" or (mode == "in_order_match" and len(actions) == 1)
+    if unordered and len(set(actions)) == len(actions):
+        for action in actions:
+            add_tool(case, action, **options)
+
+
 def _program(case: CaseBuilder, config: Mapping[str, Any], options: dict[str, Any]) -> None:
     """Waza starts a program in the suite's folder, so the scripts that it names are found there."""
     words = [str(word) for word in (*listed(config.get("command")), *listed(config.get("args")))]
@@ -220,4 +265,6 @@ _GRADERS: dict[str, Callable[[CaseBuilder, Mapping[str, Any], dict[str, Any]], N
     "llm": _prompt,
     "json_schema": _json_schema,
     "program": _program,
+    "diff": _diff,
+    "action_sequence": _action_sequence,
 }
