@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
@@ -24,7 +25,12 @@ class Span(Record):
 
     @property
     def id(self) -> str:
-        return "s-" + sha256(f"{self.text}|{self.page}|{self.bbox}".encode(errors="replace")).hexdigest()[:12]
+        return _span_id(self.text, self.page, self.bbox)
+
+
+@lru_cache(maxsize=4096)  # A profile cites each cell in several of its files.
+def _span_id(text: str, page: int, box: Box) -> str:
+    return "s-" + sha256(f"{text}|{page}|{box}".encode(errors="replace")).hexdigest()[:12]
 
 
 class Cell(Span):

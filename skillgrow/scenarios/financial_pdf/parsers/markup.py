@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
-from markdown_it import MarkdownIt
-
 _PAGE_MARK = re.compile(r"\s*page[\s:_-]*(\d{1,4})\s*|\s*page[\s_-]*break\s*", re.IGNORECASE)
 _LINE_TAGS = {"p", "div", "br", "li", "hr", "caption", "center", "section", "pre", "title"} | {
     f"h{level}" for level in range(1, 7)
@@ -28,6 +26,8 @@ Part = str | Grid
 
 def parse_markdown(text: str) -> dict[int, list[Part]]:
     """The parts of each page. Tables may be pipe tables or HTML."""
+    from markdown_it import MarkdownIt
+
     markdown = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable(["code", "list"])
     return parse_html(markdown.render(text.replace("\f", "\n\n<!-- page break -->\n\n")))
 

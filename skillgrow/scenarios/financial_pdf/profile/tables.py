@@ -28,8 +28,10 @@ class ShownTable:
 
 def title_of(table: Table) -> str:
     """The title that the rules know, else the line in the largest type above the table."""
+    if table.title:
+        return table.title.text
     largest = max(table.caption, key=lambda line: round(line.bbox[3] - line.bbox[1]), default=None)
-    return span.text if (span := table.title or largest) else ""
+    return largest.text if largest else ""
 
 
 def shown(table: Table) -> ShownTable:

@@ -1,5 +1,6 @@
 """One job for each report, on every core. A report that kills its process costs only its own result."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -23,6 +24,7 @@ def in_processes(
     waiting = dict(enumerate(jobs))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, len(jobs), _MOST_WORKERS)
+    gc.freeze()  # A worker's collector would otherwise write to, and so copy, every page that it inherits.
     while waiting:
         # This command holds no lock, database or thread, so a fork is safe, and spares the imports.
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from skillgrow.kit import ModelClient, Setup, file_digest, read_document, validate
+from skillgrow.kit import Setup, file_digest, read_document, validate
 from skillgrow.scenarios.financial_pdf.extraction import Extraction
 from skillgrow.scenarios.financial_pdf.grading.truth import truth_checks
 from skillgrow.scenarios.financial_pdf.parsers.foreign import extract_profile
@@ -16,12 +16,14 @@ from skillgrow.scenarios.financial_pdf.quality.decision import assess
 from skillgrow.scenarios.financial_pdf.quality.findings import Assessment, Finding
 from skillgrow.scenarios.financial_pdf.quality.gates import Gates, load_gates
 from skillgrow.scenarios.financial_pdf.quality.manifest import alterations
-from skillgrow.scenarios.financial_pdf.quality.opinion import ask_judge
 from skillgrow.scenarios.financial_pdf.quality.provenance import printed_in_pdf, profile_findings
 from skillgrow.scenarios.financial_pdf.quality.truth import truth_findings
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.rules.model import Rules
 from skillgrow.scenarios.financial_pdf.truth import TruthSource
+
+if TYPE_CHECKING:
+    from skillgrow.kit import ModelClient
 
 _EXTRACT_AGAIN = "Extract the document again."
 
@@ -32,11 +34,11 @@ class Checker:
     gates: Gates
     setup: Setup
     truth: TruthSource | None = None
-    judge: ModelClient | None = None
+    judge: "ModelClient | None" = None
 
     @classmethod
     def load(
-        cls, skill: Path, setup: Setup, truth: Path | None = None, judge: ModelClient | None = None
+        cls, skill: Path, setup: Setup, truth: Path | None = None, judge: "ModelClient | None" = None
     ) -> Self:
         source = TruthSource(truth, setup) if truth else None
         return cls(load_rules(skill), load_gates(skill), setup, source, judge)
@@ -90,4 +92,6 @@ class Checker:
             return Finding(
                 kind="judge", name="opinion", status="not_applicable", message="No model was asked."
             )
+        from skillgrow.scenarios.financial_pdf.quality.opinion import ask_judge
+
         return ask_judge(extraction, self.judge)

@@ -96,10 +96,13 @@ class _TextLayer:
     def _reading(self) -> Iterator[None]:
         import pymupdf
 
+        pymupdf.TOOLS.set_icc(False)  # Exact colours are of no use here, and are a sixth of MuPDF's work.
         try:
             yield
         except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
             raise damaged(self.path) from error
+        finally:
+            pymupdf.TOOLS.set_icc(True)
 
 
 class PdfFile:
