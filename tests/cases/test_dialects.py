@@ -499,3 +499,9 @@ def test_a_plugins_suite_that_names_no_skill_is_for_its_main_one(tmp_path, skill
     files = {f"skills/{name}/SKILL.md": skill_md(name) for name in skills}
     plugin = write(tmp_path / "kit", files | {"evals/cases.json": suite, ".git/HEAD": ""})
     assert bool(find_suites(plugin / "skills" / skills[0])) == is_found
+
+
+def test_a_situation_in_words_is_a_prompt_and_no_file(tmp_path):
+    case = one_eval(tmp_path, prompt=None, scenario="The disk is full.", fixture="no backup")
+    assert (case.input, case.obstacle) == ("The disk is full.", "")
+    assert "is missing" in one_eval(tmp_path, fixture="my notes.md").obstacle

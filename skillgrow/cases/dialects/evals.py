@@ -124,7 +124,7 @@ def _as_route(entry: dict[str, Any], names: set[str]) -> dict[str, Any]:
 def read_entry(case: CaseBuilder, given: Mapping[str, Any], names: set[str], **options: Any) -> set[str]:
     """Returns the keys that may hold checks and were not read. `names` are what the suite calls the skill."""
     entry = Entry(_flattened(given))
-    case.input = first(entry, (*_PROMPTS, "input"))
+    case.input = first(entry, (*_PROMPTS, "input", "scenario"))
     if first(entry, _TURNS):
         case.cannot_run(phrase("it has several turns"))
     case.tags = [str(tag) for tag in (*listed(entry.get("tags")), *listed(entry.get("category")))]
@@ -223,7 +223,7 @@ def skill_names(skill: Path) -> set[str]:
 
 def _is_prose(fixture: Any) -> bool:
     """It describes a set-up, and names no file."""
-    return isinstance(fixture, str) and len(fixture.split()) > 2
+    return isinstance(fixture, str) and len(fixture.split()) > (2 if re.search(r"[./\\]", fixture) else 1)
 
 
 def _read_fixture(case: CaseBuilder, fixture: Any) -> None:
