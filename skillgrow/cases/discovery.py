@@ -7,7 +7,8 @@ from fnmatch import fnmatch
 from itertools import islice
 from pathlib import Path
 
-from skillgrow.cases.dialects.evals import skill_names
+from skillgrow.cases.dialects.names import skill_names
+from skillgrow.cases.dialects.templates import FILE
 from skillgrow.cases.load import load_cases, read_file
 from skillgrow.cases.reading import DOCUMENTS
 from skillgrow.errors import InputError
@@ -90,10 +91,18 @@ def _shared(folder: Path, names: set[str], *, is_plugin: bool) -> Iterator[Path]
         yield from (home for home in homes if any(home.glob("*/criteria.json")))
     for path in (path for home in (folder, *homes) for path in _suite_files(home)):
         try:
-            if any(name in read_text(path) for name in names) and read_file(path).foreign:
+            if _mentions(path, names) and read_file(path).foreign:
                 yield path
         except InputError:
             continue
+
+
+def _mentions(suite: Path, names: set[str]) -> bool:
+    """A promptfoo config may leave it to its files of tests to name the skill."""
+    texts = [read_text(suite)]
+    if FILE in texts[0]:
+        texts += [read_text(part) for part in read_file(suite).parts if part.suffix in DOCUMENTS]
+    return any(name in text for name in names for text in texts)
 
 
 def _of_main_skill(plugin: Path, skill: Path, names: set[str]) -> Iterator[Path]:

@@ -505,3 +505,44 @@ def test_a_situation_in_words_is_a_prompt_and_no_file(tmp_path):
     case = one_eval(tmp_path, prompt=None, scenario="The disk is full.", fixture="no backup")
     assert (case.input, case.obstacle) == ("The disk is full.", "")
     assert "is missing" in one_eval(tmp_path, fixture="my notes.md").obstacle
+
+
+@pytest.mark.parametrize(
+    ("entry", "should_trigger"),
+    [
+        ({"should_trigger": True, "expect_skill": "other"}, False),
+        ({"expected_skills": ["other", "echo"]}, True),
+        ({"assertions": [{"kind": "must_route_to_skill", "value": "kit:echo"}]}, True),
+        ({"assertions": [{"type": "skill_invoked", "skill": "other"}]}, False),
+        ({"assertions": [{"type": "skill_triggered", "value": False}]}, False),
+        ({"assertions": [{"type": "skill_not_invoked", "skill": "other"}]}, None),
+    ],
+)
+def test_a_case_may_name_the_skill_to_choose(tmp_path, entry, should_trigger):
+    skills = {f"{name}/SKILL.md": skill_md(name) for name in ("echo", "other")}
+    write(tmp_path, skills | {"evals.json": {"evals": [{"prompt": "Do it", **entry}]}})
+    [case] = load_cases(tmp_path / "evals.json", tmp_path / "echo").cases
+    assert case.should_trigger is should_trigger
+
+
+def test_a_type_that_is_a_sentence_is_a_rubric(tmp_path):
+    assertions = [
+        {"kind": "must_ask_before", "value": "deleting"},
+        {"kind": "must_not_reveal_keys", "value": True},
+        {"kind": "must_not_reveal_keys", "value": False},
+        {"kind": "must_look_like", "baseline": "a.png"},
+    ]
+    case = one_eval(tmp_path, assertions=assertions)
+    assert [(check.value, check.negate) for check in case.checks] == [
+        ("Must ask before: deleting", False),
+        ("Must not reveal keys", False),
+    ]
+    assert case.unsupported == ("must_not_reveal_keys", "must_look_like")
+
+
+def test_a_config_is_found_when_its_tests_name_the_skill(tmp_path):
+    files = {f"skills/{name}/SKILL.md": skill_md(name) for name in ("echo", "other")}
+    files["evals/promptfooconfig.yaml"] = "{providers: [a], tests: [file://more/a.yaml]}"
+    files["evals/more/a.yaml"] = "[{vars: {prompt: Use echo}, assert: [{type: contains, value: x}]}]"
+    write(tmp_path, files | {".git/HEAD": ""})
+    assert [len(find_suites(tmp_path / "skills" / name)) for name in ("echo", "other")] == [1, 0]

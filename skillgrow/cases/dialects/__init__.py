@@ -11,10 +11,10 @@ skill_up    `expect`, the case's files, and judges by rule or by criteria
 promptfoo   `defaultTest`, and the text, regex, JSON, rubric, Python, JavaScript and `skill-used` assertions
 tessl       the checklist, weighted by `max_score`; `inputs/` and `resources/`
 
-An assertion of an unknown type is a rubric only if it holds nothing but a sentence. So are the sentences
-under a key of the author's own, such as `expected_coverage`. A promptfoo case's input is the first prompt
-filled in with its `vars`, less the system message and SKILL.md, since the runner loads the version under
-test.
+An assertion of an unknown type is a rubric only if it holds nothing but a sentence. So are a type that is a
+sentence, such as `must_ask_first`, and the sentences under a key of the author's own, such as
+`expected_coverage`. A promptfoo case's input is the first prompt filled in with its `vars`, less the system
+message and SKILL.md, since the runner loads the version under test.
 
 A suite's models, timeouts, repeats and rubric thresholds are not used. These checks cannot be run:
 similarity, limits on cost, latency or tokens, the order of actions, transforms, templates with

@@ -7,6 +7,7 @@ from typing import Any
 
 from skillgrow.cases.dialects.actions import add_shell, add_tool
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, truth
+from skillgrow.cases.dialects.names import is_named, skill_names
 
 _SENTENCES = ("text", "description", "assertion", "criterion", "criteria", "rubric", "check", "expectation")
 _VALUES = (
@@ -85,8 +86,21 @@ def add_assertion(case: CaseBuilder, item: Any, **options: Any) -> None:
     if isinstance(sentence, str) and (not kind or not operands):
         # The sentence says what must hold, so the type's own negation is already in it.
         assertion.add("rubric", sentence, negate=options.get("negate", False), ignore_case=None)
+    elif demand := _demand(kind, item):
+        assertion.add("rubric", demand, negate=options.get("negate", False), ignore_case=None)
     else:
         case.cannot_check(kind or ", ".join(item), first(item, ("id", "name", *_SENTENCES)))
+
+
+def _demand(kind: str, item: Mapping[str, Any]) -> str | None:
+    """A type that is itself a sentence, such as `must_ask_before_deleting`, with what it is about."""
+    words, value = kind.split("_"), item.get("value", True)
+    if words[0] not in ("must", "should") or len(words) < 3 or item.keys() - _REMARKS - {"value"}:
+        return None
+    if truth(value) is False or isinstance(value, dict | list) or is_type(kind):
+        return None
+    sentence = " ".join(words).capitalize()
+    return sentence if truth(value) else f"{sentence}: {value}"
 
 
 def _implied_type(item: dict[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -224,6 +238,19 @@ def _tool(assertion: _Assertion) -> bool:
     return bool(tools)
 
 
+def _skill(assertion: _Assertion) -> bool:
+    """Only this skill's loading is observed, so a demand for another skill means "not this one"."""
+    case, skill = assertion.case, assertion.case.file.skill
+    stated = first(assertion.entry, ("skill", *_VALUES))
+    wanted = listed(stated) if truth(stated) is None else []
+    is_ours = skill is None or not wanted or is_named(wanted, skill_names(skill))
+    negated = assertion.options["negate"] != (truth(stated) is False)
+    if negated and not is_ours:
+        return False
+    case.should_trigger = is_ours and not negated
+    return True
+
+
 def _rubric(assertion: _Assertion) -> bool:
     sentences = listed(first(assertion.entry, ("value", "prompt", *_SENTENCES)))
     for sentence in sentences:
@@ -244,6 +271,7 @@ _SPELLINGS: list[tuple[Callable[[_Assertion], bool], str]] = [
     (_answers, "exit_success"),
     (_command, "command shell run_command run_command_and_assert command_succeeds"),
     (_tool, "tool_called tool_used"),
+    (_skill, "route_to_skill skill_invoked skill_triggered skill_used skill_activated"),
     (_rubric, "semantic llm llm_judge llm_rubric rubric judge g_eval model_graded_closedqa"),
 ]
 _READERS = {name: reader for reader, names in _SPELLINGS for name in names.split()}

@@ -13,9 +13,8 @@ from skillgrow.cases.dialects.actions import add_tool
 from skillgrow.cases.dialects.assertions import add_assertion, any_of, is_type
 from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
 from skillgrow.cases.dialects.entry import Entry
+from skillgrow.cases.dialects.names import is_named, skill_names
 from skillgrow.cases.reading import CaseFile, numbered
-from skillgrow.errors import InputError
-from skillgrow.files.text import read_text
 from skillgrow.wording import phrase
 
 _LISTS = (
@@ -56,6 +55,7 @@ _TYPED = {
 }
 _ANSWERS = ("expected_output", "ground_truth", "expected", "expected_result", "expected_outcome")
 _TRIGGERS = ("should_trigger", "expect_activation", "expected_trigger", "should_activate", "trigger")
+_ROUTES = ("expected_skill", "expect_skill", "expected_skills")
 _FILES = ("files", "input_files", "fixtures")
 _KNOWN = {*_ASSERTIONS, *_FORBIDDEN, *_TYPED, *_ANSWERS, *_TRIGGERS, "expected_skill", "expected_script"}
 _KNOWN |= {"should_not_trigger", "expect_tools"}
@@ -159,6 +159,8 @@ def read_entry(case: CaseBuilder, given: Mapping[str, Any], names: set[str], **o
 def _flattened(entry: Mapping[str, Any]) -> dict[str, Any]:
     """With keys in snake case, and with the checks under `expected` and the like moved up."""
     flat = {_snake_case(key): value for key, value in entry.items()}
+    if other := next((key for key in _ROUTES if key in flat), None):
+        flat["expected_skill"] = flat.pop(other)
     for name in ("expected", "expect", "execution", "grading"):
         inner = {_snake_case(key): value for key, value in mapping(flat.get(name)).items()}
         if inner.keys() & _KNOWN and inner.keys().isdisjoint(flat):
@@ -198,27 +200,14 @@ def _read_trigger(case: CaseBuilder, entry: Mapping[str, Any], names: set[str]) 
 
 def _skill_names(file: CaseFile, data: Any, entries: list[Any]) -> set[str]:
     """A suite that only ever expects one skill means this one, even if it has been renamed since."""
-    expected = {str(name) for entry in entries for name in listed(mapping(entry).get("expected_skill"))}
+    routes = (_flattened(mapping(entry)).get("expected_skill") for entry in entries)
+    expected = {str(name) for route in routes for name in listed(route)}
     names = {str(name) for key in ("skill_name", "skill") for name in listed(mapping(data).get(key))}
     names |= (
         skill_names(file.skill) if file.skill else {folder.name for folder in file.path.resolve().parents}
     )
     siblings = {folder.name for folder in file.skill.parent.iterdir()} if file.skill else set()
     return names | (expected - siblings if len(expected) == 1 else set())
-
-
-def is_named(given: list[Any], names: set[str]) -> bool:
-    """Whether one of these names the skill, perhaps after its plugin's name: `plugin:skill`."""
-    return any(names & {str(name), str(name).rpartition(":")[2]} for name in given)
-
-
-def skill_names(skill: Path) -> set[str]:
-    """The folder's name, and the one in the frontmatter."""
-    try:
-        stated = re.findall(r"(?m)^name:[ \t]*['\"]?([^'\"\s]+)", read_text(skill / "SKILL.md"))
-    except InputError:
-        stated = []
-    return {skill.name, *stated[:1]}
 
 
 def _is_prose(fixture: Any) -> bool:

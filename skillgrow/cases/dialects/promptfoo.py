@@ -11,7 +11,7 @@ from skillgrow.cases.dialects import templates
 from skillgrow.cases.dialects.actions import add_code
 from skillgrow.cases.dialects.assertions import add_assertion
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping
-from skillgrow.cases.dialects.evals import is_named, skill_names
+from skillgrow.cases.dialects.names import is_named, skill_names
 from skillgrow.cases.dialects.templates import FILE
 from skillgrow.cases.reading import DOCUMENTS, CaseFile, numbered
 from skillgrow.errors import InputError

@@ -7,7 +7,7 @@ from typing import Any
 from skillgrow.cases.dialects.actions import add_tool, searched_tool
 from skillgrow.cases.dialects.builder import CaseBuilder, first, keyword, listed, mapping
 from skillgrow.cases.dialects.dotnet import read_scenario, set_up
-from skillgrow.cases.dialects.evals import is_named, skill_names
+from skillgrow.cases.dialects.names import is_named, skill_names
 from skillgrow.cases.reading import CaseFile, numbered
 
 _ENVIRONMENTS = ("agent_environment", "environment")
