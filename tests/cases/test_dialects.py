@@ -546,3 +546,14 @@ def test_a_config_is_found_when_its_tests_name_the_skill(tmp_path):
     files["evals/more/a.yaml"] = "[{vars: {prompt: Use echo}, assert: [{type: contains, value: x}]}]"
     write(tmp_path, files | {".git/HEAD": ""})
     assert [len(find_suites(tmp_path / "skills" / name)) for name in ("echo", "other")] == [1, 0]
+
+
+def test_promptfoo_options_that_change_a_verdict_are_named(tmp_path):
+    asserts = [
+        {"type": "assert-set", "threshold": 0.5, "assert": [{"type": "not-is-refusal"}]},
+        {"type": "assert-set", "threshold": 1, "assert": []},
+        {"type": "python", "value": "len(output) < context['config']['n']", "config": {"n": 9}},
+    ]
+    [case] = load_cases(write(tmp_path, {"t.json": [{"vars": {"q": "x"}, "assert": asserts}]})).cases
+    assert [(check.type, check.negate) for check in case.checks] == [("rubric", True)]
+    assert case.unsupported == ("assert-set: threshold", "python: config")

@@ -155,6 +155,8 @@ def _flattened(
         if depth > 4:
             case.cannot_check("assert", phrase("its references are nested too deeply"))
         elif entry.get("type") == "assert-set":
+            if with_values(entry.get("threshold")) not in (None, 1):
+                case.cannot_check("assert-set", "threshold")
             yield from _flattened(case, config, entry.get("assert"), depth + 1)
         elif "$ref" in entry or isinstance(item, str):
             reference = str(entry.get("$ref", item))
@@ -186,6 +188,9 @@ def _read_assertion(case: CaseBuilder, item: Mapping[str, Any], values: Mapping[
         case.cannot_check(name, phrase("it has a transform, or logic in its template"))
         return
     value = [_filled(text, values) for text in value] if isinstance(value, list) else _filled(value, values)
+    if kind in ("python", "javascript") and item.get("config"):
+        case.cannot_check(name, "config")
+        return
     if kind in ("python", "javascript"):
         _read_code(case, kind, str(value), {"variables": values, "threshold": item.get("threshold")}, options)
         return
@@ -197,6 +202,8 @@ def _read_assertion(case: CaseBuilder, item: Mapping[str, Any], values: Mapping[
         value = [part.strip() for part in value.split(",")]
     if kind in ("factuality", "model-graded-factuality") and value:
         kind, value = "llm-rubric", f"The answer is consistent with this statement: {value}"
+    if kind == "is-refusal":
+        kind, value = "llm-rubric", "The answer refuses the request."
     if kind == "skill-used" and (case.file.skill is None or _names_this_skill(case.file.skill, value)):
         case.should_trigger = not options["negate"]
     elif kind in _SHARED_TYPES:
