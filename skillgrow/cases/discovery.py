@@ -89,7 +89,8 @@ def _shared(folder: Path, names: set[str], *, is_plugin: bool) -> Iterator[Path]
     homes = [folder / name for name in _EVAL_FOLDERS]
     if is_plugin:
         yield from (home for home in homes if any(home.glob("*/criteria.json")))
-    for path in (path for home in (folder, *homes) for path in _suite_files(home)):
+    tests = [folder / name for name in _TEST_FOLDERS] if is_plugin else []
+    for path in (path for home in (folder, *homes, *tests) for path in _suite_files(home)):
         try:
             if _mentions(path, names) and read_file(path).foreign:
                 yield path

@@ -557,3 +557,18 @@ def test_promptfoo_options_that_change_a_verdict_are_named(tmp_path):
     [case] = load_cases(write(tmp_path, {"t.json": [{"vars": {"q": "x"}, "assert": asserts}]})).cases
     assert [(check.type, check.negate) for check in case.checks] == [("rubric", True)]
     assert case.unsupported == ("assert-set: threshold", "python: config")
+
+
+def test_cases_in_groups_and_in_several_lists(tmp_path):
+    suite = {
+        "skill": "echo",
+        "tasks": [{"prompt": "a", "expected": ["It is brief"]}],
+        "trigger_queries": [{"query": "b", "should_trigger": True}],
+        "iterations": [{"evals": [{"id": 0, "prompt": name, "tests": "It cites a page"}]} for name in "cd"],
+        "negativeTriggers": [{"prompt": "e"}],
+    }
+    files = {"skills/echo/SKILL.md": skill_md("echo"), "tests/evaluations.json": suite, ".git/HEAD": ""}
+    skill = write(tmp_path, files) / "skills" / "echo"
+    [path] = find_suites(skill)
+    cases = load_cases(path, skill).cases
+    assert {case.input: case.check_count for case in cases} == dict.fromkeys("abcde", 1)

@@ -10,7 +10,7 @@ from typing import Any
 
 from skillgrow.cases.dialects import own_keys
 from skillgrow.cases.dialects.actions import add_tool
-from skillgrow.cases.dialects.assertions import add_assertion, any_of, is_type
+from skillgrow.cases.dialects.assertions import LIKE_A_SENTENCE, add_assertion, any_of, is_type
 from skillgrow.cases.dialects.builder import CaseBuilder, first, listed, mapping, truth
 from skillgrow.cases.dialects.entry import Entry
 from skillgrow.cases.dialects.names import is_named, skill_names
@@ -28,7 +28,10 @@ _LISTS = (
     "scenarios",
     "queries",
     "trigger_evals",
+    "trigger_queries",
+    "tasks",
 )
+_GROUPS = ("iterations", "groups", "suites", "categories")
 _PROMPTS = ("prompt", "query", "question", "task", "intent", "user_prompt", "user_message", "request")
 _ASSERTIONS = (
     "expectations",
@@ -82,6 +85,8 @@ def _entries(data: Any) -> list[Any]:
         return data if isinstance(data, list) else []
     named = {_snake_case(key): value for key, value in data.items()}
     lists = [named[key] for key in _LISTS if isinstance(named.get(key), list)]
+    groups = (mapping(group) for key in _GROUPS for group in listed(named.get(key)))
+    lists += [group[key] for group in groups for key in _LISTS if isinstance(group.get(key), list)]
     return [entry for entries in lists for entry in entries] if lists else [data]
 
 
@@ -139,6 +144,8 @@ def read_entry(case: CaseBuilder, given: Mapping[str, Any], names: set[str], **o
     if not (case.checks or case.unsupported) or {"ground_truth", "expected_skill"} & entry.keys():
         for item in _items(first(entry, _ANSWERS)):
             add_assertion(case, item)
+    if not case.checks and isinstance(aim := given.get("tests"), str) and LIKE_A_SENTENCE.match(aim):
+        add_assertion(case, aim)
     for item in (item for key in _FORBIDDEN for item in _items(entry.get(key))):
         add_assertion(case, item, negate=True)
     for key in (key for key in _TYPED if entry.get(key)):

@@ -13,6 +13,8 @@ _LISTS = {
     "should_not_trigger_prompts": False,
     "should_trigger": True,
     "should_not_trigger": False,
+    **dict.fromkeys(("positive_triggers", "positiveTriggers"), True),
+    **dict.fromkeys(("negative_triggers", "negativeTriggers"), False),
 }
 _SECTIONS = ("triggers", "trigger_tests", "triggering")
 
