@@ -68,8 +68,6 @@ def _scale_in_prose(primary: Sequence[Table], document: DocumentIR, rules: Rules
     pattern = re.compile(rf"(\d[\d,]*\.\d+|\d[\d.]*,\d\d?) ?({names})(?![a-z])")
     said: dict[tuple[int, int], tuple[int, str]] = {}
     for number, skim in enumerate(document.skims, 1):
-        if not any(name in skim.text for name in multipliers):
-            continue
         for figure, name in pattern.findall(skim.text):
             value = parse_number(figure) or parse_number(figure, ",")
             if value and len(value.as_tuple().digits) >= 3:
