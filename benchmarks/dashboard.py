@@ -1,8 +1,9 @@
 """How long each page of the dashboard takes with 5,000 cases and 200 runs, against the demo project.
 
-The demo is the financial-pdf example after one evolve. The large project is a copy in which the cases,
-with that run's results and changed checks, are repeated under new ids, and the run is repeated with a
-version of its own each time. Both are served at once, and Chromium loads their pages in turn.
+The demo is the financial-pdf example after one evolve and one correction. The large project is a copy in
+which the cases, with that run's results and changed checks, are repeated under new ids, and the run is
+repeated with a version of its own each time. Chromium loads their pages in turn. Each page gets new
+servers, so that its first load finds nothing that another page has cached.
 """
 
 import shutil
@@ -19,15 +20,18 @@ import psutil
 from playwright.sync_api import Page
 
 from skillgrow.project.project import Project
+from skillgrow.project.suite import load_suite
 from skillgrow.records import Report
 from tests.dashboard.browser import chromium, load, served
 
 SKILL, CASES, RUNS, LOADS = "financial-pdf", 5000, 200, 3
+CASE, CORRECTED = "en-corvane-2024", "en-alderwick-2024"
 
 
 def make_demo(root: Path) -> None:
     root.mkdir()
-    for arguments in (["init", ".", "--example", SKILL], ["evolve", SKILL]):
+    correct = ["correct", SKILL, CORRECTED, "1", "--value", "1"]
+    for arguments in (["init", ".", "--example", SKILL], ["evolve", SKILL], correct):
         subprocess.run(
             [sys.executable, "-m", "skillgrow", *arguments], cwd=root, check=True, capture_output=True
         )
@@ -47,6 +51,7 @@ def enlarge(root: Path) -> None:
             store.runs.finish(report.model_copy(update={"run": run, "version": version.version}), "", "", [])
             _repeat_results(sql, before.id, baseline.digest, run)
             _repeat_results(sql, after.id, changed.digest, run)
+        assert len(load_suite(project.skill(SKILL)).cases) == CASES  # As every run begins by doing.
         assert len(store.runs.all()) == RUNS
         assert len(store.evaluations.rows(store.evaluations.all(SKILL)[-1].id)) == CASES
 
@@ -95,27 +100,46 @@ def timed(page: Page, url: str, root: Path) -> tuple[float, float]:
     return figures
 
 
-def measure(demo: Path, large: Path) -> None:
+def measure(page: Page, demo: Path, large: Path) -> None:
     with Project(demo) as project:
         run = project.store.runs.all()[0].id
     pages = {name: name for name in ("skills", "review", "cases", "compare", "traces", "runs", "versions")}
-    pages |= {"one case": "cases&case=en-corvane-2024", "one run": f"runs&run={run}"}
-    pages |= {"teach": "cases&tab=teach&document=en-corvane-2024.pdf"}
-    print(f"{'':10}{'first load, s':>22}{f'median of {LOADS} more, s':>24}{'server CPU, ms':>22}")
-    with served(demo) as small_url, served(large) as large_url, chromium() as browser:
-        page, sides = browser.new_page(), ((small_url, demo), (large_url, large))
+    pages |= {
+        "one case": f"cases&case={CASE}",
+        "corrected case": f"cases&case={CORRECTED}",
+        "case not run": "cases&case=new",
+        "one run": f"runs&run={run}",
+        "drafts": "cases&tab=drafts",
+        "teach, the list": "cases&tab=teach",
+        "teach": f"cases&tab=teach&document={CASE}.pdf",
+    }
+    print(f"{'':16}{'first load, s':>22}{'its server CPU, ms':>22}{f'median of {LOADS} more, s':>24}")
+    for name, query in pages.items():
+        compare(page, name, query, demo, large)
+    for root in (demo, large):
+        truth = root / "replay_cases" / SKILL / f"{CASE}.json"
+        truth.write_text(truth.read_text("utf-8").replace("7032675000", "1"), "utf-8")
+    compare(page, "review, edited", "review", demo, large)
+    print("Each cell is demo, large and their ratio. Target: a load takes at most 3 times as long.")
+    with served(large) as url:
+        seconds, _ = timed(page, f"{url}/?page=review&reread=1", large)
+    print(f"Reading the edited cases, on request, takes {seconds:.0f} s.")
+
+
+def compare(page: Page, name: str, query: str, demo: Path, large: Path) -> None:
+    with served(demo) as small_url, served(large) as large_url:
+        sides = (small_url, demo), (large_url, large)
         for url, _ in sides:  # The server's imports and the browser's cache are no part of any one page.
             load(page, f"{url}/?skill=none")
-        for name, query in pages.items():
-            first, *later = (
-                [timed(page, f"{url}/?page={query}", root) for url, root in sides] for _ in range(1 + LOADS)
-            )
-            wall, cpu = ([median(pair[side][kind] for pair in later) for side in (0, 1)] for kind in (0, 1))
-            print(
-                f"{name:10}{_pair(first[0][0], first[1][0], 2):>22}{_pair(wall[0], wall[1], 2):>24}"
-                f"{_pair(1000 * cpu[0], 1000 * cpu[1], 0):>22}"
-            )
-    print("Each cell is demo, large and their ratio. Target: a load takes at most 3 times as long.")
+        (small, big), *later = (
+            [timed(page, f"{url}/?page={query}", root) for url, root in sides] for _ in range(1 + LOADS)
+        )
+    again = [median(pair[side][0] for pair in later) for side in (0, 1)]
+    print(
+        f"{name:16}{_pair(small[0], big[0], 2):>22}{_pair(1000 * small[1], 1000 * big[1], 0):>22}"
+        f"{_pair(again[0], again[1], 2):>24}",
+        flush=True,
+    )
 
 
 def _pair(demo: float, large: float, digits: int) -> str:
@@ -127,7 +151,8 @@ def main() -> None:
         demo, large = Path(folder).resolve() / "demo", Path(folder).resolve() / "large"
         make_demo(demo)
         enlarge(shutil.copytree(demo, large))
-        measure(demo, large)
+        with chromium() as browser:
+            measure(browser.new_page(), demo, large)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """Reading the store. What never changes once it is written is read once."""
 
-import os
 import shlex
 from collections.abc import Callable, Sequence
 from typing import Any, cast
@@ -8,25 +7,11 @@ from typing import Any, cast
 import streamlit as st
 
 from dashboard import access
-from skillgrow.cases.identity import content_key
-from skillgrow.files.hashing import digest, file_digest
+from skillgrow.files.hashing import file_digest
 from skillgrow.measure.arm import NO_SKILL
-from skillgrow.project.cases import read_cases, ready_to_run
-from skillgrow.project.corrections import read_corrections
 from skillgrow.project.project import Subject
-from skillgrow.project.suite import Suite
 from skillgrow.project.teaching import Classroom
-from skillgrow.records import (
-    Block,
-    Case,
-    CaseResult,
-    CaseSet,
-    Comparison,
-    Reading,
-    Report,
-    TextBlock,
-    Version,
-)
+from skillgrow.records import Block, CaseResult, Comparison, Reading, Report, TextBlock, Version
 from skillgrow.report.page import Page
 from skillgrow.report.sections import page_of
 from skillgrow.store.evaluations import Evaluation, ResultRow
@@ -87,39 +72,6 @@ def comparison_of(subject: Subject, run: str) -> Comparison:
 def page_of_run(subject: Subject, run: str) -> Page:
     compared = subject.store.runs.find(run).kind == "compare"
     return page_of(comparison_of(subject, run) if compared else report_of(subject, run))
-
-
-def written_cases(subject: Subject) -> dict[str, Case]:
-    """The confirmed cases as their files have them today, before any correction."""
-    return _written_cases(subject, _stamp(subject))
-
-
-@st.cache_resource(max_entries=4, show_spinner=False, hash_funcs=_KEYS)
-def _written_cases(subject: Subject, stamp: str) -> dict[str, Case]:
-    found = read_cases(subject).cases if all(path.exists() for path in subject.case_paths) else ()
-    return {case.id: case for case in found if not case.draft}
-
-
-def cases_digest(subject: Subject) -> str:
-    """What a run on today's cases would record as `Report.suite`. Empty where the project has none."""
-    return _cases_digest(subject, _stamp(subject), read_corrections(subject).model_dump_json())
-
-
-@st.cache_resource(max_entries=16, show_spinner=False, hash_funcs=_KEYS)
-def _cases_digest(subject: Subject, stamp: str, corrections: str) -> str:
-    cases = ready_to_run(subject, CaseSet(cases=tuple(_written_cases(subject, stamp).values()))).cases
-    return Suite(cases, keys={case.id: content_key(case) for case in cases}).digest if cases else ""
-
-
-def _stamp(subject: Subject) -> str:
-    """Changes when a file among the cases does, or a setting with which they are read."""
-    paths = [path for path in subject.case_paths if path.exists()]
-    inner = (f"{folder}/{name}" for path in paths for folder, _, names in os.walk(path) for name in names)
-    stats = map(os.lstat, (*(str(path) for path in paths if path.is_file()), *inner))
-    return digest(
-        [(each.st_ctime_ns, each.st_mtime_ns, each.st_size) for each in stats],
-        subject.config.model_dump_json(),
-    )
 
 
 def result_of(subject: Subject, evaluation: Evaluation | None, case: str) -> CaseResult | None:

@@ -22,7 +22,8 @@ from dashboard.markup import (
     tone,
     value,
 )
-from dashboard.records import command, result_of, written_cases
+from dashboard.records import command, result_of
+from dashboard.today import cases_today, unread
 from dashboard.views import correct, drafts, executions, grades
 from dashboard.views.executions import executions_of
 from dashboard.views.outputs import document, raw_outputs, scenario_views
@@ -73,7 +74,9 @@ def section(subject: Subject, name: str, evaluations: Mapping[str, Evaluation]) 
 def _not_run(subject: Subject, name: str, back: Content) -> None:
     no_result = notice("warn", t("The versions compared have no result for {name}.", name=name))
     show(tag("div.row", tag("h2", name), tag("span.spring"), back), no_result)
-    if case := written_cases(subject).get(name):
+    if (today := cases_today(subject)) is None:
+        show(unread(t("Its task is not shown.")))
+    elif case := today.written(name):
         expected = card(t("Expected"), document(case.expected)) if case.expected is not None else None
         show(
             tag("div.columns", card(t("Task"), _task(case)), expected), tag("pre", command("replay", subject))

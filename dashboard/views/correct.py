@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from dashboard.actions import submit
 from dashboard.language import moment, t
 from dashboard.markup import Content, Html, brief, muted, notice, show, tag, value
-from dashboard.records import written_cases
+from dashboard.today import cases_today, unread
 from skillgrow.cases.corrections import Correction, Place, describe, expectations
 from skillgrow.measure.checks import as_text
 from skillgrow.project.corrections import correct_as_typed, failing_places, read_corrections
@@ -21,9 +21,12 @@ from skillgrow.store.evaluations import content_of
 
 def section(subject: Subject, result: CaseResult) -> None:
     known, name = read_corrections(subject), result.case.id
-    made = known.of(name)
-    # Whether a correction still holds depends on the case's file as it is today.
-    source = written_cases(subject).get(name, result.case) if made else result.case
+    made, source = known.of(name), result.case
+    if made:  # Whether a correction still holds depends on the case's file as it is today.
+        if (today := cases_today(subject)) is None:
+            show(unread(t("This case has corrections, which may no longer hold.")))
+            return
+        source = today.written(name) or source
     [case], lapsed = known.applied([source]), known.lapsed(source)
     show(_made(made, lapsed, newer=content_of(case) != content_of(result.case)))
     fields = list(expectations(case))

@@ -9,7 +9,8 @@ from dashboard.actions import EXPECTED_ERRORS, explained
 from dashboard.language import moment, t
 from dashboard.location import address, here, link, param
 from dashboard.markup import Content, badge, card, empty, muted, notice, show, tag
-from dashboard.records import cases_digest, command, page_of_run, report_of, versions_of
+from dashboard.records import command, page_of_run, report_of, versions_of
+from dashboard.today import suite_today, unread
 from dashboard.views import decision, edits, verdict
 from dashboard.views.shaping import shape_of
 from dashboard.views.start import Request, offer
@@ -56,10 +57,8 @@ def page(subject: Subject) -> None:
     edits.section(subject, version, report, shape)
     show(None if harm_first else verdict.checks(report))
     if waiting:  # Last, since it may have to read every case.
-        with age, st.spinner(t("Checking whether the cases have changed")):
-            outdated = _outdated(subject, version, report)
         with age:
-            show(outdated)
+            show(_outdated(subject, version, report))
 
 
 def _title(version: Version, pending: Sequence[Version]) -> Content:
@@ -141,7 +140,7 @@ def _settling(subject: Subject, version: Version, report: Report) -> Content:
 
 def _outdated(subject: Subject, version: Version, report: Report) -> Content:
     try:
-        today = cases_digest(subject)
+        today = suite_today(subject)
     except EXPECTED_ERRORS as error:
         return notice("warn", t("Today's cases cannot be read: {reason}", reason=explained(error)))
     reviewed, agreed = subject.store.rulings(subject.name).agreement()
@@ -149,6 +148,8 @@ def _outdated(subject: Subject, version: Version, report: Report) -> Content:
         why = t("This evidence is old: the project's cases are no longer those that it was measured on.")
     elif reviewed - agreed != report.grades_reviewed - report.grades_agreed:
         why = t("This evidence is old: a grade has been overruled since it was measured.")
+    elif today is None and report.suite:
+        return unread(t("This evidence may be old."))
     else:
         return None
     return notice("warn", why, " ", link(here(start="prove", version=version.version), t("Measure it again")))

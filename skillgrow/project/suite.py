@@ -4,10 +4,12 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from skillgrow.cases.drafts import MODEL_DRAFTED
-from skillgrow.cases.identity import Unit, units_of
+from skillgrow.cases.identity import Unit, content_key, units_of
 from skillgrow.cases.splits import Ledger
 from skillgrow.errors import InputError
 from skillgrow.files.hashing import digest
+from skillgrow.project.case_files import CaseFiles, case_files
+from skillgrow.project.case_index import CaseIndex, corrections_stamp
 from skillgrow.project.cases import give_warnings, read_cases, ready_to_run
 from skillgrow.project.project import Subject
 from skillgrow.records import Case, CaseSet, Split, Unreadable
@@ -53,7 +55,12 @@ class Suite:
 
 
 def load_suite(subject: Subject, given: Sequence[Case] | None = None, *, optional: bool = False) -> Suite:
-    """Read the cases unless they are given, and record a split for each new group."""
+    """Read the cases unless they are given, and record a split for each new group.
+
+    Where the project's own cases are many, their index is kept.
+    """
+    files = case_files(subject) if given is None and not subject.overrides.cases else None
+    corrections = corrections_stamp(subject) if files and files.many else None
     written = read_cases(subject) if given is None else CaseSet(cases=_checked(given))
     give_warnings(subject, written)
     found = ready_to_run(subject, written)
@@ -63,7 +70,22 @@ def load_suite(subject: Subject, given: Sequence[Case] | None = None, *, optiona
         raise no_cases(subject, Suite(cases, found.unreadable, drafts))
     units = units_of(cases)
     ledger = update_ledger(subject, lambda old: old.assigned(units, subject.config.holdout))
-    return replace(_split(cases, units, ledger), unreadable=found.unreadable, drafts=drafts)
+    suite = replace(_split(cases, units, ledger), unreadable=found.unreadable, drafts=drafts)
+    if files and corrections:
+        CaseIndex.of(files, corrections, written, suite.digest if cases else "").keep(subject)
+    return suite
+
+
+def index_cases(subject: Subject, files: CaseFiles) -> CaseIndex:
+    """Read every case, and record no split."""
+    corrections = corrections_stamp(subject)
+    written = read_cases(subject) if all(path.exists() for path in subject.case_paths) else CaseSet()
+    cases = [case for case in ready_to_run(subject, written).cases if not case.draft]
+    suite = Suite(cases, keys={case.id: content_key(case) for case in cases})
+    index = CaseIndex.of(files, corrections, written, suite.digest if cases else "")
+    if files.many:
+        index.keep(subject)
+    return index
 
 
 def _split(cases: Sequence[Case], units: Sequence[Unit], ledger: Ledger) -> Suite:
