@@ -15,8 +15,7 @@ from skillgrow.scenarios.financial_pdf.reading.pdf import PYMUPDF, open_pdf
 from skillgrow.scenarios.financial_pdf.report import read_report
 from skillgrow.scenarios.financial_pdf.rules.load import load_rules
 from skillgrow.scenarios.financial_pdf.statements.facts import scaled
-from skillgrow.scenarios.financial_pdf.truth import item_key
-from skillgrow.scenarios.financial_pdf.truth.loading import truth_in_folder
+from skillgrow.scenarios.financial_pdf.truth import TruthSource, item_key
 from skillgrow.scenarios.financial_pdf.truth.periods import parse_period
 from skillgrow.scenarios.financial_pdf.truth.typed import typed_amount
 
@@ -49,7 +48,9 @@ class PdfTeacher:
             return bytes(pdf[page - 1].get_pixmap(matrix=(zoom, 0, 0, zoom, 0, 0)).tobytes("png"))
 
     def truth(self, cases: Path, document: Path) -> list[tuple[str, str, str]]:
-        entries = truth_in_folder(cases, document, self.setup).entries if cases.is_dir() else ()
+        if not cases.is_dir():
+            return []
+        entries = TruthSource(cases, self.setup).about(document, alone=True).entries
         return [(entry.item, entry.period, f"{entry.expected:f}") for entry in entries]
 
     def teach(self, cases: Path, document: Path, figures: Sequence[Figure]) -> None:

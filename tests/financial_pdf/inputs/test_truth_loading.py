@@ -9,7 +9,14 @@ import pytest
 
 from skillgrow.errors import InputError
 from skillgrow.protocols import Setup
-from skillgrow.scenarios.financial_pdf.truth import TruthSource, item_key, load_cases, owners, truth_of
+from skillgrow.scenarios.financial_pdf.truth import (
+    TruthSource,
+    item_key,
+    load_cases,
+    loading,
+    owners,
+    truth_of,
+)
 from tests.shared import DATA, needs_shared
 
 LONG = "document,item,period,expected\n"
@@ -345,3 +352,30 @@ def test_the_shared_truth_loads():
     assert {truth_of(case).keyed_by for case in line_items.cases} == {"label"}
     assert sum(len(truth_of(case).entries) for case in line_items.cases) == 131
     assert sum("synthetic" in case.tags for case in line_items.cases) == 5
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding"),
+    [
+        ("bolt.json", json.dumps({"document": "acme.pdf", "metrics": [REVENUE]}), "utf-8"),
+        ("bolt.json", json.dumps({"document": "ACME", "metrics": [REVENUE]}), "utf-16"),
+        ("bolt.yaml", f"document: acme.pdf\nmetrics: [{REVENUE}]", "utf-8"),
+        ("bolt.yaml", f"{{document: acme, metrics: [{REVENUE}]}}", "utf-8"),
+        ("bolt.csv", LONG + "acme,revenue,2024,1200", "utf-8"),
+    ],
+)
+def test_truth_that_is_named_after_another_pdf_is_found_for_one_alone(folder, name, text, encoding):
+    (folder / name).write_text(text, encoding)
+    source = TruthSource(folder, setup())
+    assert [entry.expected for entry in source.about(folder / "acme.pdf", alone=True).entries] == [1200]
+    assert not source.about(folder / "bolt.pdf", alone=True).entries
+    assert source.about("acme.pdf", alone=True) == source.about("acme.pdf")
+
+
+@pytest.mark.parametrize("named", [{}, {"document": "bolt.pdf"}])
+def test_for_one_pdf_alone_the_truth_of_others_is_not_parsed(folder, named):
+    (folder / "acme.json").write_text(json.dumps({"metrics": [REVENUE]}))
+    (folder / "bolt.json").write_text(json.dumps(named | {"metrics": [REVENUE]}))
+    with mock.patch.object(loading, "read_document", wraps=loading.read_document) as read:
+        assert TruthSource(folder, setup()).about(folder / "acme.pdf", alone=True).entries
+    assert read.call_args_list == [mock.call(folder / "acme.json")]

@@ -13,7 +13,7 @@ from skillgrow.scenarios.financial_pdf.truth.claims import Claim
 from skillgrow.scenarios.financial_pdf.truth.model import Entry, Truth, item_key
 from skillgrow.scenarios.financial_pdf.truth.options import WHERE, read_options
 from skillgrow.scenarios.financial_pdf.truth.owners import Library
-from skillgrow.scenarios.financial_pdf.truth.sidecar import is_sidecar, read_sidecar
+from skillgrow.scenarios.financial_pdf.truth.sidecar import is_sidecar, names_no_other_document, read_sidecar
 from skillgrow.scenarios.financial_pdf.truth.spreadsheet import read_spreadsheet
 
 _TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls"}
@@ -42,17 +42,6 @@ def load_cases(path: Path, setup: Setup) -> CaseSet | None:
     return survey.cases(pdfs if path.is_dir() else [])
 
 
-def truth_in_folder(folder: Path, pdf: Path, setup: Setup) -> Truth:
-    """What a folder of cases expects of one PDF. The other PDFs' own truth files are left unread."""
-    files = list(visible_files(folder))
-    pdfs = [file for file in files if is_pdf(file)]
-    others = {each.stem for each in pdfs} - {pdf.stem}
-    sources = [file for file in files if file.suffix.lower() in _TABLES or file.stem not in others]
-    if all(file.stem == pdf.stem and file.suffix.lower() not in _TABLES for file in sources):
-        pdfs = [each for each in pdfs if each.stem == pdf.stem]  # No file can be about a whole company.
-    return _Survey.of(folder, [*pdfs, pdf], sources, setup).truth(pdf)
-
-
 class TruthSource:
     """A truth file, or a folder of them, asked about one document after another."""
 
@@ -63,25 +52,51 @@ class TruthSource:
         self.path, self._setup = path, setup
         self._root = path if path.is_dir() else path.parent
 
-    def about(self, document: str) -> Truth:
-        """What is expected of the PDF that this file or profile is named after. The PDF may be absent."""
+    def about(self, document: str | Path, *, alone: bool = False) -> Truth:
+        """What is expected of a PDF, or of the one that a file or profile is named after. It may be absent.
+
+        Asked about one `alone`, it does not parse the truth files that are plainly of other PDFs.
+        """
         if self.path.is_file() and self.path.suffix.lower() in _DOCUMENTS:
             return _merged([read_sidecar(self.path, read_document(self.path))])
-        stem = re.sub(r"(?i)\.(?:pdf|md|markdown|html?)$", "", document)
-        pdf = next((pdf for pdf in self._pdfs if pdf.stem == stem), self._root / f"{stem}.pdf")
-        survey = self._of_those_present if pdf in self._pdfs else self._survey([*self._pdfs, pdf])
+        pdf = document if isinstance(document, Path) else self._pdf_named(document)
+        if alone:
+            return self._survey_for(pdf).truth(pdf)
+        survey = (
+            self._of_those_present if pdf in self._pdfs else self._survey([*self._pdfs, pdf], self._sources)
+        )
         return survey.truth(pdf)
+
+    def _pdf_named(self, document: str) -> Path:
+        stem = re.sub(r"(?i)\.(?:pdf|md|markdown|html?)$", "", document)
+        return next((pdf for pdf in self._pdfs if pdf.stem == stem), self._root / f"{stem}.pdf")
+
+    @cached_property
+    def _files(self) -> list[Path]:
+        return list(visible_files(self._root, deep=self.path.is_dir()))
 
     @cached_property
     def _pdfs(self) -> list[Path]:
-        return [file for file in visible_files(self._root, deep=self.path.is_dir()) if is_pdf(file)]
+        return [file for file in self._files if is_pdf(file)]
+
+    @cached_property
+    def _sources(self) -> list[Path]:
+        files = self._files if self.path.is_dir() else [self.path]
+        return [file for file in files if file.suffix.lower() in _TABLES or file.suffix.lower() in _DOCUMENTS]
 
     @cached_property
     def _of_those_present(self) -> "_Survey":
-        return self._survey(self._pdfs)
+        return self._survey(self._pdfs, self._sources)
 
-    def _survey(self, pdfs: list[Path]) -> "_Survey":
-        sources = list(visible_files(self.path)) if self.path.is_dir() else [self.path]
+    def _survey_for(self, pdf: Path) -> "_Survey":
+        others = {each.stem for each in self._pdfs} - {pdf.stem}
+        sources = [file for file in self._sources if not (file.stem in others and _is_of_its_namesake(file))]
+        pdfs = self._pdfs
+        if all(file.stem == pdf.stem and _is_of_its_namesake(file) for file in sources):
+            pdfs = [each for each in pdfs if each.stem == pdf.stem]  # No file can be about a whole company.
+        return self._survey([*pdfs, pdf], sources)
+
+    def _survey(self, pdfs: list[Path], sources: list[Path]) -> "_Survey":
         return _Survey.of(self._root, pdfs, sources, self._setup)
 
 
@@ -197,3 +212,7 @@ def _with_unique_ids(cases: list[Case], unreadable: list[Unreadable]) -> CaseSet
 
 def _is_json_of(file: Path, pdf: Path) -> bool:
     return file.stem == pdf.stem and file.suffix.lower() in _DOCUMENTS
+
+
+def _is_of_its_namesake(file: Path) -> bool:
+    return file.suffix.lower() in _DOCUMENTS and names_no_other_document(file)

@@ -13,6 +13,8 @@ from skillgrow.scenarios.financial_pdf.truth.claims import CASE_SETTINGS, Claim
 from skillgrow.scenarios.financial_pdf.truth.model import SYNTHETIC, UNVERIFIED, Entry, KeyedBy
 from skillgrow.scenarios.financial_pdf.truth.periods import parse_period_or_serial
 
+_DOCUMENT_KEY = re.compile(rb"""document["']?\s*:\s*("[^"]*"|'[^']*'|[^\r\n]*)""")
+
 
 class _Lenient(Record):
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True, str_strip_whitespace=True)
@@ -41,6 +43,18 @@ class _File(_Lenient):
 def is_sidecar(data: Any) -> bool:
     """Whether this is one document's truth, as opposed to a general case file."""
     return isinstance(data, dict) and "files" not in data and bool(data.keys() & {"metrics", "document"})
+
+
+def names_no_other_document(path: Path) -> bool:
+    """Whether a glance, with no parsing, shows that the file is about the PDF of its own name."""
+    try:
+        text = path.read_bytes()
+    except OSError:
+        return False
+    if b"\0" in text:  # UTF-16, which the pattern cannot read.
+        return False
+    named = (value.strip(b"\"' ").decode(errors="replace") for value in _DOCUMENT_KEY.findall(text))
+    return all(name in (path.stem, f"{path.stem}.pdf") for name in named)
 
 
 def read_sidecar(path: Path, data: Any) -> Claim:
