@@ -34,7 +34,7 @@ class Advisor:
     memo: Memo
     seed: int
     whole: Callable[[CaseResult], CaseResult]
-    """Gives a slim observation its output back."""
+    """Gives a slim observation its output and evidence back."""
     traces: Sequence[Trajectory] = ()
     earlier: Sequence[Rejection] = ()
     notes: Sequence[str] = ()

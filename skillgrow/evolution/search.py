@@ -71,11 +71,11 @@ class Search:
 
     def _exact_baseline(self, cases: Sequence[Case]) -> list[Observation]:
         session, tree = self.session, self.plan.tree
-        results = session.map(tree, cases, Observation.slim)
+        results = session.map(tree, cases, session.slim)
         suspects = sorted((r for r in results if not r.error), key=lambda result: result.status == "passed")
         suspects, arm = suspects[: self._spot_checks], session.arm(tree)
         jobs = [Job(arm, result.case, session.own_series("spot check")) for result in suspects]
-        repeats = [repeat for repeat in session.harness.map(jobs, Observation.slim) if repeat]
+        repeats = [repeat for repeat in session.harness.map(jobs, session.slim) if repeat]
         if all(map(agree, suspects, repeats)):
             return results
         self.exact = False

@@ -208,7 +208,7 @@ class ExactSearch:
         if candidate is self.parent:
             return [self.results[case.id] for case in cases]
         affordable = self._room() >= len(cases)
-        results = self.session.map(candidate.tree, cases, Observation.slim) if affordable else []
+        results = self.session.map(candidate.tree, cases, self.session.slim) if affordable else []
         if len(results) < len(cases):
             raise _OutOfBudget
         return results

@@ -1,13 +1,15 @@
 """An arm is what gets measured. An observation is one execution of an arm on a case."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import Field
 
 from skillgrow.protocols import Runner
-from skillgrow.records import Case, CaseResult, Output
+from skillgrow.records import Case, CaseResult, Check, Output
 from skillgrow.skill import Tree
+from skillgrow.store.rulings import is_model_graded
 
 NO_SKILL = Tree({})
 
@@ -19,6 +21,9 @@ SEARCH = "search"
 """What a search chose its patches by. It flatters them, so it is never evidence."""
 EVIDENCE = "evidence"
 """What gates and comparisons decide on."""
+
+_NO_FIELDS: set[str] = set()
+"""Shared by all slim checks. A record's own set of the fields that it was given is half of its size."""
 
 
 @dataclass(frozen=True)
@@ -46,5 +51,23 @@ class Observation(CaseResult):
     """Its row in the store. An input that could not be read has none."""
 
     def slim(self) -> "Observation":
-        """Without the output, which can be far larger than its checks. `Harness.whole` brings it back."""
-        return self.model_copy(update={"output": Output(usage=self.output.usage)})
+        """Only what a search or a gate counts: no output, and no check's message, evidence or details.
+
+        `Harness.whole` brings them back from the store.
+        """
+        checks = self.checks if self.id is None else tuple(map(_slim_check, self.checks))
+        return self.model_copy(update={"output": Output(usage=self.output.usage), "checks": checks})
+
+    def restored(self, output: Output, stored: Sequence[Check]) -> "Observation":
+        """A slim observation with its output and its stored checks."""
+        both = zip(self.checks, stored, strict=True)
+        checks = tuple(held if is_model_graded(held) else full for held, full in both)
+        return self.model_copy(update={"output": output, "checks": checks})
+
+
+def _slim_check(check: Check) -> Check:
+    """A model's grade stays whole, since it may hold a person's ruling that the stored one lacks."""
+    if is_model_graded(check):
+        return check
+    fields: dict[str, Any] = vars(check) | {"message": "", "evidence": (), "details": {}}
+    return Check.model_construct(_NO_FIELDS, **fields)

@@ -88,10 +88,12 @@ class Harness:
                 raise
 
     def whole(self, observation: Observation) -> Observation:
-        """A slim observation with its output again."""
+        """A slim observation with its output and its checks' explanations again."""
         if observation.id is None:
             return observation
-        return observation.model_copy(update={"output": clipped(self.observations.output(observation.id))})
+        _, grading = self._case_keys(observation.case)
+        checks = self.observations.checks(observation.id, grading) or observation.checks
+        return observation.restored(clipped(self.observations.output(observation.id)), checks)
 
     def _observe(self, job: Job, folder: Path, arm_key: str) -> Observation | None:
         case = job.case

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
+from weakref import WeakValueDictionary
 
 from skillgrow.measure.arm import CACHE, EVIDENCE, SEARCH, Arm, Job, Observation
 from skillgrow.measure.harness import Harness
@@ -49,6 +50,7 @@ class Session:
     _stored: float = 0
     _questions: int = 0
     _sampled: Counter[tuple[str, str]] = field(default_factory=Counter)
+    _held: WeakValueDictionary[int, Observation] = field(default_factory=WeakValueDictionary)
 
     @property
     def executions(self) -> int:
@@ -106,7 +108,7 @@ class Session:
         for tree, case in trials:
             jobs.append(Job(arms[tree.digest], case, SEARCH, self._sampled[tree.digest, case.id]))
             self._sampled[tree.digest, case.id] += 1
-        return self.harness.map(jobs, Observation.slim)
+        return self.harness.map(jobs, self.slim)
 
     def pairs(self, a: Arm, b: Arm, series: str, samples: Sequence[tuple[Case, int]]) -> list[Pairs]:
         """Both arms back to back on each case, taking turns to go first, so that drift hits both."""
@@ -115,7 +117,7 @@ class Session:
             flips.append(flip := (position + sample) % 2)
             both = [Job(a, case, series, sample), Job(b, case, series, sample)]
             jobs += both[::-1] if flip else both
-        found = self.harness.map(jobs, Observation.slim)
+        found = self.harness.map(jobs, self.slim)
         before = [found[2 * position + flip] for position, flip in enumerate(flips)]
         after = [found[2 * position + 1 - flip] for position, flip in enumerate(flips)]
         return pair_up(before, after)
@@ -135,8 +137,14 @@ class Session:
     def tightest_limit(self) -> str:
         return self.harness.budget.tightest()
 
+    def slim(self, observation: Observation) -> Observation:
+        """What to hold of an observation. Where the search holds it already, the gate gets the same one."""
+        slim = observation.slim()
+        held = slim if slim.id is None else self._held.setdefault(slim.id, slim)
+        return held if held is slim or held == slim else slim
+
     def whole(self, result: CaseResult) -> CaseResult:
-        """A result with its output, which a slim observation leaves in the store."""
+        """A result with its output and evidence, which a slim observation leaves in the store."""
         return self.harness.whole(result) if isinstance(result, Observation) else result
 
     def _report(self) -> None:

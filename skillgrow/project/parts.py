@@ -162,21 +162,24 @@ class Parts:
     ) -> list[Diagnosis]:
         """A failed case goes to the first judge that explains it. Trajectories are read as well.
 
-        `whole` gives a slim result its output back.
+        `whole` gives a slim result its output and evidence back.
         """
 
         def load(failure: Failure) -> Failure:
             return Failure(result=whole(failure.result)) if failure.result else failure
 
+        full = loaded(failures, load)
         found: list[Diagnosis] = []
         for judge in self._judges:
             explained = {case for diagnosis in found for case in diagnosis.cases}
-            if left := [f for f in failures if not (f.result and f.result.case.id in explained)]:
-                found += judge(skill, loaded(left, load))
-        if traced := [f for f in failures if f.trace or (f.result and whole(f.result).output.trajectory)]:
+            if left := [
+                n for n, f in enumerate(failures) if not (f.result and f.result.case.id in explained)
+            ]:
+                found += judge(skill, loaded(left, full.__getitem__))
+        if traced := [n for n, f in enumerate(full) if f.trace or (f.result and f.result.output.trajectory)]:
             from skillgrow.judge.traces.judge import TraceJudge
 
-            found += TraceJudge()(skill, loaded(traced, load))
+            found += TraceJudge()(skill, loaded(traced, full.__getitem__))
         return found
 
     @cached_property

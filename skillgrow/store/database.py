@@ -79,9 +79,9 @@ MIGRATIONS: list[str] = [
 ]
 """Entry N takes a store from format N to N + 1. Released entries never change: add one instead."""
 
-# The observations' keys are hashes, so a large run writes all over its indexes. A 64 MB cache and fewer
+# The observations' keys are hashes, so a large run writes all over its indexes. A 16 MB cache and fewer
 # checkpoints keep the cost of one execution from growing with the suite.
-_SETTINGS = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -65536; PRAGMA wal_autocheckpoint = 8192"
+_SETTINGS = "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16384; PRAGMA wal_autocheckpoint = 8192"
 
 
 def now() -> str:

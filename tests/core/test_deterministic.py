@@ -1,3 +1,4 @@
+import gc
 import random
 import tracemalloc
 from collections import Counter
@@ -5,7 +6,13 @@ from collections import Counter
 import pytest
 
 from skillgrow import Case, HarnessError, InputError, Output, evolve
+from skillgrow.evolution import loop
+from skillgrow.evolution.conclusion import conclude
+from skillgrow.judge.plain import PlainJudge
 from skillgrow.measure import harness
+from skillgrow.project.parts import Parts
+from skillgrow.project.project import Project
+from skillgrow.records import CaseResult, Check, Evidence, Failure
 from tests.core.kit import HEADER, WORDS, append, evolve_words, knows, make_skill, offering, word_cases
 
 
@@ -238,3 +245,58 @@ def test_a_malformed_patch_is_reported_and_the_rest_are_tried(tmp_path):
     result = evolve_words(tmp_path, proposer=lambda *_: [{"edits": 3}, append("alpha")], deterministic=True)
     assert result.verdict == "accepted"
     assert "fails the patch schema" in result.report.cautions[0]
+
+
+def explained(case, output):
+    evidence = (Evidence(source=case.id, quote=output.value),)
+    score = output.value == case.expected
+    return [Check(id="word", score=score, message="why", evidence=evidence, details={"case": case.id})]
+
+
+def test_evidence_is_not_held_but_reaches_the_judge_and_the_stored_results(tmp_path):
+    held, judged = [], []
+
+    def run(skill, task):
+        held.append(sum(type(each) is Evidence and each.source == "c0" for each in gc.get_objects()))
+        return knows(skill, task)
+
+    def judge(skill, failures):
+        judged.extend(failure.result for failure in failures)
+        return PlainJudge()(skill, failures)
+
+    cases = [case.model_copy(update={"split": "train"}) for case in word_cases(6)]
+    evolve_words(tmp_path, cases, run, lambda *_: [], scorer=explained, deterministic=True)
+    assert len(held) > 1 and not any(held)
+    result = evolve_words(tmp_path, cases, scorer=explained, judge=judge, deterministic=True)
+    with Project(tmp_path) as project:
+        evaluations = project.store.evaluations
+        stored = [evaluations.result(each.id, "c1") for each in evaluations.all("words")[-2:]]
+    assert result.report.version and judged
+    for each in (*judged, *stored):
+        assert list(each.checks) == explained(each.case, each.output)
+
+
+@pytest.mark.parametrize("number", [3, 101])
+def test_a_few_failures_are_loaded_once_for_all_the_judges(tmp_path, number):
+    loads = Counter()
+
+    def whole(result):
+        loads[result.case.id] += 1
+        return result.model_copy(update={"output": Output(value="no")})
+
+    failed = (Check(id="expected", score=0),)
+    failures = [Failure(result=CaseResult(case=case, checks=failed)) for case in word_cases(number)]
+    folder = make_skill(tmp_path)
+    with Project(tmp_path) as project:
+        [diagnosis] = Parts(project.skill("words")).judge(folder, failures, whole)
+    assert len(diagnosis.cases) == len(loads) == number
+    assert (set(loads.values()) == {1}) == (number <= 100)
+
+
+def test_the_gate_shares_the_observations_that_the_search_holds(tmp_path, monkeypatch):
+    seen = []
+    monkeypatch.setattr(loop, "conclude", lambda *given: seen.append(given[1]) or conclude(*given))
+    assert evolve_words(tmp_path, deterministic=True).verdict == "accepted"
+    [findings] = seen
+    gated = {id(pair.before[0]) for pair in findings.pairs}
+    assert findings.results and all(id(result) in gated for result in findings.results)
