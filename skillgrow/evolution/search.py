@@ -87,9 +87,8 @@ class Search:
         room = self.session.left() - self._reserve
         ordered = sorted(cases, key=lambda case: (not case.critical, digest(case.id)))
         size = max(1, min(len(ordered), int(0.35 * room), _MOST_TRAIN))
-        results = self._sample(ordered[:size])
-        for _ in range(min(room // (10 * size + 1), 2)):
-            results += self._sample(ordered[:size])
+        repeats = max(0, min(room // (10 * size + 1), 2))
+        results = self._sample(ordered[:size] * (1 + repeats))
         started, position = self.session.executions, len(results)
         while not any(result.status == "failed" for result in results) and self.plan.goal == "better":
             spent = self.session.executions - started

@@ -67,7 +67,7 @@ class Observation(CaseResult):
 
 def _slim_check(check: Check) -> Check:
     """A model's grade stays whole, since it may hold a person's ruling that the stored one lacks."""
-    if is_model_graded(check):
+    if is_model_graded(check) or not (check.message or check.evidence or check.details):
         return check
     fields: dict[str, Any] = vars(check) | {"message": "", "evidence": (), "details": {}}
     return Check.model_construct(_NO_FIELDS, **fields)

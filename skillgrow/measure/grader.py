@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -43,6 +44,11 @@ class Grader:
     def _checker(self) -> Checker:
         return Checker(self.root, self.sandbox, self.suite_sandbox or self.sandbox)
 
+    @cached_property
+    def _scorer_fingerprint(self) -> str | None:
+        """It may hash files of source, so it is asked for once and not for each case."""
+        return self.scorer.fingerprint if self.scorer else None
+
     def warn_of_unchecked(self, cases: Sequence[Case]) -> None:
         """A case with no check passes whenever the skill does not crash, which is seldom what was meant."""
         names = [case.id for case in cases if not (case.check_count or self.scorer)]
@@ -58,7 +64,7 @@ class Grader:
 
     def fingerprint(self, case: Case) -> str:
         """Changes with the case's expectations, and with any code that grades them."""
-        tools: list[str | None] = [self.scorer.fingerprint if self.scorer else None]
+        tools: list[str | None] = [self._scorer_fingerprint]
         for expectation in case.checks:
             if expectation.type == "rubric" and self.rubric:
                 tools.append(self.rubric.fingerprint)

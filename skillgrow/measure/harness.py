@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
@@ -79,13 +80,23 @@ class Harness:
 
         if self.workers == 1:
             return [result(job) for job in jobs]
-        with ThreadPoolExecutor(self.workers) as lanes:
-            try:
-                return list(lanes.map(result, jobs))
-            except KeyboardInterrupt:
-                self._stop.set()
+        try:
+            return list(self._lanes.map(result, jobs))
+        except BaseException as error:
+            self._stop.set()
+            if isinstance(error, KeyboardInterrupt):
                 sandboxes.interrupt_all()
-                raise
+            self._lanes.shutdown()
+            del self._lanes
+            raise
+
+    @cached_property
+    def _lanes(self) -> ThreadPoolExecutor:
+        """They serve batch after batch: starting threads anew would keep each batch waiting."""
+        return ThreadPoolExecutor(self.workers)
+
+    def close(self) -> None:
+        self._lanes.shutdown()
 
     def whole(self, observation: Observation) -> Observation:
         """A slim observation with its output and its checks' explanations again."""

@@ -1,7 +1,7 @@
 """Opening a session of executions on a project's skill."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,7 +53,8 @@ def open_session(
             bare = replace(bare, engine=store.runs.memo(run, "engine", lambda: bare.engine))
         session = Session(harness, store.runs, observer, bare)
         harness.on_result = session.advance
-        yield session
+        with closing(harness):
+            yield session
 
 
 def _siblings(subject: Subject) -> list[Path]:

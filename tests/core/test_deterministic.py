@@ -1,5 +1,6 @@
 import gc
 import random
+import threading
 import tracemalloc
 from collections import Counter
 
@@ -300,3 +301,14 @@ def test_the_gate_shares_the_observations_that_the_search_holds(tmp_path, monkey
     [findings] = seen
     gated = {id(pair.before[0]) for pair in findings.pairs}
     assert findings.results and all(id(result) in gated for result in findings.results)
+
+
+def test_workers_last_for_the_run_and_end_with_it(tmp_path):
+    threads = set()
+
+    def run(skill, task):
+        threads.add(threading.current_thread())
+        return knows(skill, task)
+
+    assert evolve_words(tmp_path, runner=run, deterministic=True, workers=2).verdict == "accepted"
+    assert len(threads) <= 2 and not any(thread.is_alive() for thread in threads)
