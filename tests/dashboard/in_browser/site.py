@@ -79,6 +79,11 @@ def sees(page, *texts):
         expect(page.locator(".sg").get_by_text(text).first).to_be_visible()
 
 
+def sees_in(page, selector, text):
+    """Parts of the page before stay for a moment, so the selector may match more than it will."""
+    expect(page.locator(selector, has_text=text).first).to_be_visible()
+
+
 def lacks(page, text):
     expect(page.get_by_text(text)).to_have_count(0)
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from skillgrow.cases.drafts import write_draft
 from skillgrow.project.corrections import read_corrections
 from tests.core.kit import make_project
-from tests.dashboard.in_browser.site import choose, follow, lacks, press, sees
+from tests.dashboard.in_browser.site import choose, follow, lacks, press, sees, sees_in
 from tests.dashboard.projects import failing_trace
 
 pytestmark = pytest.mark.integration
@@ -42,8 +42,8 @@ def test_a_figure_that_is_pointed_at_becomes_truth_that_evolve_learns(financial,
     with page.expect_response(lambda response: "upload_file" in response.url):
         page.locator("input[type=file]").set_input_files(report)
     press(page, "Add the report")
-    expect(page.locator("table")).to_contain_text("revenue")
-    expect(page.locator("table")).not_to_contain_text("rd_expense")
+    sees_in(page, "table", "revenue")
+    expect(page.locator("table", has_text="rd_expense")).to_have_count(0)
     page.locator(f'a.box.plain[title*="2024: "][title*="{truth["2024"] // 1000:,}"]').click()
     choose(page, "What is this figure?", "rd_expense")
     press(page, "Save as truth")
@@ -94,12 +94,12 @@ def test_a_draft_that_could_not_run_is_refused(financial):
     page = financial.open("cases", tab="drafts")
     page.get_by_label(ANSWER).fill("42")
     press(page, "Confirm the case")
-    expect(page.get_by_role("alert")).to_contain_text("Refused: it could not be graded")
+    sees_in(page, "[role=alert]", "Refused: it could not be graded")
 
     (financial.cases / "t1.yaml").write_text("{id: t1, input: Read it., draft: true, checks: [Is polite]}\n")
     page.reload()
     press(page, "Confirm the case")
-    expect(page.get_by_role("alert")).to_contain_text("it has a rubric, which only a model can grade")
+    sees_in(page, "[role=alert]", "it has a rubric, which only a model can grade")
     assert financial.command("replay", "--version", "v2").code == 0
 
 

@@ -9,7 +9,17 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.core.kit import files_of
-from tests.dashboard.in_browser.site import NOTE, button, finish, follow, lacks, open_edit, press, sees
+from tests.dashboard.in_browser.site import (
+    NOTE,
+    button,
+    finish,
+    follow,
+    lacks,
+    open_edit,
+    press,
+    sees,
+    sees_in,
+)
 
 pytestmark = pytest.mark.integration
 
@@ -69,7 +79,7 @@ def test_a_rejected_change_looks_rejected_stays_out_and_can_be_restored(financia
     page = financial.open("review")
     page.get_by_label(NOTE).fill("Not these keywords.")
     button(page, "Reject").dblclick()
-    expect(page.locator(".notice.bad")).to_contain_text(re.compile("v2 was rejected.*Not these keywords."))
+    sees_in(page, ".notice.bad", re.compile("v2 was rejected.*Not these keywords."))
     lacks(page, "v2 is better than v1")
     lacks(page, "Refused")
     assert financial.states() == ["live", "rejected"]
@@ -146,7 +156,7 @@ def test_changed_truth_makes_the_evidence_old_and_versions_are_compared_like_wit
     financial.command("replay", "--version", "v2", "--cases", few)
     follow(page, "Cases")
     sees(page, "v1 and v2 ran only 1 of these 32 cases with the same expectations")
-    expect(page.locator("thead")).to_contain_text("v2 100.0%")
+    sees_in(page, "thead", "v2 100.0%")
     page.get_by_label("Find a case or tag").fill("corvane-2024")
     page.keyboard.press("Enter")
     sees(page, "1 of 32 cases", "the case changed")
@@ -161,5 +171,5 @@ def test_a_stale_page_after_a_hand_edit_is_refused(words):
         file.write("mine\n")
     edited = files_of(words.folder)
     press(page, "Approve")
-    expect(page.get_by_role("alert")).to_contain_text("The live skill is now v3")
+    sees_in(page, "[role=alert]", "The live skill is now v3")
     assert files_of(words.folder) == edited

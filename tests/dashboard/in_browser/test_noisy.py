@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import model_server
-from tests.dashboard.in_browser.site import NOTE, button, choose, finish, follow, lacks, press, sees
+from tests.dashboard.in_browser.site import NOTE, button, choose, finish, follow, lacks, press, sees, sees_in
 
 pytestmark = pytest.mark.integration
 
@@ -64,7 +64,7 @@ def test_a_reworded_edit_is_measured_as_a_new_version(noisy, model):
     follow(page, "Measure it as a new version")
     finish(page)
     follow(page, "Review v3")
-    expect(page.locator("ins", has_text=wording)).to_be_visible()
+    sees_in(page, "ins", wording)
     assert any(wording in request.text for request in model.requests)
     assert noisy.states() == ["live", "pending", "pending"]
 
