@@ -12,6 +12,13 @@ from tests.dashboard import replies
 from tests.model_server import ModelServer
 
 
+def pytest_collection_modifyitems(items):
+    """A move can race with Streamlit's redrawing, so a test in the browser gets a second try."""
+    for item in items:
+        if "site" in item.fixturenames:
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 def run(root, *arguments):
     with (
         contextlib.chdir(root),

@@ -66,6 +66,15 @@ def open_edit(page, number):
     expect(page.locator("p > b", has_text=numbered)).to_be_visible()
 
 
+def unfold(page, title):
+    """Return when it is fully open. Until then its contents move, and a click may miss."""
+    page.get_by_text(title).click()
+    page.wait_for_function(
+        "part => part.open && !part.getAnimations().length",
+        arg=page.locator("details", has_text=title).element_handle(),
+    )
+
+
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True).first
 

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from skillgrow.cases.drafts import write_draft
 from skillgrow.project.corrections import read_corrections
 from tests.core.kit import make_project
-from tests.dashboard.in_browser.site import choose, follow, lacks, press, sees, sees_in
+from tests.dashboard.in_browser.site import choose, follow, lacks, press, sees, sees_in, unfold
 from tests.dashboard.projects import failing_trace
 
 pytestmark = pytest.mark.integration
@@ -62,7 +62,7 @@ def test_a_figure_that_is_pointed_at_becomes_truth_that_evolve_learns(financial,
 
 def test_amounts_are_corrected_as_people_write_them_until_the_source_changes(financial):
     page = financial.open("cases", case="en-corvane-2024")
-    page.get_by_text("Correct a wrong expectation").click()
+    unfold(page, "Correct a wrong expectation")
     amounts = {"7.03bn": 7030000000, "7,032,675,000": 7032675000, "(628,446)": -628446, "70.3亿": 7030000000}
     for typed, meant in amounts.items():
         assert Decimal(correct(financial, page, typed)) == meant
@@ -84,7 +84,7 @@ def test_a_figure_from_a_sheet_in_millions_is_corrected_in_millions(financial):
     (financial.cases / "truth.csv").write_text(sheet)
     financial.command("replay")
     page = financial.open("cases", case="en-corvane-2024", old="v1", new="v1")
-    page.get_by_text("Correct a wrong expectation").click()
+    unfold(page, "Correct a wrong expectation")
     sees(page, "in units of 1,000,000")
     assert Decimal(correct(financial, page, "9837.5")) == 9_837_500_000
 
@@ -127,7 +127,7 @@ def test_a_trace_becomes_one_case_whose_json_answer_is_compared_and_corrected_as
     (site.cases / "cases.yaml").write_text("- {id: c0, input: alpha, expected: {rows: 2, total: 4}}\n")
     site.command("replay")
     wrong = site.open("cases", case="c0")
-    wrong.get_by_text("Correct a wrong expectation").click()
+    unfold(wrong, "Correct a wrong expectation")
     expect(wrong.get_by_label("The right value")).to_have_value("4")
 
     follow(page, "Traces")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from skillgrow.project.project import Project
 from tests.dashboard.browser import load, served
-from tests.dashboard.in_browser.site import follow, press
+from tests.dashboard.in_browser.site import follow, press, unfold
 from tests.dashboard.projects import HOSTILE, build
 
 pytestmark = pytest.mark.integration
@@ -22,7 +22,7 @@ def test_markup_stays_text_and_the_address_follows_the_page(tmp_path, site):
     page.keyboard.press("Enter")
     expect(page.get_by_text("1 of 11 cases")).to_be_visible()
     follow(page, f"c0{HOSTILE}")
-    page.get_by_text("Correct a wrong expectation").click()
+    unfold(page, "Correct a wrong expectation")
     expect(page.get_by_label("The right value")).to_have_value(f"yes {HOSTILE}")
     page.go_back()
     expect(page.get_by_label("Find a case or tag")).to_have_value("c0")
