@@ -44,6 +44,6 @@ def _read(subject: Subject, files: CaseFiles) -> CaseIndex | None:
         return index_cases(subject, files)
 
 
-@st.cache_resource(max_entries=16, show_spinner=False)
+@st.cache_resource(max_entries=16, show_spinner=False, validate=CaseIndex.has_same_surroundings)
 def _read_few(_subject: Subject, _files: CaseFiles, stamps: tuple[str, ...]) -> CaseIndex:
     return index_cases(_subject, _files)

@@ -62,8 +62,13 @@ class CaseIndex:
             header = _Header.model_validate_json(first)
         except (OSError, ValueError):
             return None
-        same = header.files == files.stamp and header.surroundings == _surroundings(header.outside)
-        return cls(header, lines) if same and header.checksum == zlib.crc32(lines) else None
+        index = cls(header, lines)
+        same = header.files == files.stamp and index.has_same_surroundings()
+        return index if same and header.checksum == zlib.crc32(lines) else None
+
+    def has_same_surroundings(self) -> bool:
+        """Whether the inputs that the case files' stamp leaves out, such as hidden ones, are as they were."""
+        return self._header.surroundings == _surroundings(self._header.outside)
 
     def keep(self, subject: Subject) -> None:
         with suppress(OSError):  # Without it, the cases are only read again.

@@ -117,3 +117,12 @@ def test_a_case_that_was_never_run_is_shown_once_it_is_read(see, cases):
     assert "Its task is not shown" in see("cases", case="new")
     assert "a new task" in see("cases", case="new", reread="1")
     assert "a new task" in see("cases", case="new")
+
+
+def test_a_small_suite_is_read_again_when_an_input_beyond_its_files_changes(
+    cases, visit, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(case_files, "_MANY_FILES", 500)
+    assert "This evidence" not in visit(tmp_path, page="review").text
+    (tmp_path / "input.txt").write_text("second")
+    assert OLD in visit(tmp_path, page="review").text
