@@ -96,7 +96,7 @@ class _TextLayer:
     def _reading(self) -> Iterator[None]:
         import pymupdf
 
-        pymupdf.TOOLS.set_icc(False)  # Exact colours are of no use here, and are a sixth of MuPDF's work.
+        pymupdf.TOOLS.set_icc(False)  # Exact colours are of no use here, and their profiles are slow to load.
         try:
             yield
         except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:
