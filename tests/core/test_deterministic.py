@@ -256,9 +256,10 @@ def explained(case, output):
 
 def test_evidence_is_not_held_but_reaches_the_judge_and_the_stored_results(tmp_path):
     held, judged = [], []
+    first = tmp_path.name  # The count covers the whole process, where other tests leave cases named c0.
 
     def run(skill, task):
-        held.append(sum(type(each) is Evidence and each.source == "c0" for each in gc.get_objects()))
+        held.append(sum(type(each) is Evidence and each.source == first for each in gc.get_objects()))
         return knows(skill, task)
 
     def judge(skill, failures):
@@ -266,6 +267,7 @@ def test_evidence_is_not_held_but_reaches_the_judge_and_the_stored_results(tmp_p
         return PlainJudge()(skill, failures)
 
     cases = [case.model_copy(update={"split": "train"}) for case in word_cases(6)]
+    cases[0] = cases[0].model_copy(update={"id": first})
     evolve_words(tmp_path, cases, run, lambda *_: [], scorer=explained, deterministic=True)
     assert len(held) > 1 and not any(held)
     result = evolve_words(tmp_path, cases, scorer=explained, judge=judge, deterministic=True)
