@@ -57,10 +57,12 @@ def _undecided(subject: Subject, version: Version, versions: Sequence[Version], 
             "You have dropped or reworded an edit. Measure that as a new version before you approve."
         )
     show(notice("warn", obstacle) if obstacle else tag("h4", t("Your decision")))
-    # Outside a form, so that a note is kept as soon as the reader follows a link.
+    # Outside a form, so that a note is kept as soon as the reader follows a link. What was entered is also
+    # the default: after a quick Back, the browser starts a field afresh and Streamlit does not refill it.
     note, share = (_key(field, subject, version) for field in ("note", "share"))
-    st.text_area(t("Note, stored with your decision"), key=note, height=80, persist_state="session")
-    st.checkbox(t("Pass the note to the proposer"), key=share, persist_state="session")
+    typed, ticked = st.session_state.get(note, ""), st.session_state.get(share, False)
+    st.text_area(t("Note, stored with your decision"), typed, key=note, height=80, persist_state="session")
+    st.checkbox(t("Pass the note to the proposer"), ticked, key=share, persist_state="session")
     warning = t(
         "The proposer writes the next edits. Your note could give the held-out cases away to it, "
         "so a later proof will need new ones."

@@ -38,6 +38,18 @@ def test_a_note_that_is_passed_on_exposes_the_holdout(visit, root, subject):
     assert "fragile" in Ledger.read(subject.ledger_path).exposed
 
 
+def test_a_browser_that_starts_the_fields_afresh_gets_what_was_entered(visit, root):
+    """After a quick Back, it has only their defaults to go by."""
+    page = visit(root, page="review")
+    page.widget("text_area", NOTE).set_value("Worth it.")
+    page.widget("checkbox", SHARE).check()
+    page.run()
+    assert page.widget("text_area", NOTE).proto.default == "Worth it."
+    assert page.widget("checkbox", SHARE).proto.default
+    page.widget("text_area", NOTE).set_value("")
+    assert page.run().widget("text_area", NOTE).value == ""
+
+
 def test_approving_after_a_hand_edit_is_refused(visit, root, subject):
     page = visit(root, page="review")
     (subject.folder / "SKILL.md").write_text(HEADER + "mine\n")
