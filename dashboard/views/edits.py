@@ -62,9 +62,9 @@ def _entry(number: int, trial: Trial, shape: shaping.Shape | None, chosen: bool)
 
 
 def _worth(trial: Trial) -> Content:
-    needed = phrase("It is needed by {n:train case}.", n=len(trial.mends)) if trial.mends else ""
     if trial.worth is None:
-        return joined([phrase("Its own worth was not measured."), needed])
+        return phrase("Its own worth was not measured.")
+    needed = phrase("It is needed by {n:train case}.", n=len(trial.mends)) if trial.mends else ""
     worth = phrase("It adds about {gain} points on the train cases.", gain=points(trial.worth))
     return joined([worth, needed])
 

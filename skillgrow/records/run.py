@@ -87,7 +87,7 @@ class Trial(Record):
     outcome: Literal["kept", "dropped", "refused", "undecided"]
     why: Sentence
     mends: tuple[str, ...] = ()
-    """The train cases that need it."""
+    """The train cases that need it. Where `worth` is None, only some that it was seen to mend."""
     worth: float | None = None
     """The score that it adds on the train cases, as the search estimated it. That is no proof."""
 

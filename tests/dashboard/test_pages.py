@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from dashboard import diffs
 from skillgrow import Case
+from skillgrow.evolution import search_exact
 from skillgrow.project.project import Project
 from skillgrow.records import Action, CaseResult, Check, Comparison, Evidence, Fault, Trial, Verdict, Version
 from skillgrow.report.export import to_html, to_markdown
@@ -56,6 +57,18 @@ def test_a_fix_that_does_not_generalise_is_not_called_better(visit, tmp_path):
     cases = [Case(id=word, input=word, expected="yes", split=split) for word, split in splits.items()]
     assert evolve_words(tmp_path, cases, deterministic=True).verdict == "accepted"
     assert "gains nothing on unseen cases" in visit(tmp_path, page="review").text
+
+
+@pytest.mark.parametrize(("allowance", "counts"), [(400, ["3"]), (0, [])])
+def test_the_cases_that_need_an_edit_are_counted_only_where_it_was_weighed(
+    visit, tmp_path, monkeypatch, allowance, counts
+):
+    monkeypatch.setattr(search_exact, "_MOST_FOR_WEIGHING", allowance)
+    (tmp_path / "skillgrow.toml").touch()
+    splits = ["train"] * 9 + ["holdout"] * 3
+    cases = [case.model_copy(update={"split": s}) for case, s in zip(word_cases(), splits, strict=True)]
+    assert evolve_words(tmp_path, cases, deterministic=True).verdict == "accepted"
+    assert re.findall(r"needed by (\d+)", visit(tmp_path, page="review").text) == counts
 
 
 def test_a_run_with_no_version_says_why_each_candidate_went(visit, tmp_path):
