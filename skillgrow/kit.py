@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from skillgrow.errors import HarnessError, InputError, SkillGrowError
     from skillgrow.files.bundled import BUNDLED
     from skillgrow.files.documents import parse_json, parse_yaml, read_document
+    from skillgrow.files.folders import files_under
     from skillgrow.files.hashing import digest, file_digest, source_digest
     from skillgrow.files.patterns import compile_pattern, search_pattern
     from skillgrow.files.schemas import violation
@@ -85,9 +86,9 @@ __all__ = [
     "Sandbox", "SandboxConfig", "Scenario", "Scorer", "Sentence", "Set", "Setup", "Sheet", "SkillGrowError",
     "TableBlock", "Task", "Teacher", "TextBlock", "Trial", "Unreadable", "active_skill", "clip",
     "compile_pattern", "console", "count", "decode", "detect_delimiter", "detect_encoding", "digest",
-    "file_digest", "joined", "judging_model", "limits", "load_cases", "open_sandbox", "parse_json",
-    "parse_yaml", "percent", "phrase", "print_blocks", "print_json", "print_table", "quoted", "read_bytes",
-    "read_document", "read_sheets", "read_text", "read_traces", "sandbox_fingerprint", "say",
+    "file_digest", "files_under", "joined", "judging_model", "limits", "load_cases", "open_sandbox",
+    "parse_json", "parse_yaml", "percent", "phrase", "print_blocks", "print_json", "print_table", "quoted",
+    "read_bytes", "read_document", "read_sheets", "read_text", "read_traces", "sandbox_fingerprint", "say",
     "scratch_folder", "search_pattern", "source_digest", "suggest", "t_critical", "validate", "violation",
     "warn", "welch", "welch_summaries", "workflow", "write_atomic", "write_table",
 ]
@@ -99,6 +100,7 @@ _HOMES = {
     "errors": "HarnessError InputError SkillGrowError",
     "files.bundled": "BUNDLED",
     "files.documents": "parse_json parse_yaml read_document",
+    "files.folders": "files_under",
     "files.hashing": "digest file_digest source_digest",
     "files.patterns": "compile_pattern search_pattern",
     "files.schemas": "violation",

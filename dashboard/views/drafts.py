@@ -16,6 +16,7 @@ from dashboard.markup import brief, empty, muted, notice, show, tag
 from dashboard.records import command
 from skillgrow.cases import drafts, load_cases
 from skillgrow.errors import InputError
+from skillgrow.files.folders import files_under
 from skillgrow.measure.checks import as_text
 from skillgrow.project.drafting import confirm_draft, reopen_case
 from skillgrow.project.project import Subject
@@ -49,9 +50,8 @@ def section(subject: Subject) -> None:
 
 def _drafts(folder: Path) -> Iterator[tuple[Case, Path]]:
     """Only a file that holds the word is parsed, which keeps this quick among thousands of cases."""
-    for path in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
-        is_document = path.suffix in (".yaml", ".yml", ".json", ".jsonl") and not hidden and path.is_file()
+    for path in sorted(files_under(folder, [".*"])):
+        is_document = path.suffix in (".yaml", ".yml", ".json", ".jsonl") and path.is_file()
         if is_document and b"draft" in path.read_bytes():
             yield from ((case, path) for case in load_cases(path).cases if case.draft)
 

@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 from skillgrow.errors import InputError
+from skillgrow.files.folders import files_under
 from skillgrow.files.hashing import digest, file_digest
 from skillgrow.records import Case
 from skillgrow.records.case import Fixture
@@ -35,7 +36,8 @@ def _contents(fixture: Fixture) -> dict[Path, Path | str]:
     """For each file to make, the file to copy or the text to write."""
     source, target = fixture.source, Path(fixture.path)
     if source and source.is_dir():
-        return {target / path.relative_to(source): path for path in source.rglob("*") if path.is_file()}
+        files = filter(Path.is_file, files_under(source, once=False))
+        return {target / path.relative_to(source): path for path in files}
     return {target: source or fixture.content}
 
 

@@ -12,6 +12,7 @@ from skillgrow.cases.reading import DOCUMENTS, JSON_LINES, CaseFile, Placed, num
 from skillgrow.cases.tables import read_table
 from skillgrow.errors import InputError
 from skillgrow.files.documents import read_as_typed
+from skillgrow.files.folders import files_under
 from skillgrow.files.tables import TABLES
 from skillgrow.records import Case, CaseSet, Unreadable
 from skillgrow.wording import phrase
@@ -114,7 +115,8 @@ def _read_folder(folder: Path, skill: Path | None) -> list[CaseFile]:
     """Files nearer the top are read first, so that the inputs that they name are never opened."""
     files: list[CaseFile] = []
     owned: set[Path] = set()
-    for path in sorted(_walk(folder, ()), key=lambda path: len(path.parts)):
+    paths = filter(_may_hold_cases, files_under(folder, _NEVER_CASES))
+    for path in sorted(paths, key=lambda path: (len(path.parts), path)):
         if not _within(path, owned):
             files.append(read_file(path, skill))
             owned |= _belongings(files[-1])
@@ -133,17 +135,9 @@ def _read_folder(folder: Path, skill: Path | None) -> list[CaseFile]:
     return kept
 
 
-def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
-    """Links are followed, unless they lead back up. A broken one is returned, to be reported."""
-    if folder.resolve() in above:
-        return
-    for path in sorted(folder.iterdir()):
-        if any(fnmatch(path.name, pattern) for pattern in _NEVER_CASES):
-            continue
-        if path.is_dir():
-            yield from _walk(path, (*above, folder.resolve()))
-        elif not path.exists() or (path.is_file() and path.suffix.lower() in (*DOCUMENTS, *TABLES)):
-            yield path
+def _may_hold_cases(path: Path) -> bool:
+    """A broken link may, and so it is reported."""
+    return not path.exists() or (path.is_file() and path.suffix.lower() in (*DOCUMENTS, *TABLES))
 
 
 def _belongings(file: CaseFile) -> set[Path]:

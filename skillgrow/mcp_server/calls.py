@@ -11,6 +11,7 @@ from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
 from skillgrow.errors import InputError, SkillGrowError
+from skillgrow.files.folders import files_under
 from skillgrow.files.validation import suggest
 from skillgrow.measure.session import Observer, Stopped
 from skillgrow.project.project import Project, Subject
@@ -100,6 +101,8 @@ def inside(project: Project, name: str) -> Path:
     for folder, folders, files in os.walk(path):
         for entry in (*folders, *files):
             _check_inside(project, Path(folder, entry), name)
+    for file in files_under(path):  # A link that stays inside may lead to one that does not.
+        _check_inside(project, file, name)
     return path
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from skillgrow import limits
 from skillgrow.errors import InputError
+from skillgrow.files.folders import files_under
 from skillgrow.files.patterns import search_pattern
 from skillgrow.files.text import decode
 from skillgrow.records import Case, Expectation, Output
@@ -51,7 +52,7 @@ def with_inputs(case: Case, output: Output, pattern: str) -> Output:
 
 def _input_files(case: Case) -> Iterator[tuple[str, Path]]:
     for source in case.files:
-        for path in source.rglob("*") if source.is_dir() else [source]:
+        for path in files_under(source, once=False) if source.is_dir() else [source]:
             if path.is_file():
                 yield path.relative_to(source.parent).as_posix(), path
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from skillgrow.errors import InputError
+from skillgrow.files.folders import files_under
 from skillgrow.files.writing import write_atomic
 from skillgrow.project.project import Subject
 from skillgrow.protocols import Teacher
@@ -23,8 +24,8 @@ class Classroom:
     def documents(self) -> list[str]:
         """By their paths within the folder of cases."""
         folder, suffixes = self.subject.cases_path, self.teacher.suffixes
-        paths = (path.relative_to(folder) for path in folder.rglob("*") if path.suffix.lower() in suffixes)
-        return sorted(path.as_posix() for path in paths if not any(p.startswith(".") for p in path.parts))
+        paths = (path for path in files_under(folder, [".*"]) if path.suffix.lower() in suffixes)
+        return sorted(path.relative_to(folder).as_posix() for path in paths)
 
     def add(self, file_name: str, content: bytes) -> str:
         """Copy a document into the folder of cases, unless it is there already. Returns its name there."""

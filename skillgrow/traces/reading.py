@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import re
 import sqlite3
 import zlib
@@ -14,6 +13,7 @@ from pathlib import Path
 from skillgrow import limits
 from skillgrow.errors import InputError
 from skillgrow.files.documents import read_document
+from skillgrow.files.folders import files_under
 from skillgrow.files.validation import validate
 from skillgrow.records import Trajectory
 from skillgrow.traces import subagents
@@ -30,6 +30,7 @@ _RUN_CHARS = 16 * limits.MB
 """A longer run is imported in parts."""
 _SAMPLE = 16
 _SAMPLES = 64
+_NO_TRANSCRIPTS = (".git", ".venv", ".skillgrow", "node_modules", "._*")
 _TRANSCRIPT = re.compile(r"\.(jsonl?|ndjson|traj|txt|log)(\.gz)?$|^opencode.*\.db$", re.I)
 _PERHAPS_OTHER = re.compile(
     r"\.(txt|log)(\.gz)?$|(^|\.)(reward|label|result|config|ctrf|meta|manifest|metadata|artifacts|prompts"
@@ -111,16 +112,13 @@ def skipped_lines(trace: Trajectory) -> str:
 
 
 def _transcripts_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(set(folders) - {".git", ".venv", ".skillgrow", "node_modules"})
+    for path in files_under(folder, _NO_TRANSCRIPTS):
         # An OpenClaw bundle holds its transcript twice.
-        repeated = {"session-branch.json"} if "events.jsonl" in names else set()
-        for name in sorted(set(names) - repeated):
-            path = Path(parent, name)
-            if _TRANSCRIPT.search(name) and not name.startswith("._") and path.is_file():
-                session = subagents.session_of(path)
-                if session is None or not session.is_relative_to(folder.absolute()):
-                    yield path
+        repeated = path.name == "session-branch.json" and path.with_name("events.jsonl").exists()
+        if _TRANSCRIPT.search(path.name) and not repeated and path.is_file():
+            session = subagents.session_of(path)
+            if session is None or not session.is_relative_to(folder.absolute()):
+                yield path
 
 
 def _read_file(path: Path, facts: Json, using: Collection[str] = ()) -> Iterator[Trajectory]:

@@ -125,13 +125,16 @@ def test_paths_stay_inside_the_project(root, tmp_path):
     (root / "link").symlink_to(outside)
     (root / "logs").mkdir()
     (root / "logs/run.jsonl").symlink_to(outside / "SKILL.md")
+    (root / "runs").mkdir()
+    (root / "runs/more").symlink_to("../logs")
 
     async def talk(client):
         for path in (str(outside), "../outside/skills/words/SKILL.md", "link"):
             assert "out of the project" in await refusal(
                 client, "compare", skill="words", a="live", b=path, budget=9
             )
-        assert "out of the project" in await refusal(client, "diagnose", skill="words", traces=["logs"])
+        for folder in ("logs", "runs"):
+            assert "out of the project" in await refusal(client, "diagnose", skill="words", traces=[folder])
         assert "there is no skill" in await refusal(client, "diagnose", skill=str(outside))
 
     converse(talk)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatch
 from pathlib import Path
 
-from skillgrow.kit import InputError, phrase
+from skillgrow.kit import InputError, files_under, phrase
 
 OUTPUT_FOLDERS = ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output")
 FRAMEWORK_SUFFIXES = ("_ascend_pt", "_ascend_ms")
@@ -38,7 +38,7 @@ def find(folder: Path, patterns: Sequence[str]) -> list[Path]:
     The patterns name forms of the same data, which must not be counted twice; nor must a second export.
     """
     profiles: dict[Path, list[Path]] = defaultdict(list)
-    for file in sorted(folder.rglob("*")):
+    for file in sorted(files_under(folder)):
         if any(fnmatch(file.name.lower(), pattern) for pattern in patterns) and file.is_file():
             profiles[profile_of(file)].append(file)
     found: list[Path] = []

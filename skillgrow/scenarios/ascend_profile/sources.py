@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from skillgrow.kit import InputError
+from skillgrow.kit import InputError, files_under
 from skillgrow.scenarios.ascend_profile.database import is_database
 from skillgrow.scenarios.ascend_profile.dump import check_exists, find
 from skillgrow.scenarios.ascend_profile.listings import KINDS, Listing, find_listing
@@ -72,7 +72,7 @@ def timeline_files(folder: Path) -> list[Path]:
 def _by_content(folder: Path) -> list[Path]:
     """The files of one form only, since several forms would count one run twice."""
     forms: dict[str, list[Path]] = {kind: [] for kind in ("timeline", *KINDS)}
-    for file in sorted(folder.rglob("*")):
+    for file in sorted(files_under(folder)):
         if file.suffix.lower() in _TEXT_SUFFIXES and file.is_file() and (form := _form_of_any_file(file)):
             forms[form.kind if isinstance(form, Listing) else "timeline"].append(file)
     return next(filter(None, forms.values()), [])

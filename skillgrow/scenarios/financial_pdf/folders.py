@@ -1,17 +1,26 @@
 """The files that a user means when they name a folder."""
 
+import logging
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from fnmatch import fnmatch
 from pathlib import Path
 
+from skillgrow.kit import files_under, phrase
 
-def visible_files(root: Path, *, deep: bool = True) -> Iterator[Path]:
+_log = logging.getLogger(__name__)
+_LEFT_OUT = (".*", "~$*", "__MACOSX*", "*.splits.json")
+
+
+def visible_files(root: Path, *, deep: bool = True) -> list[Path]:
     """Files in order, less hidden ones, Excel's lock files and the record of splits."""
-    for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if deep and not name.startswith((".", "__MACOSX")))
-        for name in sorted(names):
-            if not name.startswith((".", "~$")) and not name.endswith(".splits.json"):
-                yield Path(folder, name)
+    if not deep:
+        files = (path for path in root.glob("*") if not path.is_dir())
+        return sorted(file for file in files if not any(fnmatch(file.name, each) for each in _LEFT_OUT))
+    found = files_under(root, _LEFT_OUT)
+    for link in (file for file in found if not file.suffix and not file.exists()):
+        _log.warning(phrase("{link} is not read: the link leads nowhere. Mend it or remove it.", link=link))
+    return found
 
 
 def is_pdf(path: Path) -> bool:

@@ -27,6 +27,7 @@ from pydantic_core import to_json
 from skillgrow.kit import (
     Cell,
     InputError,
+    files_under,
     parse_json,
     read_document,
     read_sheets,
@@ -77,7 +78,7 @@ def report_files(path: Path) -> Iterator[Path]:
     if not path.is_dir():
         yield path
         return
-    for file in sorted(path.rglob("*")):
+    for file in sorted(files_under(path)):
         folders = file.relative_to(path).parts[:-1]
         raw = any(name.startswith(("PROF_", ".")) or name.endswith("_ascend_pt") for name in folders)
         is_report = file.suffix.lower() in _TABLES | _DOCUMENTS or file.name.endswith(_EXPECTED)

@@ -61,6 +61,17 @@ def write_workbook(path, **sheets):
     book.save(path)
 
 
+def test_a_linked_folder_is_read_and_a_table_below_the_top_is_named(folder, tmp_path_factory):
+    archive = tmp_path_factory.mktemp("archive")
+    (archive / "cog.pdf").touch()
+    (archive / "more.csv").write_text(LONG + "acme,revenue,2024,7\n")
+    (folder / "old").symlink_to(archive)
+    found = load(folder, LONG + "cog,revenue,2024,5\n")
+    assert amounts(found) == {("old/cog", "revenue", "2024"): 5}
+    (warning,) = found.warnings
+    assert "more.csv" in warning and "move it to the top" in warning
+
+
 def test_a_truth_file_gives_its_settings_and_none_of_its_hints(folder):
     hints = {"label": "Net sales", "printed": "1.2", "page": 7, "statement": "income_statement"}
     data = {"issuer": "Acme", "scale": 1000, "critical": True, "split": "holdout", "tags": ["annual"]}

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skillgrow import kit
-from skillgrow.kit import Case, CaseSet, InputError, Setup, Unreadable, read_document, validate
+from skillgrow.kit import Case, CaseSet, InputError, Setup, Unreadable, phrase, read_document, validate
 from skillgrow.scenarios.financial_pdf.folders import is_pdf, visible_files
 from skillgrow.scenarios.financial_pdf.truth.claims import Claim
 from skillgrow.scenarios.financial_pdf.truth.model import Entry, Truth, item_key
@@ -32,7 +32,7 @@ def load_cases(path: Path, setup: Setup) -> CaseSet | None:
         survey = _Survey.of(path.parent, [path], sources, setup)
         return survey.cases([path])
     root = path if path.is_dir() else path.parent
-    files = list(visible_files(root))
+    files = visible_files(root)
     pdfs = [file for file in files if is_pdf(file)]
     survey = _Survey.of(root, pdfs, files if path.is_dir() else [path], setup)
     if survey.broken and not path.is_dir():
@@ -73,7 +73,7 @@ class TruthSource:
 
     @cached_property
     def _files(self) -> list[Path]:
-        return list(visible_files(self._root, deep=self.path.is_dir()))
+        return visible_files(self._root, deep=self.path.is_dir())
 
     @cached_property
     def _pdfs(self) -> list[Path]:
@@ -109,6 +109,8 @@ class _Survey:
     unmatched: list[Unreadable] = field(default_factory=list)
     broken: dict[Path, InputError] = field(default_factory=dict)
     case_files: list[Path] = field(default_factory=list)
+    lower_tables: list[Path] = field(default_factory=list)
+    """Those in subfolders, which are as often results as truth."""
 
     @classmethod
     def of(cls, root: Path, pdfs: list[Path], sources: list[Path], setup: Setup) -> "_Survey":
@@ -123,6 +125,8 @@ class _Survey:
                         survey._file(claim)
                 except InputError as error:
                     survey.broken[source] = error
+            elif source.suffix.lower() in _TABLES:
+                survey.lower_tables.append(source)
         return survey
 
     def truth(self, pdf: Path) -> Truth:
@@ -142,7 +146,17 @@ class _Survey:
                 cases.append(self._case(pdf))
             except InputError as error:
                 unreadable.append(Unreadable(id=self.library.case_id(pdf), message=str(error)))
-        return _with_unique_ids(cases, unreadable)
+        warnings = [text for other in others for text in other.warnings]
+        if unread := [table for table in self.lower_tables if table.resolve() not in used]:
+            warnings.append(
+                phrase(
+                    "Left out: {n:table} in a subfolder, such as {file}. "
+                    "If one is truth, move it to the top of the folder.",
+                    n=len(unread),
+                    file=unread[0],
+                )
+            )
+        return _with_unique_ids(cases, unreadable).model_copy(update={"warnings": tuple(warnings)})
 
     def _read_document(self, source: Path, *, has_pdf: bool) -> None:
         try:
